@@ -1,0 +1,44 @@
+"""Is the shuffle or the mulligan rigged?
+
+The names in ``__all__`` and ``goldfish.__all__`` are the whole public interface.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from ._version import __version__
+
+if TYPE_CHECKING:
+    from . import goldfish
+    from ._deck import Deck
+    from ._errors import InputError
+    from ._mulligans.rules import RedrawRule, SwapRule
+
+# Names load on first use, so that a command pays only for the libraries that it needs.
+_HOMES = {
+    "Deck": "._deck",
+    "InputError": "._errors",
+    "RedrawRule": "._mulligans.rules",
+    "SwapRule": "._mulligans.rules",
+}
+
+__all__ = [
+    "Deck",
+    "InputError",
+    "RedrawRule",
+    "SwapRule",
+    "__version__",
+    "goldfish",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name == "goldfish":
+        return _import_module(".goldfish", __name__)
+    if name in _HOMES:
+        return getattr(_import_module(_HOMES[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

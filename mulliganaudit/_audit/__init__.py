@@ -1,0 +1,1 @@
+"""The battery of tests, the verdict and the suspect."""

@@ -1,0 +1,49 @@
+"""The entry point: the list of commands, and what a user sees when something goes wrong."""
+
+import io
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from .._errors import InputError
+from .._version import __version__
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"mulliganaudit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Is the shuffle or the mulligan rigged? Exact laws, Bayes factors and deck odds."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a legacy console must not crash us
+    try:
+        app(prog_name="mulliganaudit")
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+    except MemoryError:
+        _fail("This input needs more memory than is free. Split it, or ask a smaller question.")
+
+
+def _fail(message: str) -> NoReturn:
+    from .._report.terminal import printable
+
+    print(f"Error: {printable(message)}", file=sys.stderr)
+    sys.exit(2)

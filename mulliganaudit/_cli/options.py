@@ -1,0 +1,98 @@
+"""Options that several commands share, so that they are spelled and explained alike."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .._errors import InputError, quoted
+
+_OUTPUT = "Output"
+_ROWS = "Choosing rows"
+_SCENARIO = "Scenario"
+
+Json = Annotated[
+    bool, Option("--json", help="Print one JSON object and nothing else.", rich_help_panel=_OUTPUT)
+]
+Report = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Also write a .html or .md report.", rich_help_panel=_OUTPUT),
+]
+Seed = Annotated[int, Option(help="Fixes anything random.", rich_help_panel=_OUTPUT)]
+
+Files = Annotated[
+    list[str] | None, Argument(metavar="FILE...", help="Observation files.", show_default=False)
+]
+Dataset = Annotated[
+    str | None, Option(metavar="NAME", help="A data set that ships with the package.")
+]
+Tally = Annotated[
+    str | None, Option(metavar="N0,N1,...", help="Games with 0, 1, 2... repeats, not a file.")
+]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN=VALUE", help="Keep these rows. Repeatable.", rich_help_panel=_ROWS),
+]
+By = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="Also judge each group. Repeatable.", rich_help_panel=_ROWS),
+]
+Lands = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="The names of the lands, one a line, or 17lands' cards.csv."),
+]
+
+Models = Annotated[
+    str | None,
+    Option(metavar="A,B", help="Rule names or TOML files. The default is the four Gwent models."),
+]
+RulesAndMistakes = Annotated[
+    str | None, Option(metavar="NAME", help="Use this rule and its plausible mistakes as models.")
+]
+DeckSize = Annotated[
+    int | None, Option(help="Cards before the opening hand is drawn.", rich_help_panel=_SCENARIO)
+]
+Hand = Annotated[int | None, Option(help="Cards in the opening hand.", rich_help_panel=_SCENARIO)]
+Returned = Annotated[int | None, Option(help="Cards sent back.", rich_help_panel=_SCENARIO)]
+Top = Annotated[
+    int | None, Option(help="Cards looked at after the mulligan.", rich_help_panel=_SCENARIO)
+]
+Copies = Annotated[
+    str | None,
+    Option(
+        metavar="2,1,0",
+        help="Each returned card's further copies in the library, in the order of return.",
+        rich_help_panel=_SCENARIO,
+    ),
+]
+Watch = Annotated[
+    str | None,
+    Option(
+        metavar="returned|bottomed",
+        help="Under a redraw rule: count the rejected cards that come back in the next hand, or "
+        "the bottomed cards that come back in the draws.",
+        rich_help_panel=_SCENARIO,
+    ),
+]
+
+
+def whole_numbers(flag: str, text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    try:
+        return [int(part) for part in text.split(",")]
+    except ValueError:
+        raise InputError(
+            f"{flag} takes whole numbers with commas between them, not {quoted(text)}."
+        ) from None
+
+
+def pairs(flag: str, texts: list[str] | None) -> dict[str, list[str]]:
+    """``NAME=VALUE`` arguments; a name that is given again collects its values."""
+    values: dict[str, list[str]] = {}
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not equals or not name.strip():
+            raise InputError(f"{flag} takes NAME=VALUE, not {quoted(text)}.")
+        values.setdefault(name.strip(), []).append(value.strip())
+    return values

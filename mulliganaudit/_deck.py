@@ -1,0 +1,42 @@
+"""A deck: card names in list order. Copies of a card share a name and cannot be told apart."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from ._errors import InputError, quoted, whole_number
+from ._limits import MAX_DECK_SIZE
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Every card of a deck, one name a copy, in the order of its decklist."""
+
+    cards: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.cards, str):
+            raise InputError("A deck is a sequence of card names, not one string.")
+        object.__setattr__(self, "cards", tuple(self.cards))
+        whole_number("The number of cards in a deck", len(self.cards), 1, MAX_DECK_SIZE)
+        for card in self.cards:
+            if not isinstance(card, str) or not card:
+                raise InputError(f"A card's name must be non-empty text, not {quoted(card)}.")
+
+    @classmethod
+    def from_counts(cls, counts: Mapping[str, int]) -> Self:
+        """The deck with so many copies of each name."""
+        for name, copies in counts.items():
+            whole_number(f"The number of copies of {quoted(name)}", copies, 0, MAX_DECK_SIZE)
+        whole_number("The number of cards in a deck", sum(counts.values()), 1, MAX_DECK_SIZE)
+        return cls(tuple(name for name, copies in counts.items() for _ in range(copies)))
+
+    @cached_property
+    def counts(self) -> Mapping[str, int]:
+        """Copies of each name, in list order."""
+        return dict(Counter(self.cards))
+
+    def __len__(self) -> int:
+        return len(self.cards)

@@ -1,0 +1,42 @@
+"""The one error that users see, and the checks that raise it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral, Real
+
+
+class InputError(ValueError):
+    """Bad input or usage. The message names the cause and the remedy; commands exit with 2."""
+
+
+def at_line(file: str, line: int, problem: str) -> InputError:
+    return InputError(f"{file}, line {line}: {problem}")
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    choices = list(known)
+    close = get_close_matches(str(name)[:100], choices, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    listed = ", ".join(choices[:30]) + (", ..." if len(choices) > 30 else "")
+    return InputError(f"Unknown {kind} {quoted(name)}.{hint} Choose from: {listed}.")
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(
+            f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+        )
+    return int(value)
+
+
+def between(name: str, value: object, low: float, high: float) -> float:
+    """A number strictly between two bounds, such as a probability."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
+        raise InputError(f"{name} must be above {low:g} and below {high:g}, not {quoted(value)}.")
+    return float(value)

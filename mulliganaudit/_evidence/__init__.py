@@ -1,0 +1,1 @@
+"""Bayes factors, fit, bounds, study planning and the models with parameters."""

@@ -1,0 +1,63 @@
+"""Small files read whole, and output files that are written whole or not at all."""
+
+import os
+import secrets
+import shutil
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ._encoding import decode
+from ._errors import InputError
+from ._limits import MAX_SETTINGS_BYTES
+
+PathLike = str | os.PathLike[str]
+
+
+def is_file(name: object) -> bool:
+    """Whether an argument names a file. Text that is too long or odd for a path does not."""
+    try:
+        return isinstance(name, str | os.PathLike) and Path(name).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def read_small_text(path: PathLike) -> str:
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_SETTINGS_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > MAX_SETTINGS_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_SETTINGS_BYTES:,} bytes for its kind.")
+    return decode(content)
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    text = read_small_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a draft to write; it replaces ``path`` only if the block ends without an error."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
+    draft = target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
+    try:
+        draft.touch()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    try:
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

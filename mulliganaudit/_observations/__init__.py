@@ -1,0 +1,1 @@
+"""What was seen: the records, and one reader a format."""

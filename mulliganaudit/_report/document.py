@@ -1,0 +1,113 @@
+"""What a result says, before it has a format.
+
+Every string here is plain text. Only the renderers add markup, and they escape all of it, so a
+card's name can never turn into a tag, a formula or a table cell.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+Numbers = Sequence[float]
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """The answer in a player's words. It comes first."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A reason to trust the answer less."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Text shown as it is, such as a command or a decklist."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are already formatted. The first ``text_columns`` align left, the rest right."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: Numbers
+    low: Numbers | None = None  # an interval around each value
+    high: Numbers | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BarChart:
+    """Bars by category, with expectations drawn over them as points with intervals."""
+
+    title: str
+    x_label: str
+    y_label: str
+    categories: Sequence[str]
+    bars: Sequence[Series]
+    points: Sequence[Series] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineChart:
+    """Curves over a shared x, with named horizontal levels such as a threshold."""
+
+    title: str
+    x_label: str
+    y_label: str
+    x: Numbers | Sequence[str]
+    lines: Sequence[Series]
+    levels: Mapping[str, float] = field(default_factory=dict)
+    log_x: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap:
+    """Signed values, such as standard deviations from fair, a row of cells a row of values."""
+
+    title: str
+    x_label: str
+    y_label: str
+    value_label: str
+    values: Sequence[Numbers]
+
+
+Chart = BarChart | LineChart | HeatMap  # the terminal leaves these out
+Block = Conclusion | Caution | Heading | Paragraph | Bullets | Code | Table | Chart
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for block in self.blocks if isinstance(block, Chart)]

@@ -1,0 +1,87 @@
+"""Documents as terminal text."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from .document import Bullets, Caution, Code, Conclusion, Document, Heading, Paragraph, Table
+
+_PROSE_WIDTH = 100
+_CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which could otherwise move the cursor or recolour output."""
+    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def show(document: Document, console: Console) -> None:
+    for index, (part, width) in enumerate(_parts(document, min(console.width, _PROSE_WIDTH))):
+        if index:
+            console.print()
+        options = console.options.update(width=width)
+        for line in console.render_lines(part, options, pad=False):
+            text = Text.assemble(*((piece.text, piece.style or "") for piece in line))
+            text.rstrip()
+            console.print(text, soft_wrap=True)
+
+
+def to_text(document: Document) -> str:
+    page = io.StringIO()
+    show(document, Console(file=page, width=_PROSE_WIDTH, color_system=None, force_jupyter=False))
+    return page.getvalue().rstrip()
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style=style, overflow="fold")
+
+
+def _parts(document: Document, width: int) -> Iterator[tuple[RenderableType, int]]:
+    yield _text(document.title, "bold underline"), width
+    for block in document.blocks:
+        match block:
+            case Conclusion(text) | Heading(text):
+                yield _text(text, "bold"), width
+            case Caution(text):
+                yield _text(f"Caution: {text}", "yellow"), width
+            case Paragraph(text):
+                yield _text(text), width
+            case Code(text):
+                yield _text(text), max(width, cell_len(printable(text)))
+            case Bullets(items) if items:
+                grid = RichTable.grid(padding=(0, 1))
+                for item in items:
+                    grid.add_row("-", _text(item))
+                yield grid, width
+            case Table():
+                yield _table(block), max(width, _narrowest(block))
+
+
+def _table(table: Table) -> RichTable:
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, name in enumerate(table.columns):
+        is_text = index < table.text_columns
+        drawn.add_column(
+            _text(name), justify="left" if is_text else "right", min_width=_needed(table, index)
+        )
+    for row in table.rows:
+        drawn.add_row(*map(_text, row))
+    return drawn
+
+
+def _needed(table: Table, column: int) -> int:
+    """Headings and text may wrap between words; a number is never broken."""
+    cells = [row[column] for row in table.rows]
+    if column < table.text_columns:
+        cells = [word for cell in cells for word in cell.split()]
+    return max(map(cell_len, [*cells, *table.columns[column].split(), ""]))
+
+
+def _narrowest(table: Table) -> int:
+    return sum(_needed(table, column) + 3 for column in range(len(table.columns)))

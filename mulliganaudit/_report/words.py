@@ -1,0 +1,35 @@
+"""Numbers as a reader wants them. This is the only place that rounds."""
+
+import math
+from collections.abc import Sequence
+
+
+def factor(log10: float) -> str:
+    """A Bayes factor from its logarithm, which may be far beyond a float's range."""
+    if math.isnan(log10):
+        return "undefined"
+    if math.isinf(log10):
+        return "infinite" if log10 > 0 else "0"
+    if -3 <= log10 < 5:
+        return f"{10**log10:,.0f}" if log10 >= 2 else f"{10**log10:.3g}"
+    exponent = math.floor(log10)
+    mantissa, carry = f"{10 ** (log10 - exponent):.2e}".split("e")
+    return f"{mantissa}e{exponent + int(carry)}"
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Never rounds to 0% or 100% what is neither impossible nor certain."""
+    step = 10.0 ** -(digits + 2)
+    if 0 < share < step:
+        return f"<{step:.{digits}%}"
+    if 1 - step < share < 1:
+        return f">{1 - step:.{digits}%}"
+    return f"{share:.{digits}%}"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str], joiner: str = "and") -> str:
+    return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {joiner} {items[-1]}"

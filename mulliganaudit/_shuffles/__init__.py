@@ -1,0 +1,1 @@
+"""The fair shuffle and the known faults, as models."""

@@ -1,0 +1,1 @@
+"""A goldfish deck optimizer: exact values and proven best decks."""

@@ -1,0 +1,57 @@
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Other people's data, which the project does not ship."""
+    if not REAL_DATA.is_dir():
+        pytest.skip("the folder of real data is not beside this checkout")
+    return REAL_DATA
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+    @property
+    def prose(self):
+        """Standard output without its line breaks."""
+        return " ".join(self.out.split())
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run a command in this process, through the real entry point."""
+    from mulliganaudit._cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["mulliganaudit", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Run(ended.value.code or 0, *capsys.readouterr())
+
+    return run
