@@ -1,0 +1,147 @@
+"""What the engine asks of a format. It knows no card by name, and no rule of play."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import InputError
+from .._files import PathLike
+from .._jit import Stream
+from .._mulligans.rules import RedrawRule
+from .._report.document import Block
+from ._ranking import Counts, Ranking
+
+# Libraries that were shuffled elsewhere, by game, mulligans taken and place from the top. Each
+# entry is a card's index in ``Format.cards``; ``Format.always_added`` follow in their order.
+Libraries = NDArray[np.uint8]
+
+
+class Settings(TypedDict, total=False):
+    """Changes to a format's own rules. None leaves a rule as the format has it."""
+
+    rules: RedrawRule | PathLike | None
+    mulligan: str | None
+    on_the_draw: bool | None
+    life: int | None
+    commander: int | None
+    turns: int | None
+    rock_cost: int | None
+    sol_ring: bool | None
+    six_drop_worth: float | None
+
+
+class OutOfReach(InputError):
+    """Too large to do exactly. The message says why, and the engine simulates or searches."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The legal decks: ``size`` cards in all, with each card's count within its bounds."""
+
+    size: int
+    fewest: Counts
+    most: Counts
+
+    def allow(self, deck: Counts) -> bool:
+        bounds = zip(self.fewest, deck, self.most, strict=True)
+        return sum(deck) == self.size and all(low <= count <= high for low, count, high in bounds)
+
+
+@dataclass(frozen=True)
+class Score:
+    """What a deck's value measures, as in "a mean kill turn of 4.2"."""
+
+    name: str
+    higher_is_better: bool
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a format has to say beyond the value: JSON keys, data frame rows and document blocks."""
+
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    records: Sequence[dict[str, Any]] = ()
+    blocks: Sequence[Block] = ()
+
+
+@dataclass(frozen=True)
+class Played:
+    """A block of games: the score of each, and counters that add up from block to block."""
+
+    scores: NDArray[np.float64]
+    tally: NDArray[Any]
+
+
+Player = Callable[[int, Stream, Libraries | None], Played]
+
+
+class Format(ABC):
+    """Cards, the legal decks of them, a mulligan rule, a way to play and a score."""
+
+    score: ClassVar[Score]
+    settings: ClassVar[tuple[str, ...]]  # the keys of ``Settings`` that ``adjusted`` takes
+
+    name: str
+    cards: tuple[str, ...]
+    limits: Limits
+    rule: RedrawRule
+
+    @property
+    def always_added(self) -> tuple[str, ...]:
+        """Cards that every deck has one of, outside the counts and ``limits.size``."""
+        return ()
+
+    @property
+    def deals(self) -> int:
+        """The most hands that a game can be dealt: the last one must be kept."""
+        return self.rule.free_mulligans + self.rule.hand
+
+    @abstractmethod
+    def adjusted(self, settings: Settings) -> Self:
+        """This format under other settings, which it validates. None of them is None.
+
+        ``rules`` is a ``RedrawRule``. Its ``rejected_to`` is the engine's business, and its
+        ``bottomed_to`` only the simulator's: decisions assume that the rule is followed.
+        """
+
+    @abstractmethod
+    def assumptions(self) -> list[str]:
+        """The rules in force, a short sentence each."""
+
+    @abstractmethod
+    def value(self, deck: Counts) -> float:
+        """The exact mean score, as quickly as can be. May raise ``OutOfReach``."""
+
+    @abstractmethod
+    def details(self, deck: Counts) -> Details:
+        """The exact figures behind the value. May raise ``OutOfReach``."""
+
+    def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
+        """Keep this hand? ``hand`` counts ``cards``, then ``always_added``.
+
+        The first block is a ``Conclusion``.
+        """
+        raise InputError(f"The format {self.name} gives no advice on single hands.")
+
+    @abstractmethod
+    def player(self, deck: Counts) -> Player:
+        """``play(games, stream, libraries)``, safe to call from several threads.
+
+        It shuffles fairly unless given libraries. A game's luck depends only on the stream and
+        the game's place in the block, so that similar decks are dealt similar cards.
+        """
+
+    @abstractmethod
+    def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
+        """The simulated counterpart of ``details``, from the sum of the blocks' tallies."""
+
+    @abstractmethod
+    def prove(self, limits: Limits, ranking: Ranking) -> None:
+        """Offer to the ranking every legal deck that a valid bound does not exclude.
+
+        To return is to certify. Raise ``OutOfReach`` otherwise, the sooner the better.
+        """
