@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .._errors import InputError, quoted
+from .output import checked_report
 
 _OUTPUT = "Output"
 _ROWS = "Choosing rows"
@@ -16,7 +17,12 @@ Json = Annotated[
 ]
 Report = Annotated[
     Path | None,
-    Option(metavar="FILE", help="Also write a .html or .md report.", rich_help_panel=_OUTPUT),
+    Option(
+        metavar="FILE",
+        help="Also write a .html or .md report.",
+        callback=checked_report,
+        rich_help_panel=_OUTPUT,
+    ),
 ]
 Seed = Annotated[int, Option(help="Fixes anything random.", rich_help_panel=_OUTPUT)]
 

@@ -73,6 +73,7 @@ class BarChart:
     categories: Sequence[str]
     bars: Sequence[Series]
     points: Sequence[Series] = ()
+    levels: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,16 +3,26 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._errors import InputError
+from .._files import PathLike, replacing
+from .csv import to_csv
 from .document import Document
+from .markdown import to_markdown
+from .provenance import Provenance
+from .saving import report_format
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
 class Result(ABC):
     """Subclasses are ``@dataclass(frozen=True, repr=False)`` and supply the three private views."""
+
+    _provenance = Provenance()  # ``@recorded`` sets it
 
     @abstractmethod
     def _keys(self) -> Mapping[str, Any]:
@@ -35,6 +45,44 @@ class Result(ABC):
         import pandas as pd
 
         return pd.DataFrame(self._records())
+
+    def to_markdown(self) -> str:
+        """The report as text for a forum post, which ends with how to reproduce it."""
+        return to_markdown(self._report())
+
+    def save_report(self, path: PathLike) -> None:
+        """Write a self-contained ``.html`` page, a ``.md`` post, or the main table as ``.csv``."""
+        self._save_report(path)
+
+    def plot(self) -> "Figure":
+        """The report's charts as one matplotlib figure, to show in a notebook or ``savefig``."""
+        from .charts import to_figure
+
+        return to_figure(self._document())
+
+    def _report(self, command_line: str | None = None) -> Document:
+        document = self._document()
+        return Document(document.title, [*document.blocks, *self._provenance.blocks(command_line)])
+
+    def _save_report(self, path: PathLike, command_line: str | None = None) -> None:
+        wanted = report_format(path)
+        if self._provenance.has_read(Path(path)):
+            raise InputError(f"{path} is one of the inputs. Give the report another name.")
+        if wanted == "html":
+            from .html import to_html
+
+            text = to_html(self._report(command_line))
+        elif wanted == "markdown":
+            text = to_markdown(self._report(command_line))
+        else:
+            text = to_csv(_strict(self._records()))
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+
+    def _repr_html_(self) -> str:
+        from .html import to_html
+
+        return to_html(self._document(), whole_page=False)
 
     def __repr__(self) -> str:
         from .terminal import to_text

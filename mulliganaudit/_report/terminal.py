@@ -1,7 +1,6 @@
 """Documents as terminal text."""
 
 import io
-import re
 from collections.abc import Iterator
 
 from rich import box
@@ -11,14 +10,9 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from .document import Bullets, Caution, Code, Conclusion, Document, Heading, Paragraph, Table
+from .words import printable
 
 _PROSE_WIDTH = 100
-_CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]")
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, which could otherwise move the cursor or recolour output."""
-    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def show(document: Document, console: Console) -> None:

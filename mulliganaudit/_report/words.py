@@ -1,7 +1,15 @@
-"""Numbers as a reader wants them. This is the only place that rounds."""
+"""Numbers and names as a reader wants them. This is the only place that rounds."""
 
 import math
+import re
 from collections.abc import Sequence
+
+_CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which could otherwise move the cursor or recolour output."""
+    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def factor(log10: float) -> str:
