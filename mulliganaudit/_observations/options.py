@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._deck import Deck
+from .._errors import at_line
 from .._mulligans.catalog import GWENT_MODELS
 from .._mulligans.rules import Rule
 
@@ -19,6 +20,8 @@ class ReadOptions:
     where: keep the rows whose column has one of these values.
     labels: the columns to carry in ``Rows.labels``; None carries them all.
     whole_games: yield ``Games`` even where a summary would be much faster.
+    skip_impossible: list a typed row that no model allows as skipped, and do not refuse it.
+    notes: how the decklist was understood; reading adds them to its log.
     """
 
     flags: Mapping[str, Any] = field(default_factory=dict)
@@ -28,6 +31,16 @@ class ReadOptions:
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     labels: tuple[str, ...] | None = ()
     whole_games: bool = False
+    skip_impossible: bool = False
+    notes: tuple[str, ...] = ()
+
+    def impossible(
+        self, log: "ReadLog", file: str, line: int, problem: str, count: int = 1
+    ) -> None:
+        """Refuse, or skip, a typed row that could not have happened."""
+        if not self.skip_impossible:
+            raise at_line(file, line, problem)
+        log.skip(file, line, problem, count)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+"""One cell, typed by a person or held by a DataFrame, as a name, a label, a number or a switch."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time
+
+from .._errors import InputError, quoted
+from .._limits import MAX_COUNT
+
+NUMBER_WORDS = {"none": 0, "no": 0} | {
+    word: number
+    for number, word in enumerate(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    )
+}
+_SWITCHES = dict.fromkeys(("true", "yes", "y", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "n", "0", "0.0"), False
+)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+_WHOLE = re.compile(r"([+-]?[0-9]{1,20})(?:[.,](?!000$)0+)?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([., '\u2019])[0-9]{3}(?:\1[0-9]{3}){0,5}(?:(?!\1)[.,]0+)?")
+
+
+def as_label(cell: object) -> str:
+    """The same text for the same value, whether it came from CSV, XLSX, JSON or a DataFrame."""
+    if isinstance(cell, str):
+        return " ".join((cell if cell.isascii() else cell.translate(_INVISIBLE)).split())
+    if cell is None or (isinstance(cell, float) and cell != cell):
+        return ""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime) and cell.time() == time() and cell.tzinfo is None:
+        return cell.date().isoformat()
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def column_name(heading: object) -> str:
+    """``"Deck Size "`` and ``"deck-size"`` are both ``deck_size``."""
+    text = unicodedata.normalize("NFKC", as_label(heading)).casefold()
+    return re.sub(r"[\W_]+", "_", text).strip("_") or text
+
+
+def as_whole_number(cell: object, *, decimal_comma: bool = False) -> int:
+    """``decimal_comma``: the file may come from a country that writes one as 1,000."""
+    text = as_label(cell).removeprefix("'")  # a spreadsheet's mark for a number kept as text
+    if whole := _WHOLE.fullmatch(text):
+        number = int(whole[1])
+    elif grouped := _GROUPED.fullmatch(text):
+        mark = grouped[1]
+        digits = re.split("[.,]", text.replace(mark, ""))[0]
+        might_be_decimal = mark == "." or (mark == "," and decimal_comma)
+        if might_be_decimal and len(text) == len(digits) + 1:
+            raise InputError(
+                f"{quoted(text)} is ambiguous: {mark!r} may mark thousands or decimals. "
+                f"Write a whole number in digits alone, such as {digits}."
+            )
+        number = int(digits)
+    else:
+        raise InputError(f"{quoted(text)} is not a whole number. Write one in digits, such as 2.")
+    if not 0 <= number <= MAX_COUNT:
+        raise InputError(f"{quoted(text)} is not from 0 to {MAX_COUNT:,}. Correct it.")
+    return number
+
+
+def as_small_number(cell: object) -> int:
+    """A number of cards, which may be a word, and in which 2.000 cannot mean thousands."""
+    text = re.sub(r" (repeat|card|land|hit)s?$|(?<=[0-9])[.,]0+$", "", as_label(cell).casefold())
+    return NUMBER_WORDS[text] if text in NUMBER_WORDS else as_whole_number(text)
+
+
+def as_small_numbers(cell: object) -> tuple[int, ...]:
+    """Such as ``2,1,0``, ``2|1|0`` or a list."""
+    parts = cell if isinstance(cell, tuple | list) else re.split(r"[,;|/ ]+", _bare(cell))
+    return tuple(map(as_small_number, parts))
+
+
+def as_switch(cell: object) -> bool:
+    text = as_label(cell)
+    if text.casefold() not in _SWITCHES:
+        raise InputError(f"{quoted(text)} is neither true nor false. Write one of the two.")
+    return _SWITCHES[text.casefold()]
+
+
+def _bare(cell: object) -> str:
+    return as_label(cell).strip("[](), ")

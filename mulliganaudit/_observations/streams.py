@@ -1,0 +1,197 @@
+"""A file or a pipe as plain text: unpacked, in one encoding, and bounded in memory.
+
+Each step is a generator of chunks of bytes, and none waits for more than it needs, so the lines
+of a live pipe pass through as they arrive.
+"""
+
+import codecs
+import gzip
+import io
+import re
+import tarfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from .._encoding import decode, wide_encoding
+from .._errors import InputError, at_line
+from .._files import PathLike
+from .._limits import MAX_EXPANSION, MAX_LINE_BYTES
+
+Chunks = Iterator[bytes]
+
+HEAD_BYTES = 2**18
+_CHUNK_BYTES = 2**18
+_GZIP_MARK = b"\x1f\x8b"
+_TAR_MARK = slice(257, 262)
+_LINE_OF_DATA = re.compile(rb"^[ \t]*[^#\s].*[\r\n]", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class TextStream:
+    """head: the start of the text, which may end in the middle of a line.
+    binary: all of the text from its first byte, in UTF-8 or a Windows code page.
+    live: it comes from a pipe, whose writer may be slow or may never stop.
+    """
+
+    name: str
+    head: str
+    binary: io.BufferedReader
+    live: bool = False
+
+    def blocks(self, size: int = 2**20) -> Iterator[tuple[int, bytes]]:
+        """Runs of whole lines, each with the number of its first line."""
+        read = self.binary.read1 if self.live else self.binary.read
+        line, unfinished = 1, bytearray()
+        while chunk := read(size):
+            end = chunk.rfind(b"\n") + 1
+            if end:
+                yield line, b"".join((unfinished, memoryview(chunk)[:end]))
+                line += chunk.count(b"\n")
+                unfinished.clear()
+            unfinished += chunk[end:]
+        if unfinished:
+            yield line, bytes(unfinished)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, and without its ending."""
+        for first, block in self.blocks():
+            for number, line in enumerate(decode(block).removesuffix("\n").split("\n"), first):
+                yield number, line.rstrip("\r")
+
+
+@contextmanager
+def open_file(path: PathLike) -> Iterator[IO[bytes]]:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115 - an error of the caller's is not this one
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    with file:
+        yield file
+
+
+@contextmanager
+def open_text(path: PathLike) -> Iterator[TextStream]:
+    with open_file(path) as file:
+        yield as_text(str(path), unpacked(str(path), file))
+
+
+def unpacked(name: str, file: IO[bytes]) -> Chunks:
+    """The content of a file that may be gzipped, or be the one member of a tar archive."""
+    start, chunks = peek(_chunks(file), len(_GZIP_MARK))
+    if start.startswith(_GZIP_MARK):
+        start, chunks = peek(_gunzipped(name, chunks), _TAR_MARK.stop)
+    return _only_member(name, chunks) if start[_TAR_MARK] == b"ustar" else chunks
+
+
+def as_text(name: str, chunks: Chunks, *, live: bool = False) -> TextStream:
+    start, chunks = peek(chunks, 4, live=live)
+    if encoding := wide_encoding(start):
+        chunks = (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
+    elif start.startswith(codecs.BOM_UTF8):
+        chunks = chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
+    start, chunks = peek(chunks, HEAD_BYTES, live=live)
+    if b"\r" in start[:-1] and b"\n" not in start:  # as Excel for the Mac saves
+        start = start.replace(b"\r", b"\n")
+        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    head = start[:HEAD_BYTES]
+    if len(start) >= HEAD_BYTES:  # half a letter at the cut would pass for another encoding
+        head = head.rstrip(bytes(range(128, 256)))
+    return TextStream(name, decode(head), _as_file(_short_lines(name, chunks)), live)
+
+
+def peek(chunks: Chunks, size: int, *, live: bool = False) -> tuple[bytes, Chunks]:
+    """At least ``size`` bytes, or one line of a live pipe; and the chunks as if untouched."""
+    start = b""
+    for chunk in chunks:
+        start += chunk
+        if len(start) >= size or (live and _LINE_OF_DATA.search(start)):
+            break
+    return start, chain([start], chunks)
+
+
+def _chunks(file: Any) -> Chunks:
+    read = getattr(file, "read1", file.read)
+    while chunk := read(_CHUNK_BYTES):
+        yield chunk
+
+
+class _ChunkReader(io.RawIOBase):
+    def __init__(self, chunks: Chunks) -> None:
+        self._chunks = filter(None, chunks)
+        self._unread = memoryview(b"")
+        self.bytes_read = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        unread = self._unread or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(unread))
+        buffer[:size], self._unread = unread[:size], unread[size:]
+        self.bytes_read += size
+        return size
+
+
+def _as_file(chunks: Chunks) -> io.BufferedReader:
+    return io.BufferedReader(_ChunkReader(chunks))
+
+
+def _gunzipped(name: str, chunks: Chunks) -> Chunks:
+    packed, size = _ChunkReader(chunks), 0
+    try:
+        for chunk in _chunks(gzip.GzipFile(fileobj=io.BufferedReader(packed))):
+            size += len(chunk)
+            refuse_bomb(name, packed.bytes_read, size)
+            yield chunk
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(
+            f"{name} is a gzip file that is damaged or cut short. Copy or download it again."
+        ) from error
+
+
+def refuse_bomb(name: str, packed_size: int, size: int) -> None:
+    if size > max(MAX_LINE_BYTES, MAX_EXPANSION * packed_size):
+        raise InputError(
+            f"{name} unpacks to over {MAX_EXPANSION} times its size, which is the limit: records "
+            "of real games do not. If you trust the file, unpack it first."
+        )
+
+
+def _only_member(name: str, chunks: Chunks) -> Chunks:
+    try:
+        with tarfile.open(fileobj=_as_file(chunks), mode="r|") as archive:
+            # macOS packs a hidden companion beside each file.
+            members = (
+                member
+                for member in archive
+                if member.isfile() and not PurePosixPath(member.name).name.startswith("._")
+            )
+            for number, member in enumerate(members):
+                if number or member.issparse():
+                    raise InputError(f"{name} holds more than one plain file. Unpack it first.")
+                yield from _chunks(archive.extractfile(member))
+    except tarfile.TarError as error:
+        raise InputError(
+            f"{name} is a tar archive that is damaged or cut short. Copy or download it again."
+        ) from error
+
+
+def _short_lines(name: str, chunks: Chunks) -> Chunks:
+    line, length = 1, 0
+    for chunk in chunks:
+        end = chunk.rfind(b"\n")
+        length = length + len(chunk) if end < 0 else len(chunk) - end
+        line += chunk.count(b"\n")
+        if length > MAX_LINE_BYTES:
+            raise at_line(
+                name,
+                line,
+                f"the line is over the limit of {MAX_LINE_BYTES:,} bytes. "
+                "Write each game or shuffle on a line of its own.",
+            )
+        yield chunk

@@ -1,0 +1,80 @@
+"""An XLSX workbook as one CSV text a sheet, so that it is read exactly as a saved table is."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from .._errors import InputError, quoted
+from .._limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_WORKBOOK_BYTES
+from .cells import as_label
+from .streams import Chunks, TextStream, as_text, refuse_bomb
+
+ZIP_MARK = b"PK\x03\x04"
+_EXCEL_ROWS = 2**20
+
+
+def sheets(name: str, chunks: Chunks) -> dict[str, TextStream]:
+    """The sheets that hold anything, by title. A line's number is its row's."""
+    file = io.BytesIO()
+    for chunk in chunks:
+        file.write(chunk)
+        _check_size(name, file.tell(), MAX_WORKBOOK_BYTES)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
+            texts = {sheet.title: _as_csv(name, sheet) for sheet in _open(name, file).worksheets}
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+        raise InputError(
+            f"{name} is a zip file, but not an XLSX workbook that can be read. Save the table "
+            "as CSV or XLSX again, or unpack the archive."
+        ) from error
+    return {
+        title: as_text(f"{name}, sheet {quoted(title)}", _in_chunks(text))
+        for title, text in texts.items()
+        if text.strip()
+    }
+
+
+def _open(name: str, file: io.BytesIO) -> Any:
+    from openpyxl import load_workbook
+
+    packed_size, parts = file.tell(), zipfile.ZipFile(file).infolist()
+    size = sum(part.file_size for part in parts)
+    _check_size(name, size, MAX_WORKBOOK_BYTES)
+    refuse_bomb(name, packed_size, size)
+    for part in parts:
+        if "worksheets/" not in part.filename and part.filename.endswith(".xml"):
+            _check_size(name, part.file_size, MAX_LINE_BYTES)  # such parts are parsed whole
+    return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+
+
+def _as_csv(name: str, sheet: Any) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    sheet.reset_dimensions()  # some programs state a size that leaves rows out
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > _EXCEL_ROWS or len(row) > MAX_COLUMNS:
+            raise InputError(
+                f"{name}, sheet {quoted(sheet.title)} is over the limit of {_EXCEL_ROWS:,} rows "
+                f"and {MAX_COLUMNS:,} columns. Copy the table to a new sheet."
+            )
+        cells = [as_label(cell) for cell in row]
+        writer.writerow(cells if any(cells) else ())
+        _check_size(name, text.tell(), MAX_WORKBOOK_BYTES)
+    return text.getvalue().encode(errors="replace")
+
+
+def _in_chunks(text: bytes) -> Iterator[bytes]:
+    return (text[start : start + 2**18] for start in range(0, len(text), 2**18))
+
+
+def _check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name} unpacks to more than the limit of {limit:,} bytes for a workbook or a part "
+            "of one. Save the table as CSV, which may be of any size."
+        )
