@@ -55,3 +55,11 @@ def cli(capsys, monkeypatch):
         return Run(ended.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's own cache of polynomials."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MULLIGANAUDIT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

@@ -1,0 +1,70 @@
+"""One numbering of the multisets of cards: hands, or the cards seen so far.
+
+Smaller multisets come first, so a number does not depend on how large the largest one is. Within
+one size they are ordered as what is left of them without the first card. So the multisets of
+exactly n cards line up with those of up to n of the other cards.
+"""
+
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def count_up_to(cards: int, size: int) -> int:
+    """How many multisets of up to ``size`` there are, of so many kinds of card."""
+    return comb(size + cards, cards) if size >= 0 else 0
+
+
+def of_size(cards: int, size: int) -> slice:
+    """The numbers of the multisets of exactly this size."""
+    return slice(count_up_to(cards, size - 1), count_up_to(cards, size))
+
+
+@lru_cache(maxsize=64)
+def listing(cards: int, size: int) -> NDArray[np.int8]:
+    """The counts of each multiset of up to ``size``, by number and card."""
+    if cards == 0:
+        return np.zeros((1, 0), np.int8)
+    others = listing(cards - 1, size)
+    held = others.sum(axis=1, dtype=np.int8)
+    ends = [count_up_to(cards - 1, total) for total in range(size + 1)]
+    counts = np.vstack(
+        [np.column_stack([total - held[:end], others[:end]]) for total, end in enumerate(ends)]
+    )
+    counts.flags.writeable = False
+    return counts
+
+
+def number_steps(cards: int, size: int) -> NDArray[np.int64]:
+    """A number is the sum, over cards, of ``steps[card, copies of it and of all later cards]``."""
+    return np.array(
+        [[count_up_to(cards - card, held - 1) for held in range(size + 1)] for card in range(cards)]
+    )
+
+
+def numbers(counts: ArrayLike) -> NDArray[np.int64]:
+    """The number of each multiset. The last axis counts the cards."""
+    counts = np.asarray(counts)
+    held = np.cumsum(counts[..., ::-1], axis=-1, dtype=np.int16)[..., ::-1]
+    steps = number_steps(counts.shape[-1], int(held.max(initial=0)))
+    return np.asarray(sum(step[held[..., card]] for card, step in enumerate(steps)))
+
+
+@lru_cache(maxsize=64)
+def with_card(cards: int, size: int) -> NDArray[np.int32]:
+    """The number of a multiset of up to ``size`` once a card is added, by card and number."""
+    held = np.cumsum(listing(cards, size)[:, ::-1], axis=1, dtype=np.int16)[:, ::-1]
+    rises = np.diff(number_steps(cards, size + 1))
+    # A card counts towards its own step and towards the steps of all earlier cards.
+    gained = np.cumsum([rise[held[:, card]] for card, rise in enumerate(rises)], axis=0)
+    return (np.arange(len(held)) + gained).astype(np.int32)
+
+
+def orders(counts: ArrayLike) -> NDArray[np.float64]:
+    """The distinct orders of each multiset: its multinomial coefficient."""
+    counts = np.asarray(counts)
+    sizes = counts.sum(axis=-1)
+    factorials = np.cumprod(np.maximum(np.arange(sizes.max(initial=0) + 1.0), 1))
+    return factorials[sizes] / factorials[counts].prod(axis=-1)

@@ -1,0 +1,100 @@
+"""A mean over all shuffles, as a polynomial in the counts of the deck.
+
+Each order of a multiset of cards is as likely as any other to be on top of the deck, whatever the
+deck. So a game can be played out once, without a deck. A polynomial has one coefficient for each
+multiset, by its number: the quantity, summed over the orders of those cards. Its value for a deck
+is ``polynomial @ order_chances(deck, seen)``.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._jit import kernel
+from ._multisets import count_up_to, of_size, with_card
+
+Floats = NDArray[np.float64]
+
+
+@kernel
+def order_chances(deck: NDArray[np.int64], seen: int) -> Floats:
+    """For each multiset of up to ``seen`` cards, the chance that one given order of it is on top.
+
+    That is the product of falling(deck[card], copies), over falling(deck size, multiset size).
+    """
+    chances = np.ones(1)
+    starts = np.ones(seen + 2, np.int64)  # where each size begins, among multisets of later cards
+    starts[0] = 0
+    later_cards = 0
+    for card in range(len(deck) - 1, -1, -1):
+        longer_starts = np.zeros(seen + 2, np.int64)
+        for size in range(seen + 1):
+            longer_starts[size + 1] = longer_starts[size] + starts[size + 1]
+        longer = np.empty(longer_starts[seen + 1])
+        for size in range(seen + 1):
+            for others in range(size + 1):
+                chance = _split_chance(deck[card], size - others, later_cards, others)
+                known = chances[starts[others] : starts[others + 1]]
+                extended = longer[longer_starts[size] + starts[others] :]
+                for number in range(len(known)):
+                    extended[number] = chance * known[number]
+        chances, starts = longer, longer_starts
+        later_cards += deck[card]
+    return chances
+
+
+@kernel
+def _split_chance(copies: int, copies_seen: int, others: int, others_seen: int) -> float:
+    """The chance that the top cards are so many copies of one card, and then so many others."""
+    if copies_seen > copies or others_seen > others:
+        return 0.0
+    chance = 1.0
+    for drawn in range(copies_seen):
+        chance *= (copies - drawn) / (copies + others - drawn)
+    for drawn in range(others_seen):
+        chance *= (others - drawn) / (copies + others - copies_seen - drawn)
+    return chance
+
+
+def before_draw(later: Floats, successors: NDArray[np.int64], degree: int) -> Floats:
+    """One step back through a game: each state's polynomial, from those of the next states.
+
+    ``later[state, number]`` has terms of up to ``degree`` cards. ``successors[state, card]`` is
+    the row of ``later`` that drawing the card leads to, or -1 for none. The result has terms of
+    up to one card more, and no constant term.
+    """
+    cards = successors.shape[1]
+    earlier = np.zeros((len(successors), count_up_to(cards, degree + 1)))
+    _add_draws(earlier, later, successors, with_card(cards, degree).view(np.uint32))
+    return earlier
+
+
+@kernel
+def _add_draws(
+    earlier: Floats, later: Floats, successors: NDArray[np.int64], added: NDArray[np.uint32]
+) -> None:
+    for state in range(len(successors)):
+        for card in range(len(added)):
+            successor = successors[state, card]
+            if successor >= 0:
+                for number in range(later.shape[1]):
+                    earlier[state, added[card, number]] += later[successor, number]
+
+
+def raised(polynomials: Floats, cards: int, degree: int) -> Floats:
+    """The same values from terms of exactly ``degree`` cards, for decks of at least that many.
+
+    To look at one more card changes nothing, so a term passes its coefficient on to each
+    multiset with a card more. Only the terms of that degree are returned.
+    """
+    terms = np.zeros((len(polynomials), count_up_to(cards, degree)))
+    terms[:, : polynomials.shape[1]] = polynomials
+    _pass_on(terms, with_card(cards, degree - 1).view(np.uint32))
+    return terms[:, of_size(cards, degree)]
+
+
+@kernel
+def _pass_on(terms: Floats, added: NDArray[np.uint32]) -> None:
+    for polynomial in range(len(terms)):
+        for number in range(added.shape[1]):
+            for card in range(len(added)):
+                terms[polynomial, added[card, number]] += terms[polynomial, number]

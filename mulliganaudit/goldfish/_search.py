@@ -1,0 +1,215 @@
+"""Local search, for where a proof is out of reach. It finds good decks and certifies nothing.
+
+The cross and star neighbourhoods and the growing samples are those of Frank Karsten's article on
+Commander mana curves. He simulated each deck apart, so that a deck which happened to draw Sol Ring
+more often would win. Here all decks of a round are dealt from the same random numbers.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+from statistics import fmean
+
+from .._jit import cores, new_stream
+from .._progress import progress
+from ._decks import all_decks, count_decks, cross, even_deck, star
+from ._format import Format, Limits
+from ._ranking import TIE, Counts, Ranking
+from ._simulation import simulate
+
+FIRST_SAMPLE = 10_000  # games a deck in the article's first round; the rest scales with it
+_GROWTH = 0.1  # of the first sample, added each round
+_STAR_AFTER = 15  # first samples of the best deck before the star replaces the cross
+_STOP_AFTER = 20
+_GRID_DECKS = 300
+_STARTS = 4
+_LARGEST_STAR = 3_200  # decks, as around one of nine kinds of card; larger stars are left out
+
+
+def climb(
+    value: Callable[[Counts], float], limits: Limits, ranking: Ranking, start: Counts | None = None
+) -> None:
+    """Swap cards, several at a time and then singly, for as long as the exact value improves."""
+    judge = _ExactJudge(value, ranking)
+    deck = start or even_deck(limits)
+    for copies in (4, 1):
+        while (better := judge.best([deck, *cross(deck, limits, copies)])) != deck:
+            deck = better
+
+
+def search(
+    format: Format,
+    limits: Limits,
+    ranking: Ranking,
+    *,
+    exact: bool,
+    seed: int,
+    start: Counts | None = None,
+    first_sample: int = FIRST_SAMPLE,
+) -> None:
+    """Try a coarse grid, climb from several of its best decks, then widen around the winner."""
+    with progress("Searching, decks tried") as advance:
+        judge = (
+            _ExactJudge(format.value, ranking, advance)
+            if exact
+            else _SimulatedJudge(format, ranking, advance, seed, first_sample)
+        )
+        try:
+            step, grid = _coarse_grid(limits)
+            judge.best(grid)
+            starts = _far_apart(sorted(grid, key=judge.merit, reverse=True), 2 * step)
+            summits = [
+                _ascend(judge, limits, deck, step) for deck in [*filter(None, [start]), *starts]
+            ]
+            _settle(judge, limits, judge.best(summits))
+        finally:
+            ranking.covered = len(judge.values)
+
+
+def article_search(
+    format: Format,
+    limits: Limits,
+    ranking: Ranking,
+    *,
+    seed: int,
+    start: Counts | None = None,
+    first_sample: int = FIRST_SAMPLE,
+) -> None:
+    """The article's own method: one start, single swaps and simulation throughout."""
+    with progress("Searching, decks tried") as advance:
+        judge = _SimulatedJudge(format, ranking, advance, seed, first_sample)
+        try:
+            _settle(judge, limits, start or even_deck(limits))
+        finally:
+            ranking.covered = len(judge.values)
+
+
+class _Judge:
+    """Compares decks, and keeps the ranking up to date."""
+
+    def __init__(self, ranking: Ranking, advance: Callable[[float], None]) -> None:
+        self.values: dict[Counts, float] = {}
+        self._ranking, self._advance = ranking, advance
+
+    def merit(self, deck: Counts) -> float:
+        return self.values[deck] if self._ranking.higher_is_better else -self.values[deck]
+
+    def best(self, decks: Sequence[Counts]) -> Counts:
+        """The best of these decks. The first one wins a tie, so that a climb ends."""
+        self._measure(list(dict.fromkeys(decks)))
+        best = max(decks, key=self.merit)
+        return best if self.merit(best) > self.merit(decks[0]) + TIE else decks[0]
+
+    def has_sampled(self, deck: Counts, first_samples: int) -> bool:
+        return True
+
+    def _measure(self, decks: list[Counts]) -> None:
+        raise NotImplementedError
+
+
+class _ExactJudge(_Judge):
+    def __init__(
+        self,
+        value: Callable[[Counts], float],
+        ranking: Ranking,
+        advance: Callable[[float], None] = lambda decks: None,
+    ) -> None:
+        super().__init__(ranking, advance)
+        self._value = value
+
+    def _measure(self, decks: list[Counts]) -> None:
+        for deck in decks:
+            if deck not in self.values:
+                self.values[deck] = self._value(deck)
+                self._ranking.offer(deck, self.values[deck])
+                self._advance(1)
+
+
+class _SimulatedJudge(_Judge):
+    """Each comparison is a round of fresh games, pooled with a deck's earlier rounds."""
+
+    def __init__(
+        self,
+        format: Format,
+        ranking: Ranking,
+        advance: Callable[[float], None],
+        seed: int,
+        first_sample: int,
+    ) -> None:
+        super().__init__(ranking, advance)
+        self._format, self._seed, self._first_sample = format, seed, first_sample
+        self._games: dict[Counts, int] = {}
+        self._rounds = count()
+
+    def has_sampled(self, deck: Counts, first_samples: int) -> bool:
+        return self._games.get(deck, 0) >= first_samples * self._first_sample
+
+    def _measure(self, decks: list[Counts]) -> None:
+        number = next(self._rounds)
+        games = round(self._first_sample * (1 + _GROWTH * number))
+        seed = int(new_stream(self._seed, number)[0]) >> 1
+
+        def mean_score(deck: Counts) -> float:
+            return simulate(self._format, deck, games, seed).value
+
+        scores = {}
+        with ThreadPoolExecutor(cores()) as pool:
+            for deck, score in zip(decks, pool.map(mean_score, decks), strict=True):
+                scores[deck] = score
+                self._advance(deck not in self.values)
+                if not self.values:  # an interrupted first round still has an answer
+                    self._ranking.offer(deck, score)
+        # The decks of a round share its luck. Those met before tell how much it was, and without
+        # it a deck that has played few rounds can be compared with one that has played many.
+        luck = fmean([scores[d] - self.values[d] for d in decks if d in self.values] or [0])
+        for deck, score in scores.items():
+            self._games[deck] = self._games.get(deck, 0) + games
+            earlier = self.values.get(deck, 0.0)
+            self.values[deck] = earlier + (score - luck - earlier) * games / self._games[deck]
+        # Only this round is ranked: a deck left behind may owe its value to one lucky sample.
+        ranked = Ranking(self._ranking.higher_is_better, self._ranking.places)
+        for deck in decks:
+            ranked.offer(deck, self.values[deck])
+        self._ranking.best = ranked.best
+
+
+def _coarse_grid(limits: Limits) -> tuple[int, list[Counts]]:
+    """The finest grid of few enough decks, and its width."""
+    step = 1
+    while len(grid := list(islice(all_decks(limits, step), _GRID_DECKS + 1))) > _GRID_DECKS:
+        step += 1
+    return step, [even_deck(limits), *grid]
+
+
+def _far_apart(decks: Sequence[Counts], distance: int) -> list[Counts]:
+    """The first few decks that differ from each other in at least so many cards."""
+    chosen: list[Counts] = []
+    for deck in decks:
+        swaps = (sum(abs(a - b) for a, b in zip(deck, other, strict=True)) // 2 for other in chosen)
+        if len(chosen) < _STARTS and all(swapped >= distance for swapped in swaps):
+            chosen.append(deck)
+    return chosen
+
+
+def _ascend(judge: _Judge, limits: Limits, deck: Counts, step: int) -> Counts:
+    """Climb by swaps that halve in size, from half the grid's width down to one card."""
+    copies = max(step, 2)
+    while copies := copies // 2:
+        visited = set()
+        while deck not in visited:
+            visited.add(deck)
+            deck = judge.best([deck, *cross(deck, limits, copies)])
+    return deck
+
+
+def _settle(judge: _Judge, limits: Limits, deck: Counts) -> None:
+    """Move to the best neighbour, until a well-sampled deck beats its whole star."""
+    while True:
+        better = judge.best([deck, *cross(deck, limits)])
+        if better == deck and judge.has_sampled(deck, _STAR_AFTER):
+            around = star(deck, limits)
+            if count_decks(around) <= _LARGEST_STAR:
+                better = judge.best([deck, *all_decks(around)])
+            if better == deck and judge.has_sampled(deck, _STOP_AFTER):
+                return
+        deck = better
