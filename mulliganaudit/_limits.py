@@ -13,3 +13,4 @@ MAX_TITLE_ROWS = 100  # lines above a table's header
 MAX_HANDS = 100  # offered in one game
 MAX_EXPANSION = 500  # of a gzip or XLSX file, once it has passed MAX_LINE_BYTES unpacked
 MAX_WORKBOOK_BYTES = 128 * 2**20  # of an XLSX file, unpacked
+MAX_RUNNERS_UP = 100  # decks that an optimisation ranks after the best
