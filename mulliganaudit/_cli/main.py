@@ -8,8 +8,10 @@ import typer
 
 from .._errors import InputError
 from .._version import __version__
+from . import goldfish
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(goldfish.app, name="goldfish")
 
 
 def _print_version(asked: bool) -> None:

@@ -96,6 +96,11 @@ class Format(ABC):
         return ()
 
     @property
+    def lands(self) -> tuple[str, ...]:
+        """The cards that a shuffler which smooths hands would take for lands."""
+        return self.cards[-1:]
+
+    @property
     def deals(self) -> int:
         """The most hands that a game can be dealt: the last one must be kept."""
         return self.rule.free_mulligans + self.rule.hand
@@ -138,6 +143,13 @@ class Format(ABC):
     @abstractmethod
     def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
         """The simulated counterpart of ``details``, from the sum of the blocks' tallies."""
+
+    def stand_in(self, near: Counts | None) -> "Format | None":
+        """If exact values are too slow for a search: a like format that is quick to simulate.
+
+        It should rank the decks around ``near`` as this one does.
+        """
+        return None
 
     @abstractmethod
     def prove(self, limits: Limits, ranking: Ranking) -> None:

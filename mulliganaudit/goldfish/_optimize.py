@@ -1,0 +1,170 @@
+"""The best deck: proven where a proof is in reach, and searched for where it is not."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Unpack
+
+from .._errors import InputError, unknown, whole_number
+from .._limits import MAX_RUNNERS_UP, MAX_SEED
+from .._progress import progress
+from .._report.provenance import recorded
+from ._catalog import FormatLike, find_format
+from ._decks import count_decks, cross, even_deck
+from ._evaluate import USUAL_GAMES
+from ._format import Format, Limits, OutOfReach, Settings
+from ._inputs import LimitLike, narrowed
+from ._optimum import Optimum, Rival
+from ._ranking import Counts, Ranking
+from ._rules import is_faulty
+from ._search import article_search, search
+from ._simulation import simulate, simulate_change
+from ._wording import announce, named
+
+METHODS = ("auto", "proof", "search", "article")
+
+
+@recorded
+def optimize(
+    format: FormatLike,
+    *,
+    limits: Mapping[str, LimitLike] | None = None,
+    method: str = "auto",
+    runners_up: int = 4,
+    seed: int = 0,
+    **settings: Unpack[Settings],
+) -> Optimum:
+    """The best deck of a format. Ctrl-C gives the best so far.
+
+    format: a format's name, the path of a TOML file, or the result of ``define_format``.
+    limits: by card, an exact count, or ``(fewest, most)`` with None for an open end.
+    method: "proof" covers every legal deck or fails; "search" climbs from several starts;
+        "article" climbs from one start by simulation; "auto" searches if it cannot prove.
+    runners_up: how many of the next best decks to give.
+    settings: changes to the format's rules, named as the command's flags are.
+    """
+    found = find_format(format, settings)
+    legal = narrowed(found.limits, found.cards, found.lands, {} if limits is None else limits)
+    whole_number("The seed", seed, 0, MAX_SEED)
+    whole_number("The number of runners-up", runners_up, 0, MAX_RUNNERS_UP)
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    if is_faulty(found.rule):
+        raise InputError(
+            f"Decks are optimised for fair rules, and {found.rule.name} is a fault. "
+            "Use goldfish evaluate to see what it costs a deck."
+        )
+    run = _Run(found, legal, runners_up + 1, seed)
+    try:
+        if method in ("search", "article") or not run.prove(or_fail=method == "proof"):
+            run.search(as_article=method == "article")
+    except KeyboardInterrupt:
+        if not run.ranking.best:
+            raise
+        run.caution = "The run was interrupted, so this is only the best deck so far."
+        return run.result(with_swaps=False)
+    return run.result(with_swaps=True)
+
+
+class _Run:
+    """One optimisation, in a state from which an answer can be given at any time."""
+
+    def __init__(self, format: Format, limits: Limits, places: int, seed: int) -> None:
+        self.format, self.limits, self.seed = format, limits, seed
+        self.ranking = Ranking(format.score.higher_is_better, places)
+        self.simulated: Format | None = None  # what was played, if the ranking is not exact
+        self.certified = False
+        self.caution: str | None = None
+
+    def prove(self, *, or_fail: bool) -> bool:
+        try:
+            self.format.prove(self.limits, self.ranking)
+        except OutOfReach as error:
+            if or_fail:
+                raise
+            announce(f"{error} Searching instead.")
+            self.caution = str(error)
+            return False
+        self.certified = self.ranking.covered == count_decks(self.limits)
+        return True
+
+    def search(self, *, as_article: bool) -> None:
+        format, limits, seed = self.format, self.limits, self.seed
+        stand_in = format.stand_in(None)
+        self.ranking = self._empty_ranking()
+        if not (as_article or stand_in):
+            with suppress(OutOfReach):
+                format.value(even_deck(limits))
+                search(format, limits, self.ranking, exact=True, seed=seed)
+                return
+            self.ranking = self._empty_ranking()
+        self.simulated = stand_in or format
+        if as_article:
+            article_search(self.simulated, limits, self.ranking, seed=seed)
+        else:
+            search(self.simulated, limits, self.ranking, exact=False, seed=seed)
+        best = self.ranking.best[0][0]
+        if closer := format.stand_in(best):
+            ranking = self._empty_ranking()
+            article_search(closer, limits, ranking, seed=seed, start=best)
+            ranking.covered = max(ranking.covered, self.ranking.covered)
+            self.simulated, self.ranking = closer, ranking
+
+    def result(self, *, with_swaps: bool) -> Optimum:
+        best, *runners_up = self._finalists()
+        swaps: list[Rival] = []
+        if with_swaps:
+            with suppress(KeyboardInterrupt):
+                swaps = list(self._swaps(best))
+        higher_is_better = self.format.score.higher_is_better
+        return Optimum(
+            format=self.format.name,
+            deck=best.deck,
+            value=best.value,
+            standard_error=best.standard_error,
+            certified=self.certified,
+            decks_covered=self.ranking.covered,
+            legal_decks=count_decks(self.limits),
+            runners_up=tuple(runners_up),
+            swaps=tuple(sorted(swaps, key=lambda swap: swap.value, reverse=higher_is_better)),
+            _format=self.format,
+            _limits=self.limits,
+            _caution=self.caution,
+        )
+
+    def _finalists(self) -> list[Rival]:
+        """The ranking. Simulated leaders were picked for their luck too, so they are valued anew."""
+        ranking, errors = self.ranking, {}
+        if self.simulated:
+            decks = [deck for deck, _ in ranking.best]
+            ranking = self._empty_ranking()
+            try:
+                values = [self.format.value(deck) for deck in decks]
+            except (OutOfReach, KeyboardInterrupt):
+                runs = [simulate(self.simulated, d, USUAL_GAMES, self.seed + 1) for d in decks]
+                values = [run.value for run in runs]
+                errors = {deck: run.standard_error for deck, run in zip(decks, runs, strict=True)}
+            for deck, value in zip(decks, values, strict=True):
+                ranking.offer(deck, value)
+        return [self._rival(deck, value, errors.get(deck)) for deck, value in ranking.best]
+
+    def _swaps(self, best: Rival) -> Iterator[Rival]:
+        deck = tuple(best.deck.values())
+        others = cross(deck, self.limits)
+        with progress("Valuing one-card swaps", len(others)) as advance:
+            for other in others:
+                yield self._swap(deck, best.value, other)
+                advance(1)
+
+    def _swap(self, deck: Counts, value: float, other: Counts) -> Rival:
+        if not self.simulated:
+            with suppress(OutOfReach):
+                return self._rival(other, self.format.value(other), None)
+        played = self.simulated or self.format
+        change = simulate_change(played, deck, other, USUAL_GAMES, self.seed + 2)
+        return self._rival(other, value + change.value, change.standard_error)
+
+    def _rival(self, deck: Counts, value: float, standard_error: float | None) -> Rival:
+        return Rival(named(self.format, deck), value, standard_error)
+
+    def _empty_ranking(self) -> Ranking:
+        return Ranking(self.ranking.higher_is_better, self.ranking.places)

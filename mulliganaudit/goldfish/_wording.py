@@ -1,0 +1,48 @@
+"""What the results of ``evaluate`` and ``optimize`` say alike."""
+
+import math
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._report.document import Bullets, Table
+from .._report.words import printable
+from ._format import Format
+from ._ranking import Counts
+
+
+def value(mean: float, standard_error: float | None = None, *, signed: bool = False) -> str:
+    sign = "+" if signed else ""
+    if standard_error is None:
+        return f"{mean:{sign}z.6f}"
+    if math.isinf(standard_error):
+        return f"{mean:{sign}z.1f} ± unknown"
+    digits = min(6, max(1, 1 - math.floor(math.log10(standard_error or 1e-3))))
+    return f"{mean:{sign}z.{digits}f} ± {standard_error:.{digits}f}"
+
+
+def named(format: Format, deck: Counts) -> dict[str, int]:
+    return dict(zip(format.cards, map(int, deck), strict=True))
+
+
+def decklist(format: Format, deck: Mapping[str, int]) -> Table:
+    rows = [[name, str(copies)] for name, copies in deck.items()]
+    return Table(["Card", "Copies"], rows + [[name, "1"] for name in format.always_added])
+
+
+def rules(format: Format, more: Sequence[str] = ()) -> Bullets:
+    return Bullets([*format.assumptions(), *more])
+
+
+def format_keys(format: Format) -> dict[str, Any]:
+    score = format.score
+    return {
+        "score": score.name,
+        "higher_is_better": score.higher_is_better,
+        "rules": format.rule.name,
+    }
+
+
+def announce(change_of_plan: str) -> None:
+    """Said at once, because the slower way may take minutes."""
+    print(printable(change_of_plan), file=sys.stderr, flush=True)
