@@ -22,6 +22,7 @@ class Rows:
     counts: how many games each row stands for.
     labels: the other columns as text, by normalised name, for ``--where``, ``--by`` and ``--time``.
     ordered: the rows are single games in the order of the file, not counted or tallied.
+    columns: every name that could be asked for as a label, to suggest after a misspelt one.
     """
 
     file: str
@@ -29,6 +30,7 @@ class Rows:
     counts: Integers
     labels: Mapping[str, Objects] = field(default_factory=dict)
     ordered: bool = True
+    columns: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)

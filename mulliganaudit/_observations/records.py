@@ -1,0 +1,226 @@
+"""One record of the games format as a ``Game``, whether it came from JSON or a table's row."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import orjson
+
+from .._deck import Deck
+from .._errors import InputError, quoted
+from .._limits import MAX_GAME_BYTES, MAX_HANDS
+from .._mulligans.game import Cards, Game
+from .cells import as_label, as_small_number, as_switch
+from .options import ReadOptions
+
+VERSION = 1
+CARD_KEYS = ("deck", "hands", "returned", "replacements", "bottomed", "draws", "lands")
+OPTIONAL_KEYS = ("version", "game_id", "rules", "mulligans", "kept_only", "list_order_known")
+
+_BETWEEN_HANDS = re.compile(r"\|\s*\||;|\n| / ")
+_NO_CARDS = ("", "-")
+
+
+class ImpossibleGameError(InputError):
+    """The record is well formed, but no rule could have produced it."""
+
+
+def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
+    get = record.get
+    if get("version") not in (None, VERSION) and as_label(get("version")) != str(VERSION):
+        raise InputError(
+            f"the record has version {quoted(get('version'))}, and this release reads version "
+            f"{VERSION}. Upgrade mulliganaudit, or rename a column that means something else."
+        )
+    game = Game(
+        _deck(get("deck"), options),
+        as_hands(get("hands")),
+        as_cards(get("returned")),
+        as_cards(get("replacements")),
+        as_cards(get("bottomed")),
+        as_cards(get("draws")),
+        options.lands,
+        kept_only=bool(options.flags.get("kept_only")),
+    )
+    for key in _SETTERS.keys() & record.keys():
+        if record[key] is not None:
+            try:
+                setattr(game, key, _SETTERS[key](record[key]))
+            except InputError as error:
+                raise InputError(f"in {key}, {error}") from error
+    try:
+        if not _impossibility(game):
+            return game
+    except TypeError:  # something that is no name stands among the cards
+        pass
+    game = _respelled(game)
+    if problem := _impossibility(game):
+        raise ImpossibleGameError(problem)
+    return game
+
+
+def as_cards(value: Any) -> Cards:
+    """A list, or text with | between the cards. The names are checked later, against the deck."""
+    if type(value) is list:
+        return value
+    if value is None:
+        return ()
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, tuple | set | frozenset):
+        return list(value)
+    if isinstance(value, Deck):
+        return value.cards
+    if isinstance(value, Mapping):
+        return Deck.from_counts(value).cards
+    if (listed := _written_list(value)) is not None:
+        return listed
+    return [name for name in map(_name, as_label(value).split("|")) if name not in _NO_CARDS]
+
+
+def as_hands(value: Any) -> list[Cards]:
+    """A list of hands, one hand, or text with ; between the hands."""
+    if isinstance(value, str) and _written_list(value) is None:
+        return [as_cards(hand) for hand in _BETWEEN_HANDS.split(value) if hand.strip()]
+    hands: Any = as_cards(value)
+    if len(hands) and not isinstance(hands[0], list | tuple | np.ndarray):
+        return [hands]
+    if len(hands) > MAX_HANDS:
+        raise InputError(f"a game offers at most {MAX_HANDS} hands. Write one game a line.")
+    return list(map(as_cards, hands))
+
+
+def _written_list(value: object) -> list[Any] | None:
+    """A cell that holds a list as JSON does, or as pandas saves one."""
+    if not isinstance(value, str) or not re.match(r"\s*\[[\s\[]*[]'\"0-9]", value):
+        return None
+    as_json = re.sub(
+        r""""(?:[^"\\]|\\.)*+"|'([^'\\"]*+)'""",
+        lambda text: text[0] if text[1] is None else f'"{text[1]}"',
+        value[:MAX_GAME_BYTES],
+    )
+    try:
+        return orjson.loads(as_json)
+    except orjson.JSONDecodeError:
+        return None
+
+
+def _deck(value: object, options: ReadOptions) -> Deck:
+    cards = as_cards(value)
+    if not cards:
+        if options.deck is None:
+            raise InputError("the game has no deck. List every card under deck, or give --deck.")
+        return options.deck
+    try:
+        return _shared_deck(tuple(cards))
+    except TypeError:  # numbers, such as a client's card ids
+        return _shared_deck(tuple(map(_name, cards)))
+
+
+@lru_cache(maxsize=256)
+def _shared_deck(cards: tuple[str, ...]) -> Deck:
+    "".join(cards)  # the quickest check that all are text
+    return Deck(cards)
+
+
+def _name(card: object) -> str:
+    if isinstance(card, bool) or not isinstance(card, str | int | np.integer):
+        raise InputError(f"{quoted(card)} is not a card. Write each card's name as text.")
+    return as_label(card)
+
+
+def _lands(value: object) -> frozenset[str]:
+    names = as_cards(value)
+    try:
+        "".join(names)
+    except TypeError:
+        names = list(map(_name, names))
+    return frozenset(names)
+
+
+def _mulligans(value: object) -> int:
+    taken = value if type(value) is int else as_small_number(value)
+    if not 0 <= taken <= MAX_HANDS:
+        raise InputError(f"{quoted(taken)} is not from 0 to {MAX_HANDS}. Correct it.")
+    return taken
+
+
+_SETTERS: dict[str, Any] = {
+    "lands": _lands,
+    "rules": as_label,
+    "game_id": as_label,
+    "mulligans": _mulligans,
+    "kept_only": as_switch,
+    "list_order_known": as_switch,
+}
+
+
+def _respelled(game: Game) -> Game:
+    """The game with each card spelled as in its deck, despite letter case and stray spaces."""
+    spellings = {as_label(name).casefold(): name for name in game.deck.counts}
+
+    def respell(cards: Cards) -> Cards:
+        names = (card if isinstance(card, str) else _name(card) for card in cards)
+        return [
+            name if name in game.deck.counts else spellings.get(as_label(name).casefold(), name)
+            for name in names
+        ]
+
+    return replace(
+        game,
+        hands=list(map(respell, game.hands)),
+        returned=respell(game.returned),
+        replacements=respell(game.replacements),
+        bottomed=respell(game.bottomed),
+        draws=respell(game.draws),
+    )
+
+
+def _impossibility(game: Game) -> str | None:
+    """Why no rule could have produced a game. Returned and bottomed cards may be seen again."""
+    hands, counts = game.hands, game.deck.counts
+    if not hands:
+        shown = game.returned or game.replacements or game.bottomed or game.draws
+        return "the game shows cards but no hand. List it under hands." if shown else None
+    for hand in hands[:-1]:
+        if problem := _beyond(counts, hand):
+            return problem
+    held = hands[-1]
+    if game.returned or game.replacements or game.bottomed:
+        if len(game.replacements) > len(game.returned):
+            return "there are more replacements than returned cards. Correct one of the two."
+        if problem := _beyond(counts, held):
+            return problem
+        held = list(held)
+        for swap, card in enumerate(game.returned):
+            if card not in held:
+                return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
+            held.remove(card)
+            held += game.replacements[swap : swap + 1]
+        for card in game.bottomed:
+            if card not in held:
+                return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
+            held.remove(card)
+    if game.mulligans is not None and game.mulligans < len(hands) - 1:
+        return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
+    return _beyond(counts, [*held, *game.draws])
+
+
+def _beyond(counts: Mapping[str, int], cards: Cards) -> str | None:
+    """What is wrong if a deck cannot supply these cards at one time."""
+    left = dict(counts)
+    for card in cards:
+        copies = left.get(card)
+        if not copies:
+            if copies is None:
+                return f"{quoted(card)} is not in the deck. Spell it as the deck does."
+            return (
+                f"the game shows {Counter(cards)[card]} of {quoted(card)} at once, but the deck "
+                f"holds {counts[card]}. Correct the record or the deck."
+            )
+        left[card] = copies - 1
+    return None

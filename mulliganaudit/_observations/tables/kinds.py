@@ -1,0 +1,108 @@
+"""From a table's batches to rows of its kind. What all kinds share is done here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..._errors import InputError, quoted
+from ..cells import NUMBER_WORDS, as_label
+from ..options import ReadLog, ReadOptions
+from ..rows import Rows
+from . import games, hand_counts, repeats
+from .header import Header, Kind
+from .table import Column, Table
+from .totals import Totals
+
+_READERS: dict[Kind, Callable[[Table, Header, ReadOptions, ReadLog], Rows]] = {
+    "repeats": repeats.long_rows,
+    "wide repeats": repeats.wide_rows,
+    "positions": repeats.position_rows,
+    "hand counts": hand_counts.rows,
+    "games": games.rows,
+}
+
+
+def rows_of(
+    header: Header, tables: Iterator[Table], options: ReadOptions, log: ReadLog
+) -> Iterator[Rows]:
+    labels = header.labels(options)
+    for table in Totals(header, log).without(tables):
+        _check_counts(table, header, log)
+        table = _without_unfilled(table, header, options, log)
+        if not len(table):
+            continue
+        rows = _READERS[header.kind](table, header, options, log)
+        origins = np.searchsorted(table.lines, rows.lines)
+        yield replace(
+            rows,
+            labels={
+                label: table.columns[name].map(as_label)[origins] for label, name in labels.items()
+            },
+            ordered=rows.ordered and "count" not in header.names,
+            columns=tuple(filter(None, header.headings)),
+        )
+
+
+def tally_rows(
+    name: str, tally: Sequence[int], options: ReadOptions, log: ReadLog
+) -> Iterator[Rows]:
+    """A tally is a wide table of one row."""
+    names = tuple(f"repeats_{value}" for value in range(len(tally)))
+    columns = {name: Column.of([str(games)]) for name, games in zip(names, tally, strict=True)}
+    table = Table(name, np.array([1]), columns, Column.of([""]), np.array([False]))
+    return rows_of(Header("wide repeats", names, names, names), iter([table]), options, log)
+
+
+def _check_counts(table: Table, header: Header, log: ReadLog) -> None:
+    """A tally read as single games, or row numbers read as counts, would pass every other check."""
+    if "count" not in header.names:
+        if _looks_tallied(table, header):
+            log.warn(
+                f"{table.file} has one row for each value, as a tally does, but no count column, "
+                "so each row was read as one game. If a column counts games, name it count."
+            )
+    elif (heading := header.headings[header.names.index("count")]) != "count":
+        cells = list(map(as_label, table.columns["count"].cells))
+        if len(table) >= 5 and cells == [str(row + 1) for row in range(len(table))]:
+            raise InputError(
+                f"In {table.file}, the column {quoted(heading)} runs 1, 2, 3... Name it game if "
+                "it numbers the rows, or count if it says how many games each stands for."
+            )
+        log.note(f"{table.file}: the column {quoted(heading)} is the number of games in each row.")
+
+
+def _looks_tallied(table: Table, header: Header) -> bool:
+    return (
+        header.kind in ("repeats", "hand counts")
+        and bool(set(header.names) - {"", "game", *header.meaningful})
+        and len(table.columns[header.outcomes[0]].cells) == len(table) > 2
+    )
+
+
+def _without_unfilled(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Table:
+    """Rows with no result yet, as in a sheet that is partly filled in, are listed as skipped."""
+    unfilled = np.logical_and.reduce([table.columns[name].blank() for name in header.outcomes])
+    if header.kind == "hand counts" and unfilled.any():
+        unfilled &= ~hand_counts.kept_only(table, options)  # a hand that was not logged
+    if not unfilled.any():
+        return table
+    if header.kind == "repeats" and _lost_its_nones(table.columns["repeats"]):
+        raise table.error(
+            np.argmax(unfilled),
+            "repeats is empty, and other rows say One or Two but none says None. Write None or 0 "
+            "for no repeats. (pandas needs keep_default_na=False to read None.)",
+        )
+    log.skip_all(table.file, table.lines[unfilled].tolist(), "no result is filled in")
+    if (unfilled[:-1] & ~unfilled[1:]).any():
+        log.warn(
+            f"{table.file} has rows with no result between rows with one. They were skipped: if "
+            "an empty cell means none, write 0, or the answer will be wrong."
+        )
+    return table.without(unfilled)
+
+
+def _lost_its_nones(repeats: Column) -> bool:
+    words = {as_label(cell).casefold() for cell in repeats.cells}
+    numbers = {NUMBER_WORDS[word] for word in words & NUMBER_WORDS.keys()}
+    return bool(numbers) and 0 not in numbers and "0" not in words

@@ -1,0 +1,173 @@
+"""Rows that are sums of the others. Counting one as games would double the evidence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._errors import InputError, at_line
+from ..cells import as_label, as_small_number, as_whole_number
+from ..options import ReadLog
+from .header import Header
+from .table import Table
+
+Numbers = NDArray[np.float64]  # NaN where a cell is empty or holds text
+
+_ENDING = r"(?: (?:games|hands|repeats|of .*|\(.*\)|[0-9,]+ games))?\W*"
+_TOTAL = re.compile(
+    rf"\W*(?:(?:(?:grand |sub-? ?)?totals?|sums?|summe|gesamt|totaal|\u03c3){_ENDING}|.* total)"
+)
+_STATISTIC = re.compile(rf"(?:average|avg|mean|median|percent|percentage|share|%){_ENDING}")
+_EVERYTHING = re.compile(rf"(?:all|overall|combined|pooled|altogether){_ENDING}")
+_LARGE = 10  # no one game shows more repeats, and larger sums rarely match by chance
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    numbers: Numbers
+    indented: bool = False
+
+    def is_sum(self, *sums: Numbers | float) -> bool:
+        """Whether each of its numbers is one of those given for its column."""
+        agrees = np.isnan(self.numbers)
+        for candidate in sums:
+            agrees = agrees | (self.numbers == candidate)
+        return bool(agrees.all())
+
+
+class Totals:
+    """Follows one table's running sums, batch after batch, and takes out the rows that are sums."""
+
+    def __init__(self, header: Header, log: ReadLog) -> None:
+        self.log = log
+        self.wide = header.kind == "wide repeats"
+        self.counted = "count" in header.names and not self.wide
+        self.outcomes = () if header.kind == "games" else header.outcomes
+        self.summed = ["count"] if self.counted else list(self.outcomes)
+        # The last entry of a sum is the number of rows, which a totals row may also state.
+        self.sums = np.zeros(len(self.summed) + 1)
+        self.at_last_total = self.sums
+        self.stated_first: list[_Row] = []  # totals that stand above their rows
+        self.ends: list[_Row] = []  # the first and the last row of games
+        self.indented = 0
+
+    def without(self, tables: Iterator[Table]) -> Iterator[Table]:
+        table = None
+        for table in tables:
+            yield table.without(self._find(table))
+        if table is not None:
+            self._finish(table.file)
+
+    def _find(self, table: Table) -> NDArray[np.bool_]:
+        numbers = np.full((len(table), len(self.summed)), np.nan)
+        for index, name in enumerate(self.summed):
+            numbers[:, index] = table.columns[name].map(_number, float)
+        filled = ~np.isnan(numbers).all(axis=1)
+        amounts = np.column_stack([np.nan_to_num(numbers), filled])
+        captions = table.captions.map(_caption)
+        labelled = (captions == "total") | (captions == "statistic")
+        suspect = (amounts[:, :-1] > _LARGE).any(axis=1) & self._unlabelled(table, captions)
+
+        found, done = np.zeros(len(table), bool), 0
+        for index in np.flatnonzero(labelled | suspect).tolist():
+            self.sums = self.sums + amounts[done:index].sum(axis=0)
+            row = _Row(int(table.lines[index]), numbers[index])
+            found[index] = self._passes_over(table.file, row, captions[index])
+            done = index + found[index]
+        self.sums = self.sums + amounts[done:].sum(axis=0)
+
+        games = np.flatnonzero(filled & ~found)
+        self.indented += int(table.indented[games].sum())
+        for index in (*games[:1], *games[-1:]):
+            row = _Row(int(table.lines[index]), numbers[index], table.indented[index])
+            self.ends = [*self.ends[:1], row]
+        return found
+
+    def _unlabelled(self, table: Table, captions: NDArray[Any]) -> NDArray[np.bool_]:
+        """The rows that lack something which a row of games would have."""
+        if self.wide:
+            return table.indented | (captions == "everything")
+        if self.counted and self.outcomes:
+            return np.isnan(table.columns[self.outcomes[0]].map(_outcome, float))
+        return np.full(len(table), not self.counted)
+
+    def _passes_over(self, file: str, row: _Row, caption: str) -> bool:
+        if caption == "statistic":
+            self.log.note(f"{file}: passed over the row of averages or shares on line {row.line}.")
+            return True
+        section = self.sums - self.at_last_total
+        if caption != "total":
+            if not any(rows[-1] > 1 and row.is_sum(rows[:-1]) for rows in (self.sums, section)):
+                return False
+            self.log.warn(
+                f"{file}, line {row.line} is the sum of the rows above it, so it was not counted "
+                "as games. Write Total in its first cell to confirm that."
+            )
+        elif not self.sums[-1]:
+            self.stated_first = [*self.stated_first[:10], row]
+        else:
+            self._check(file, row, self.sums, section)
+        self.at_last_total = self.sums
+        return True
+
+    def _check(self, file: str, row: _Row, *sums: Numbers) -> None:
+        single_games = not (self.wide or self.counted)
+        rows = [sum_[-1] for sum_ in sums if single_games]
+        if row.is_sum(*(sum_[:-1] for sum_ in sums), *rows):
+            if len(self.log.notes) < 50:
+                self.log.note(f"{file}: passed over the totals row on line {row.line}.")
+        elif len(self.log.warnings) < 50:
+            self.log.warn(
+                f"{file}, line {row.line}: the totals row says {_shown(row.numbers)}, but the rows "
+                f"add up to {_shown(sums[-1][:-1])}. The rows were used; check that none is "
+                "missing."
+            )
+
+    def _finish(self, file: str) -> None:
+        for row in self.stated_first:
+            self._check(file, row, self.sums)
+        if self.sums[-1] < 3:
+            return
+        for row in self.ends:
+            is_sum = row.numbers.any() and row.is_sum(self.sums[:-1] / 2)
+            if is_sum and self.wide and np.nanmax(row.numbers) > _LARGE:
+                raise at_line(
+                    file,
+                    row.line,
+                    "the row is the sum of all the others. If it is a total, delete it or write "
+                    "Total in its first cell. If it holds other games, move it between two rows.",
+                )
+            stands_out = row.indented and self.indented == 1
+            if (self.wide and (is_sum or stands_out)) or (is_sum and stands_out):
+                self.log.warn(
+                    f"{file}, line {row.line} looks like a totals row, but was counted as games. "
+                    "If it is one, write Total in its first cell."
+                )
+
+
+def _caption(cell: object) -> str:
+    text = as_label(cell[:100]).casefold() if isinstance(cell, str) and not cell.isdigit() else ""
+    kinds = (("total", _TOTAL), ("statistic", _STATISTIC), ("everything", _EVERYTHING))
+    return next((kind for kind, pattern in kinds if pattern.fullmatch(text)), "") if text else ""
+
+
+def _number(cell: object) -> float:
+    try:
+        return as_whole_number(cell)
+    except InputError:
+        return _outcome(cell)
+
+
+def _outcome(cell: object) -> float:
+    try:
+        return as_small_number(cell)
+    except InputError:
+        return np.nan
+
+
+def _shown(numbers: Numbers) -> str:
+    return ", ".join("nothing" if np.isnan(number) else f"{number:.0f}" for number in numbers)
