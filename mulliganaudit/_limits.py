@@ -16,3 +16,4 @@ MAX_WORKBOOK_BYTES = 128 * 2**20  # of an XLSX file, unpacked
 MAX_RUNNERS_UP = 100  # decks that an optimisation ranks after the best
 MAX_GAME_BYTES = 2**17  # of one line of JSON, or one cell of a table
 MAX_KILL_TURN_MOVES = 40_000_000  # draws followed at once for an exact kill turn or its bound
+MAX_CURVE_TURNS = 20  # a hand then holds at most 28 cards, which fits a count of five bits
