@@ -5,12 +5,17 @@ from typing import Any, cast
 
 from .._errors import InputError, unknown
 from .._files import PathLike
+from ._curve.formats import commander, curve
 from ._format import Format, Settings
 from ._rules import redraw_rule
 
 FormatLike = Format | PathLike
 
-FORMATS: dict[str, Callable[[], Format]] = {}
+FORMATS: dict[str, Callable[[], Format]] = {
+    "commander": commander,
+    "curve-40": lambda: curve(40),
+    "curve-60": lambda: curve(60),
+}
 
 
 def find_format(format: FormatLike, settings: Settings) -> Format:

@@ -37,8 +37,13 @@ def listing(cards: int, size: int) -> NDArray[np.int8]:
     return counts
 
 
+def held_from(counts: ArrayLike) -> NDArray[np.uint8]:
+    """For each card, the copies of it and of all later cards. The last axis counts the cards."""
+    return np.flip(np.cumsum(np.flip(counts, -1), axis=-1, dtype=np.uint8), -1).copy()
+
+
 def number_steps(cards: int, size: int) -> NDArray[np.int64]:
-    """A number is the sum, over cards, of ``steps[card, copies of it and of all later cards]``."""
+    """A number is the sum, over cards, of ``steps[card, held_from(counts)[card]]``."""
     return np.array(
         [[count_up_to(cards - card, held - 1) for held in range(size + 1)] for card in range(cards)]
     )
@@ -46,16 +51,15 @@ def number_steps(cards: int, size: int) -> NDArray[np.int64]:
 
 def numbers(counts: ArrayLike) -> NDArray[np.int64]:
     """The number of each multiset. The last axis counts the cards."""
-    counts = np.asarray(counts)
-    held = np.cumsum(counts[..., ::-1], axis=-1, dtype=np.int16)[..., ::-1]
-    steps = number_steps(counts.shape[-1], int(held.max(initial=0)))
+    held = held_from(counts)
+    steps = number_steps(held.shape[-1], int(held.max(initial=0)))
     return np.asarray(sum(step[held[..., card]] for card, step in enumerate(steps)))
 
 
 @lru_cache(maxsize=64)
 def with_card(cards: int, size: int) -> NDArray[np.int32]:
     """The number of a multiset of up to ``size`` once a card is added, by card and number."""
-    held = np.cumsum(listing(cards, size)[:, ::-1], axis=1, dtype=np.int16)[:, ::-1]
+    held = held_from(listing(cards, size))
     rises = np.diff(number_steps(cards, size + 1))
     # A card counts towards its own step and towards the steps of all earlier cards.
     gained = np.cumsum([rise[held[:, card]] for card, rise in enumerate(rises)], axis=0)

@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import kernel
-from ._multisets import count_up_to, of_size, with_card
+from ._multisets import (
+    count_up_to,
+    held_from,
+    listing,
+    number_steps,
+    numbers,
+    of_size,
+    orders,
+    with_card,
+)
 
 Floats = NDArray[np.float64]
 
@@ -78,6 +87,58 @@ def _add_draws(
             if successor >= 0:
                 for number in range(later.shape[1]):
                     earlier[state, added[card, number]] += later[successor, number]
+
+
+def after_hands(
+    hands: NDArray[np.int8], in_draws: Floats, rows: NDArray[np.int64], degree: int
+) -> Floats:
+    """Sums over the hands dealt, as polynomials in all cards seen.
+
+    ``in_draws[row, number]`` is a polynomial in up to ``degree`` draws. ``rows[sum, hand]`` says
+    which of them a hand adds to each sum, or is -1 for none.
+    """
+    cards, seen = hands.shape[1], int(hands[0].sum()) + degree
+    sums = np.zeros((len(rows), count_up_to(cards, seen)))
+    steps, held_drawn = number_steps(cards, seen), held_from(listing(cards, degree)).T.copy()
+    _add_hands(sums, in_draws, rows, orders(hands), held_from(hands), held_drawn, steps)
+    return sums
+
+
+@kernel
+def _add_hands(
+    sums: Floats,
+    in_draws: Floats,
+    rows: NDArray[np.int64],
+    hand_orders: Floats,
+    held_dealt: NDArray[np.uint8],
+    held_drawn: NDArray[np.uint8],
+    steps: NDArray[np.int64],
+) -> None:
+    for hand in range(len(hand_orders)):
+        seen = np.zeros(in_draws.shape[1], np.uint32)  # the number of the hand with these draws
+        for card in range(len(steps)):
+            step = steps[card, held_dealt[hand, card] :]
+            for drawn in range(len(seen)):
+                seen[drawn] += step[held_drawn[card, drawn]]
+        for total in range(len(sums)):
+            row, weight = rows[total, hand], hand_orders[hand]
+            if row >= 0:
+                for drawn in range(len(seen)):
+                    sums[total, seen[drawn]] += weight * in_draws[row, drawn]
+
+
+def without_last_card(polynomials: Floats, cards: int, degree: int, deck_size: int) -> Floats:
+    """Polynomials in the other cards, for decks with exactly one copy of the last card.
+
+    Each term keeps its size: where the last card was seen, one more of the others is looked at.
+    """
+    others, shorter = listing(cards - 1, degree), listing(cards - 1, degree - 1)
+    unseen = polynomials[:, numbers(np.pad(others, [(0, 0), (0, 1)]))]
+    seen = polynomials[:, numbers(np.pad(shorter, [(0, 0), (0, 1)], constant_values=1))]
+    terms = np.ascontiguousarray(unseen * (deck_size - others.sum(axis=1)))
+    for longer in with_card(cards - 1, degree - 1):
+        terms[:, longer] += seen
+    return terms / deck_size
 
 
 def raised(polynomials: Floats, cards: int, degree: int) -> Floats:

@@ -76,14 +76,11 @@ def branch_and_bound(
             batch = legal[start : start + at_once]
             branches = fix_first_card(means, cards - level, degree, places, batch)
             hopes = sign * bound(branches)
-            excluded = 0
-            for branch in np.argsort(-hopes).tolist():
-                count = batch[branch]
-                if hopes[branch] < sign * ranking.cutoff:
-                    excluded += decks_below[level + 1][places - count]
-                else:
-                    explore(branches[branch], (*fixed, count), places - count)
-            cover(excluded)
+            waiting = np.argsort(hopes).tolist()
+            while waiting and not hopes[waiting[-1]] < sign * ranking.cutoff:
+                branch = waiting.pop()
+                explore(branches[branch], (*fixed, batch[branch]), places - batch[branch])
+            cover(sum(decks_below[level + 1][places - batch[branch]] for branch in waiting))
 
     seen = listing(cards, degree)[of_size(cards, degree)]
     rows = numbers(seen[:, np.argsort(order)]) - count_up_to(cards, degree - 1)

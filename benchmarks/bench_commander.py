@@ -1,0 +1,84 @@
+"""Commander with a four-mana commander, against the plain baseline in ``plain_curve.py``.
+
+A proof is the whole ``goldfish.optimize`` call in a fresh process, with an empty polynomial
+cache. The first one also starts with no compiled code, as a new user's does. One deck is the whole
+``goldfish.evaluate`` call, on the 56 decks one swap away from the published one.
+"""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from unittest.mock import patch
+
+from mulliganaudit import goldfish
+from mulliganaudit.goldfish._cache import FOLDER_VARIABLE
+from mulliganaudit.goldfish._curve.formats import commander
+from mulliganaudit.goldfish._decks import cross
+from mulliganaudit.goldfish._simulation import simulate
+
+from . import plain_curve
+from .measure import Figure, run_python, seconds
+
+PUBLISHED = (6, 12, 13, 0, 13, 8, 7, 39)
+ALL_DECKS = 22_760_723_700
+PROOF_GAMES, DECK_GAMES, SPEED_UP, MEGABYTES = 600_000, 50, 250, 4096
+_PROVE = """
+import json, pathlib, sys
+from mulliganaudit import goldfish
+best = goldfish.optimize("commander", commander=int(sys.argv[1]))
+pathlib.Path(sys.argv[2]).write_text(json.dumps(best.to_dict()))
+"""
+
+
+def figures() -> Iterator[Figure]:
+    library = plain_curve.decklist(plain_curve.COMMANDER_CARDS, (*PUBLISHED, 1))
+    rules, games = plain_curve.Rules(), 20_000
+    plain = games / seconds(lambda: [plain_curve.play_game(library, rules) for _ in range(games)])
+    yield Figure("Commander: plain baseline", f"{plain:,.0f} games/s")
+
+    with tempfile.TemporaryDirectory() as scratch, patch.dict(os.environ):
+        os.environ["NUMBA_CACHE_DIR"] = str(Path(scratch, "compiled"))
+        yield _proof(4, plain, Path(scratch, "first"), ", compiling too")
+        for cost in (2, 3, 5, 6, 4):
+            yield _proof(cost, plain, Path(scratch, str(cost)))
+        del os.environ["NUMBA_CACHE_DIR"]
+
+        decks = cross(PUBLISHED, commander().limits)
+        took = seconds(lambda: [goldfish.evaluate("commander", deck) for deck in decks])
+        took /= len(decks)
+        yield Figure(
+            "Commander: one exact deck",
+            f"{took * 1000:.1f} ms = {took * plain:.0f} baseline games",
+            f"at most {DECK_GAMES}",
+            took * plain <= DECK_GAMES,
+        )
+        took = seconds(lambda: goldfish.evaluate("commander", PUBLISHED, mulligan="optimal"), 1)
+        yield Figure("Commander: optimal mulligans for one deck", f"{took:.1f} s")
+
+    games = 5_000_000
+    rate = games / seconds(lambda: simulate(commander(), PUBLISHED, games, 0, threads=1))
+    yield Figure(
+        "Commander: simulator, one core",
+        f"{rate / 1e6:.1f} million games/s = {rate / plain:,.0f} x baseline",
+        f"at least {SPEED_UP} x",
+        rate >= SPEED_UP * plain,
+    )
+    rate = games / seconds(lambda: simulate(commander(), PUBLISHED, games, 0))
+    yield Figure("Commander: simulator, all cores", f"{rate / 1e6:.1f} million games/s")
+
+
+def _proof(cost: int, plain: float, cache: Path, remark: str = "") -> Figure:
+    """Leaves the cache variable pointing at the polynomials that the proof has built."""
+    os.environ[FOLDER_VARIABLE] = str(cache)
+    output = cache.with_suffix(".json")
+    took, megabytes = run_python("-c", _PROVE, cost, output)
+    best = json.loads(output.read_text())
+    is_proven = best["certified"] and best["decks_covered"] == ALL_DECKS
+    return Figure(
+        f"Commander: proof for cost {cost}, empty cache{remark}",
+        f"{took:.1f} s = {took * plain:,.0f} baseline games, {megabytes:,.0f} MB",
+        f"certified, at most {PROOF_GAMES:,} games and 4 GB",
+        is_proven and took * plain <= PROOF_GAMES and megabytes <= MEGABYTES,
+    )

@@ -1,0 +1,164 @@
+"""The curve formats, as the engine sees them."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from numpy.typing import NDArray
+
+from ..._errors import InputError, between, quoted, unknown, whole_number
+from ..._limits import MAX_CURVE_TURNS
+from ..._mulligans.catalog import LONDON, RULES
+from ..._mulligans.rules import RedrawRule
+from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
+from .._ranking import Counts, Ranking
+from . import exact, optimal, simulator, wording
+from .hands import check_reach
+from .model import DEAREST, HAND, LAND, ROCK, Model
+from .mulligans import fixed_policy
+
+_POLICIES = ("fixed", "optimal")
+_MOST_FREE_MULLIGANS = 3
+_DEAREST_ROCK = 4
+
+
+@dataclass(frozen=True)
+class CurveFormat(Format):
+    """Drops and lands, scored by the mana in play on each of the first turns."""
+
+    score: ClassVar[Score] = Score("compounded mana", higher_is_better=True)
+    settings: ClassVar[tuple[str, ...]] = ("mulligan", "rules", "on_the_draw", "turns")
+
+    name: str
+    model: Model
+    rule: RedrawRule
+    is_optimal: bool = False
+
+    def __post_init__(self) -> None:
+        cards, size = len(self.model.listed), self.model.deck_size - self.model.sol_ring
+        object.__setattr__(self, "cards", self.model.names[:cards])
+        object.__setattr__(self, "limits", Limits(size, (0,) * cards, (size,) * cards))
+
+    @property
+    def always_added(self) -> tuple[str, ...]:
+        return self.model.names[len(self.cards) :]
+
+    @property
+    def deals(self) -> int:
+        return len(self.model.bottomed)
+
+    def adjusted(self, settings: Settings) -> Self:
+        given: dict[str, Any] = dict(settings)
+        policy = given.pop("mulligan", _POLICIES[self.is_optimal])
+        if policy not in _POLICIES:
+            raise unknown("mulligan policy", policy, _POLICIES)
+        rule = _london(given.pop("rules", self.rule))
+        changes = dict(_checked(setting, value) for setting, value in given.items())
+        model = replace(self.model, free_mulligans=rule.free_mulligans, **changes)
+        if policy == "optimal":
+            try:
+                check_reach(model)
+            except OutOfReach as error:
+                raise InputError(
+                    f"Optimal mulligans need exact values. {error} Use fewer turns, or the fixed "
+                    "policy."
+                ) from None
+        return replace(self, model=model, rule=rule, is_optimal=policy == "optimal")
+
+    def assumptions(self) -> list[str]:
+        return list(wording.assumptions(self.model, self.is_optimal))
+
+    def value(self, deck: Counts) -> float:
+        outlook = optimal.optimal_outlook if self.is_optimal else exact.outlook
+        return outlook(self.model, deck).value
+
+    def details(self, deck: Counts) -> Details:
+        fixed = exact.outlook(self.model, deck)
+        if not self.is_optimal:
+            return wording.games(self.model, fixed)
+        best = optimal.optimal_outlook(self.model, deck)
+        games = wording.games(self.model, best)
+        policy = wording.optimal_policy(self.model, deck, best.value, fixed.value)
+        keys = {**games.keys, **policy.keys}
+        return Details(keys, games.records, [*policy.blocks, *games.blocks])
+
+    def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
+        return wording.advice(self.model, deck, hand, mulligans)
+
+    def player(self, deck: Counts) -> Player:
+        if self.is_optimal:
+            policies = [solution.policy for solution in optimal.solve(self.model, deck)]
+        else:
+            policies = [fixed_policy(self.model)] * len(self.model.seats)
+        return simulator.player(self.model, deck, policies, self.rule.bottomed_to)
+
+    def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
+        return wording.games(self.model, simulator.tallied_outlook(self.model, tally, games))
+
+    def stand_in(self, near: Counts | None) -> None:
+        self._check_optimizable()
+
+    def prove(self, limits: Limits, ranking: Ranking) -> None:
+        self._check_optimizable()
+        exact.prove(self.model, limits, ranking)
+
+    def _check_optimizable(self) -> None:
+        if self.is_optimal:
+            raise InputError(
+                "Curves are optimised under the fixed mulligan policy, since the optimal one is "
+                "solved deck by deck. Leave out --mulligan optimal, then evaluate the best decks "
+                "with it."
+            )
+
+
+class CommanderFormat(CurveFormat):
+    """A curve with six-drops, mana rocks and a commander."""
+
+    settings = (*CurveFormat.settings, "commander", "rock_cost", "sol_ring", "six_drop_worth")
+
+
+def commander() -> CommanderFormat:
+    rule = _london(RULES["commander"])
+    model = Model(
+        listed=(*range(1, DEAREST + 1), ROCK, LAND),
+        deck_size=99,
+        sol_ring=True,
+        commander=4,
+        pairs=True,
+        free_mulligans=rule.free_mulligans,
+        seats=(True,),
+    )
+    return CommanderFormat("commander", model, rule)
+
+
+def curve(deck_size: int) -> CurveFormat:
+    model = Model(listed=(*range(1, DEAREST), LAND), deck_size=deck_size)
+    return CurveFormat(f"curve-{deck_size}", model, LONDON)
+
+
+def _london(rule: object) -> RedrawRule:
+    if not (
+        isinstance(rule, RedrawRule)
+        and (rule.hand, rule.penalty, rule.scry) == (HAND, "bottom", False)
+        and rule.free_mulligans <= _MOST_FREE_MULLIGANS
+    ):
+        raise InputError(
+            f"A curve format needs a London mulligan of {HAND} cards with at most "
+            f"{_MOST_FREE_MULLIGANS} free ones. Use london, commander, or a fault of either."
+        )
+    return rule
+
+
+def _checked(setting: str, value: object) -> tuple[str, Any]:
+    """A setting as a field of the model, with its value."""
+    match setting:
+        case "commander":
+            return setting, whole_number("The commander's cost", value, 1, DEAREST)
+        case "turns":
+            return setting, whole_number("The number of turns", value, 1, MAX_CURVE_TURNS)
+        case "rock_cost":
+            return setting, whole_number("The cost of a rock", value, 1, _DEAREST_ROCK)
+        case "six_drop_worth":
+            return setting, between("The worth of a six-drop", value, 0, 100)
+    if not isinstance(value, bool):
+        raise InputError(f"{setting} must be True or False, not {quoted(value)}.")
+    return ("seats", (value,)) if setting == "on_the_draw" else (setting, value)
