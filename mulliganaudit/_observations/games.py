@@ -3,7 +3,7 @@
 import gc
 import gzip
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -34,23 +34,19 @@ def recognises(head: str, options: ReadOptions) -> bool:
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     for first, block in text.blocks():
         with uncollected():
-            lines, records = _records(text.name, first, block)
+            games, records = games_of(text.name, _records(text.name, first, block), options, log)
             keys = _other_keys(text.name, records, log)
-            games, kept = games_of(text.name, lines, records, options, log)
-        yield replace(
-            games,
-            labels=_labels(kept, keys, options),
-            ordered="count" not in keys,
-            columns=tuple(keys),
-        )
+            labels = _labels(records, keys, options)
+            del records
+        yield replace(games, labels=labels, ordered="count" not in keys, columns=tuple(keys))
 
 
 def games_of(
-    file: str, lines: Sequence[int], records: Sequence[Record], options: ReadOptions, log: ReadLog
+    file: str, records: Iterable[tuple[int, Record]], options: ReadOptions, log: ReadLog
 ) -> tuple[Games, list[Record]]:
-    """The batch of the records that stand for any games, and those records."""
+    """From records and their lines: the batch of games, and what is left of their records."""
     games, counts, kept_lines, kept = [], [], [], []
-    for line, record in zip(lines, records, strict=True):
+    for line, record in records:
         try:
             count = record.get("count")
             count = 1 if count is None else as_whole_number(count)
@@ -66,6 +62,7 @@ def games_of(
             games.append(game)
             counts.append(count)
             kept_lines.append(line)
+            record.pop("deck", None)  # the bulk of it, freed while it is still in the cache
             kept.append(record)
     batch = Games(
         file=file,
@@ -118,12 +115,12 @@ def _record_of(game: Game, labels: Mapping[str, Any]) -> Record:
         "mulligans": game.mulligans,
         "kept_only": game.kept_only or None,
         "list_order_known": None if game.list_order_known else False,
+        "set_aside": game.set_aside or None,
     }
     return {key: value for key, value in record.items() if value is not None}
 
 
-def _records(file: str, first: int, block: bytes) -> tuple[list[int], list[Record]]:
-    lines, records = [], []
+def _records(file: str, first: int, block: bytes) -> Iterator[tuple[int, Record]]:
     for number, line in enumerate(block.split(b"\n"), first):
         if len(line) > MAX_GAME_BYTES:
             raise at_line(
@@ -137,8 +134,7 @@ def _records(file: str, first: int, block: bytes) -> tuple[list[int], list[Recor
         except orjson.JSONDecodeError:
             record = _second_try(file, number, decode(line).strip())
         if type(record) is dict and "hands" in record:
-            lines.append(number)
-            records.append(record)
+            yield number, record
         elif record is not None or line.strip() == b"null":
             raise at_line(
                 file,
@@ -146,7 +142,6 @@ def _records(file: str, first: int, block: bytes) -> tuple[list[int], list[Recor
                 f"{quoted(record)} is not a game. Write one JSON object a line, with the keys "
                 "deck and hands.",
             )
-    return lines, records
 
 
 def _second_try(file: str, number: int, line: str) -> Any:

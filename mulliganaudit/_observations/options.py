@@ -1,6 +1,6 @@
 """What a reader is told, and what it tells back beside the rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -66,11 +66,6 @@ class ReadLog:
         self.skipped += count
         if len(self.skipped_rows) < _LISTED_SKIPS:
             self.skipped_rows.append(Skipped(file, line, reason))
-
-    def skip_all(self, file: str, lines: Sequence[int], reason: str) -> None:
-        for line in lines[:_LISTED_SKIPS]:
-            self.skip(file, line, reason)
-        self.skipped += len(lines[_LISTED_SKIPS:])
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

@@ -10,9 +10,11 @@ import numpy as np
 
 from .._errors import InputError, quoted, unknown
 from . import games
+from .arena import reader as arena
 from .cells import as_label
 from .options import ReadLog, ReadOptions
 from .rows import Games, Objects, Rows
+from .seventeen_lands import reader as seventeen_lands
 from .sources import Source
 from .streams import TextStream, as_text, open_file, peek, unpacked
 from .tables import frames, text
@@ -30,11 +32,14 @@ class Format:
 
 # The first that recognises the head of a text reads its ``TextStream``.
 FORMATS = (
+    Format("an MTG Arena log", arena.recognises, arena.read),
+    Format("17lands game data", seventeen_lands.recognises, seventeen_lands.read),
     Format("games as JSON Lines", games.recognises, games.read),
     Format("a table", text.recognises, text.read),
 )
 # The first that recognises a DataFrame or an array reads its ``Source``.
 FRAME_FORMATS = (
+    Format("17lands game data", seventeen_lands.recognises_frame, seventeen_lands.read_frame),
     Format("a table", frames.recognises, frames.read),
 )  # fmt: skip
 

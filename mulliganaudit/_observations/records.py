@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,17 +12,26 @@ import orjson
 
 from .._deck import Deck
 from .._errors import InputError, quoted
-from .._limits import MAX_GAME_BYTES, MAX_HANDS
+from .._limits import MAX_DECK_SIZE, MAX_GAME_BYTES, MAX_HANDS
 from .._mulligans.game import Cards, Game
 from .cells import as_label, as_small_number, as_switch
 from .options import ReadOptions
 
 VERSION = 1
 CARD_KEYS = ("deck", "hands", "returned", "replacements", "bottomed", "draws", "lands")
-OPTIONAL_KEYS = ("version", "game_id", "rules", "mulligans", "kept_only", "list_order_known")
+OPTIONAL_KEYS = (
+    "version",
+    "game_id",
+    "rules",
+    "mulligans",
+    "kept_only",
+    "list_order_known",
+    "set_aside",
+)
 
 _BETWEEN_HANDS = re.compile(r"\|\s*\||;|\n| / ")
 _NO_CARDS = ("", "-")
+_LISTS = (list, tuple)
 
 
 class ImpossibleGameError(InputError):
@@ -30,26 +39,28 @@ class ImpossibleGameError(InputError):
 
 
 def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
+    """This runs for every game, so what is already in its usual form passes without a call."""
     get = record.get
-    if get("version") not in (None, VERSION) and as_label(get("version")) != str(VERSION):
+    if (version := get("version")) not in (None, VERSION) and as_label(version) != str(VERSION):
         raise InputError(
-            f"the record has version {quoted(get('version'))}, and this release reads version "
+            f"the record has version {quoted(version)}, and this release reads version "
             f"{VERSION}. Upgrade mulliganaudit, or rename a column that means something else."
         )
     game = Game(
         _deck(get("deck"), options),
         as_hands(get("hands")),
-        as_cards(get("returned")),
-        as_cards(get("replacements")),
-        as_cards(get("bottomed")),
-        as_cards(get("draws")),
+        cards if type(cards := get("returned", ())) in _LISTS else as_cards(cards),
+        cards if type(cards := get("replacements", ())) in _LISTS else as_cards(cards),
+        cards if type(cards := get("bottomed", ())) in _LISTS else as_cards(cards),
+        cards if type(cards := get("draws", ())) in _LISTS else as_cards(cards),
         options.lands,
-        kept_only=bool(options.flags.get("kept_only")),
     )
-    for key in _SETTERS.keys() & record.keys():
-        if record[key] is not None:
+    if options.flags:
+        game.kept_only = bool(options.flags.get("kept_only"))
+    for key, usual, convert in _OPTIONAL:
+        if (value := get(key)) is not None:
             try:
-                setattr(game, key, _SETTERS[key](record[key]))
+                setattr(game, key, value if type(value) is usual else convert(value))
             except InputError as error:
                 raise InputError(f"in {key}, {error}") from error
     try:
@@ -65,13 +76,13 @@ def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
 
 def as_cards(value: Any) -> Cards:
     """A list, or text with | between the cards. The names are checked later, against the deck."""
-    if type(value) is list:
+    if type(value) in _LISTS:
         return value
     if value is None:
         return ()
     if isinstance(value, np.ndarray):
         return value.tolist()
-    if isinstance(value, tuple | set | frozenset):
+    if isinstance(value, list | tuple | set | frozenset):
         return list(value)
     if isinstance(value, Deck):
         return value.cards
@@ -84,6 +95,12 @@ def as_cards(value: Any) -> Cards:
 
 def as_hands(value: Any) -> list[Cards]:
     """A list of hands, one hand, or text with ; between the hands."""
+    if type(value) is list and len(value) <= MAX_HANDS:
+        for hand in value:
+            if type(hand) is not list:
+                break
+        else:
+            return value
     if isinstance(value, str) and _written_list(value) is None:
         return [as_cards(hand) for hand in _BETWEEN_HANDS.split(value) if hand.strip()]
     hands: Any = as_cards(value)
@@ -123,8 +140,14 @@ def _deck(value: object, options: ReadOptions) -> Deck:
 
 @lru_cache(maxsize=256)
 def _shared_deck(cards: tuple[str, ...]) -> Deck:
-    "".join(cards)  # the quickest check that all are text
-    return Deck(cards)
+    """Decks may differ in every game, so this checks by name what ``Deck`` checks card by card."""
+    counts = dict(Counter(cards))
+    "".join(counts)  # a TypeError unless all are text
+    if "" in counts or len(cards) > MAX_DECK_SIZE:
+        return Deck(cards)  # which says what is wrong
+    deck = object.__new__(Deck)
+    vars(deck).update(cards=cards, counts=counts)
+    return deck
 
 
 def _name(card: object) -> str:
@@ -149,14 +172,16 @@ def _mulligans(value: object) -> int:
     return taken
 
 
-_SETTERS: dict[str, Any] = {
-    "lands": _lands,
-    "rules": as_label,
-    "game_id": as_label,
-    "mulligans": _mulligans,
-    "kept_only": as_switch,
-    "list_order_known": as_switch,
-}
+# The key, the type that is taken as it is, and how anything else is converted.
+_OPTIONAL: tuple[tuple[str, type | None, Callable[[Any], Any]], ...] = (
+    ("lands", None, _lands),
+    ("rules", str, as_label),
+    ("game_id", str, as_label),
+    ("mulligans", None, _mulligans),
+    ("kept_only", bool, as_switch),
+    ("list_order_known", bool, as_switch),
+    ("set_aside", bool, as_switch),
+)
 
 
 def _respelled(game: Game) -> Game:
@@ -186,41 +211,43 @@ def _impossibility(game: Game) -> str | None:
     if not hands:
         shown = game.returned or game.replacements or game.bottomed or game.draws
         return "the game shows cards but no hand. List it under hands." if shown else None
+    if game.mulligans is not None and game.mulligans < len(hands) - 1:
+        return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
     for hand in hands[:-1]:
         if problem := _beyond(counts, hand):
             return problem
-    held = hands[-1]
-    if game.returned or game.replacements or game.bottomed:
-        if len(game.replacements) > len(game.returned):
-            return "there are more replacements than returned cards. Correct one of the two."
-        if problem := _beyond(counts, held):
+    if len(game.replacements) > len(game.returned):
+        return "there are more replacements than returned cards. Correct one of the two."
+    # Most games would be possible even if no card could be seen twice.
+    held = list(hands[-1])
+    roomy = not _beyond(counts, [*held, *game.replacements, *game.draws])
+    if not roomy and (problem := _beyond(counts, held)):
+        return problem
+    for swap, card in enumerate(game.returned):
+        if card not in held:
+            return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
+        held.remove(card)
+        held += game.replacements[swap : swap + 1]
+        if not roomy and (problem := _beyond(counts, held)):
             return problem
-        held = list(held)
-        for swap, card in enumerate(game.returned):
-            if card not in held:
-                return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
-            held.remove(card)
-            held += game.replacements[swap : swap + 1]
-        for card in game.bottomed:
-            if card not in held:
-                return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
-            held.remove(card)
-    if game.mulligans is not None and game.mulligans < len(hands) - 1:
-        return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
-    return _beyond(counts, [*held, *game.draws])
+    for card in game.bottomed:
+        if card not in held:
+            return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
+        held.remove(card)
+    return None if roomy else _beyond(counts, [*held, *game.draws])
 
 
 def _beyond(counts: Mapping[str, int], cards: Cards) -> str | None:
     """What is wrong if a deck cannot supply these cards at one time."""
     left = dict(counts)
-    for card in cards:
-        copies = left.get(card)
-        if not copies:
-            if copies is None:
-                return f"{quoted(card)} is not in the deck. Spell it as the deck does."
-            return (
-                f"the game shows {Counter(cards)[card]} of {quoted(card)} at once, but the deck "
-                f"holds {counts[card]}. Correct the record or the deck."
-            )
-        left[card] = copies - 1
+    try:
+        for card in cards:
+            left[card] = copies = left[card] - 1
+            if copies < 0:
+                return (
+                    f"the game shows {cards.count(card)} of {quoted(card)} at once, but the deck "
+                    f"holds {counts[card]}. Correct the record or the deck."
+                )
+    except KeyError:
+        return f"{quoted(card)} is not in the deck. Spell it as the deck does."
     return None

@@ -31,6 +31,7 @@ _SIZE_FLAGS = ("deck_size", "hand", "returned", "top", "in_deck")
 class Source:
     """A file, a DataFrame or 2-D array, a tally, or else standard input.
 
+    in_folder: it was not named, but found in a folder that was.
     log: what there is to say of it before it is read.
     """
 
@@ -38,6 +39,7 @@ class Source:
     path: Path | None = None
     frame: Any = None
     tally: tuple[int, ...] | None = None
+    in_folder: bool = False
     log: ReadLog = field(default_factory=ReadLog)
 
     @property
@@ -169,7 +171,7 @@ def _folder(folder: Path) -> Iterator[Source]:
         more = f" and {len(others) - 10:,} more" if len(others) > 10 else ""
         log.note(f"In {folder}, these were not read: {', '.join(others[:10])}{more}.")
     for path in files:
-        yield Source(str(path), path, log=log)
+        yield Source(str(path), path, in_folder=True, log=log)
 
 
 def _told_apart(sources: list[Source]) -> list[Source]:

@@ -17,6 +17,8 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import numpy as np
+
 from .._encoding import decode, wide_encoding
 from .._errors import InputError, at_line
 from .._files import PathLike
@@ -29,6 +31,10 @@ _CHUNK_BYTES = 2**18
 _GZIP_MARK = b"\x1f\x8b"
 _TAR_MARK = slice(257, 262)
 _LINE_OF_DATA = re.compile(rb"^[ \t]*[^#\s].*[\r\n]", re.MULTILINE)
+
+
+class CutShort(InputError):
+    """A gzip file ends early. All that was read from it before this is sound."""
 
 
 @dataclass(frozen=True)
@@ -45,17 +51,24 @@ class TextStream:
 
     def blocks(self, size: int = 2**20) -> Iterator[tuple[int, bytes]]:
         """Runs of whole lines, each with the number of its first line."""
-        read = self.binary.read1 if self.live else self.binary.read
-        line, unfinished = 1, bytearray()
-        while chunk := read(size):
-            end = chunk.rfind(b"\n") + 1
-            if end:
-                yield line, b"".join((unfinished, memoryview(chunk)[:end]))
-                line += chunk.count(b"\n")
-                unfinished.clear()
-            unfinished += chunk[end:]
-        if unfinished:
-            yield line, bytes(unfinished)
+        line, unread, ended = 1, bytearray(), False
+        while not ended:
+            cut, end = None, 0
+            try:
+                while not ended and not (end and (self.live or len(unread) >= size)):
+                    chunk = self.binary.read1(min(size, _CHUNK_BYTES))
+                    if (last := chunk.rfind(b"\n")) >= 0:
+                        end = len(unread) + last + 1
+                    unread += chunk
+                    ended = not chunk
+            except CutShort as error:
+                cut = error
+            if block := bytes(memoryview(unread)[: None if ended else end]):
+                yield line, block
+            if cut:
+                raise cut
+            line += _line_ends(block)
+            del unread[:end]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, and without its ending."""
@@ -107,11 +120,25 @@ def as_text(name: str, chunks: Chunks, *, live: bool = False) -> TextStream:
 def peek(chunks: Chunks, size: int, *, live: bool = False) -> tuple[bytes, Chunks]:
     """At least ``size`` bytes, or one line of a live pipe; and the chunks as if untouched."""
     start = b""
-    for chunk in chunks:
-        start += chunk
-        if len(start) >= size or (live and _LINE_OF_DATA.search(start)):
-            break
+    try:
+        for chunk in chunks:
+            start += chunk
+            if len(start) >= size or (live and _LINE_OF_DATA.search(start)):
+                break
+    except CutShort as error:
+        if b"\n" not in start:
+            raise
+        chunks = _failing(error)  # a reader may still want the lines before the cut
     return start, chain([start], chunks)
+
+
+def _failing(error: InputError) -> Chunks:
+    yield b""
+    raise error
+
+
+def _line_ends(text: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))  # faster than count
 
 
 def _chunks(file: Any) -> Chunks:
@@ -148,10 +175,10 @@ def _gunzipped(name: str, chunks: Chunks) -> Chunks:
             size += len(chunk)
             refuse_bomb(name, packed.bytes_read, size)
             yield chunk
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(
-            f"{name} is a gzip file that is damaged or cut short. Copy or download it again."
-        ) from error
+    except EOFError as error:
+        raise CutShort(f"{name} is cut short. Copy or download it again.") from error
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{name} is a damaged gzip file. Copy or download it again.") from error
 
 
 def refuse_bomb(name: str, packed_size: int, size: int) -> None:
@@ -186,7 +213,7 @@ def _short_lines(name: str, chunks: Chunks) -> Chunks:
     for chunk in chunks:
         end = chunk.rfind(b"\n")
         length = length + len(chunk) if end < 0 else len(chunk) - end
-        line += chunk.count(b"\n")
+        line += _line_ends(chunk)
         if length > MAX_LINE_BYTES:
             raise at_line(
                 name,

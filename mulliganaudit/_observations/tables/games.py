@@ -18,11 +18,13 @@ def rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Ga
             if key in table.columns and key != "hands"
         }
         columns["hands"] = _hands(table, header)
-        columns["count"] = table.counts().tolist()
-        records = [
+        if "count" in table.columns:
+            columns["count"] = table.counts().tolist()
+        records = (
             dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-        ]
-        return games_of(table.file, table.lines.tolist(), records, options, log)[0]
+        )
+        numbered = zip(table.lines.tolist(), records, strict=True)
+        return games_of(table.file, numbered, options, log)[0]
 
 
 def _hands(table: Table, header: Header) -> Any:

@@ -93,7 +93,9 @@ def _without_unfilled(table: Table, header: Header, options: ReadOptions, log: R
             "repeats is empty, and other rows say One or Two but none says None. Write None or 0 "
             "for no repeats. (pandas needs keep_default_na=False to read None.)",
         )
-    log.skip_all(table.file, table.lines[unfilled].tolist(), "no result is filled in")
+    first, *others = table.lines[unfilled].tolist()
+    more = f", here or in {len(others):,} more down to line {others[-1]}" if others else ""
+    log.skip(table.file, first, f"no result is filled in{more}", 1 + len(others))
     if (unfilled[:-1] & ~unfilled[1:]).any():
         log.warn(
             f"{table.file} has rows with no result between rows with one. They were skipped: if "
