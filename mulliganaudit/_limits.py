@@ -17,3 +17,4 @@ MAX_RUNNERS_UP = 100  # decks that an optimisation ranks after the best
 MAX_GAME_BYTES = 2**17  # of one line of JSON, or one cell of a table
 MAX_KILL_TURN_MOVES = 40_000_000  # draws followed at once for an exact kill turn or its bound
 MAX_CURVE_TURNS = 20  # a hand then holds at most 28 cards, which fits a count of five bits
+MAX_CARD_COLUMNS = 20_000  # of 17lands game data, which has five a card

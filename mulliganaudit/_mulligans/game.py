@@ -7,6 +7,8 @@ from .._deck import Deck
 
 Cards = Sequence[str]
 
+WATCHED_DRAWS = 3  # the draws in which a model's fit is checked for cards that were sent back
+
 
 @dataclass(slots=True)
 class Game:
@@ -20,6 +22,8 @@ class Game:
     mulligans: how many were taken, where ``hands`` does not show it.
     kept_only: rejected hands were not logged, so ``hands`` holds only the kept one.
     list_order_known: ``deck.cards`` is in the order that the client's shuffle started from.
+    set_aside: this kept-only game stands in for a row that was skipped just before it, so the
+        evidence must treat its hand as hidden.
     """
 
     deck: Deck
@@ -34,3 +38,4 @@ class Game:
     mulligans: int | None = None
     kept_only: bool = False
     list_order_known: bool = True
+    set_aside: bool = False

@@ -1,0 +1,64 @@
+"""The JSON messages among the other text of a log."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import Any
+
+import orjson
+
+from ..._limits import MAX_LINE_BYTES
+from ..streams import CutShortError
+
+Json = dict[str, Any]
+
+HEADER = b"[UnityCrossThreadLogger]"
+_NEEDED = (b"greToClientEvent", b"matchGameRoomStateChangedEvent", b"submitDeckResp", b"groupResp")
+
+
+class Notice(Enum):
+    """What a log says, or shows, in place of a message."""
+
+    DETAIL_OFF = auto()
+    SUMMARIZED = auto()
+    DAMAGED = auto()
+    CUT_OFF = auto()
+
+
+def messages(lines: Iterable[bytes]) -> Iterator[tuple[int, Json | Notice]]:
+    """The messages that bear on games, each with its first line. Lines keep their endings."""
+    body, start, number, line = bytearray(), 0, 0, b"\n"
+    try:
+        for number, line in enumerate(lines, 1):
+            if body and (line.startswith(HEADER) or len(body) > MAX_LINE_BYTES):
+                yield from _parsed(start, body)
+                body = bytearray()
+            if body:
+                body += line
+                if line.startswith(b"}"):  # inner braces are indented
+                    yield from _parsed(start, body)
+                    body = bytearray()
+            elif line.startswith((b"{", HEADER)) and (brace := line.find(b"{")) >= 0:
+                if line.rstrip().endswith(b"}"):
+                    yield from _parsed(number, line[brace:], ended=line.endswith(b"\n"))
+                else:
+                    body, start = bytearray(line[brace:]), number
+            elif line.startswith(b"[Message summarized"):
+                yield number, Notice.SUMMARIZED
+            elif line.startswith(b"DETAILED LOGS: DISABLED"):
+                yield number, Notice.DETAIL_OFF
+    except CutShortError:
+        yield number + 1, Notice.CUT_OFF
+    else:
+        if body.startswith((b"{\r", b"{\n", b'{"', b'{ "')) or not line.endswith((b"\n", b"}")):
+            yield number, Notice.CUT_OFF
+
+
+def _parsed(
+    line: int, text: bytes | bytearray, *, ended: bool = True
+) -> Iterator[tuple[int, Json | Notice]]:
+    if any(key in text for key in _NEEDED):
+        try:
+            # A screen name in another encoding must not cost the message.
+            yield line, orjson.loads(text.decode(errors="replace"))
+        except orjson.JSONDecodeError:
+            yield line, Notice.DAMAGED if ended else Notice.CUT_OFF

@@ -1,0 +1,108 @@
+"""Read a ``Player.log``, and say what was left out of it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..._mulligans.game import Game
+from ..options import ReadLog, ReadOptions
+from ..rows import Games, objects
+from ..streams import TextStream
+from .matches import BEST_OF_ONE, LoggedGame, Matches
+from .messages import Notice, messages
+
+_MARKS = re.compile(
+    r'^(\[UnityCrossThreadLogger\]|DETAILED LOGS: |Mono path.*MTGA|\{.{0,200}"greToClientEvent")',
+    re.MULTILINE,
+)
+_LABELS = ("mode", "event", "time")
+# What a message of an unexpected shape raises as it is taken apart.
+_MISSHAPEN = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+
+SMOOTHED_ON_PURPOSE = (
+    "In best-of-one games MTG Arena smooths the opening hand on purpose: it deals more than one "
+    "and leans to the one whose share of lands is closest to the deck's. That is no fault of the "
+    "shuffle, so judge best-of-one and best-of-three apart."
+)
+
+
+def recognises(head: str, options: ReadOptions) -> bool:
+    return bool(_MARKS.search(head))
+
+
+def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
+    found = _usable(text.name, _logged_games(text, log), log)
+    if any(logged.labels["mode"] == BEST_OF_ONE for logged, _ in found):
+        log.note(SMOOTHED_ON_PURPOSE)
+    if found and options.lands and not any(options.lands & set(g.deck.cards) for _, g in found):
+        log.warn(
+            "No card of the Arena decks is among the lands given. Arena logs know cards by "
+            "number, so give a list of those numbers, or 17lands' cards.csv."
+        )
+    if found:
+        yield Games(
+            file=text.name,
+            lines=np.array([logged.line for logged, _ in found]),
+            counts=np.ones(len(found), np.int64),
+            labels={
+                name: objects([logged.labels[name] for logged, _ in found])
+                for name in _LABELS
+                if options.labels is None or name in options.labels
+            },
+            columns=_LABELS,
+            games=objects([game for _, game in found]),
+        )
+
+
+def _logged_games(text: TextStream, log: ReadLog) -> list[LoggedGame]:
+    matches = Matches()
+    first_line: dict[Notice, int] = {}
+    for line, message in messages(text.binary):
+        if not isinstance(message, Notice):
+            try:
+                matches.see(line, message)
+                continue
+            except _MISSHAPEN:
+                message = Notice.DAMAGED
+        matches.lose_message()
+        first_line.setdefault(message, line)
+
+    games = matches.games
+    unfinished = bool(games) and not games[-1].over
+    if Notice.DETAIL_OFF in first_line:
+        log.warn(
+            f"{text.name} was written with detailed logs switched off, so it holds no games. To "
+            "switch them on in Arena, open Options, then Account, enable Detailed Logs (Plugin "
+            "Support) and restart Arena. Games are logged from then on."
+        )
+    elif not games:
+        log.warn(f"{text.name} is an Arena log in which no game was played.")
+    if Notice.DAMAGED in first_line:
+        log.warn(
+            f"{text.name} is damaged, first at line {first_line[Notice.DAMAGED]}. A game with a "
+            "damaged message is read only up to it."
+        )
+    if Notice.CUT_OFF in first_line:
+        log.warn(
+            f"{text.name} is cut off at line {first_line[Notice.CUT_OFF]}. Its complete games "
+            "were read."
+        )
+        if unfinished:
+            games[-1].cut_off = True
+    elif unfinished:
+        # Players quit over bad hands, so to drop this game would flatter the shuffler.
+        log.warn(f"{text.name} is cut off during its last game, which is read as far as it goes.")
+    return games
+
+
+def _usable(file: str, games: list[LoggedGame], log: ReadLog) -> list[tuple[LoggedGame, Game]]:
+    """A game that was rejoined appears again with no first hand, and that is no further game."""
+    records = [(logged, logged.record()) for logged in games]
+    usable = [(logged, game) for logged, game in records if isinstance(game, Game)]
+    accounted_for = {logged.game_id for logged, _ in usable}
+    for logged, problem in records:
+        if isinstance(problem, str) and logged.game_id not in accounted_for:
+            accounted_for.add(logged.game_id)
+            log.skip(file, logged.line, problem)
+    return usable
