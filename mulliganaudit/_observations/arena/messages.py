@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from ..._limits import MAX_LINE_BYTES
-from ..streams import CutShortError
+from ..streams import CutShort
 
 Json = dict[str, Any]
 
@@ -46,7 +46,7 @@ def messages(lines: Iterable[bytes]) -> Iterator[tuple[int, Json | Notice]]:
                 yield number, Notice.SUMMARIZED
             elif line.startswith(b"DETAILED LOGS: DISABLED"):
                 yield number, Notice.DETAIL_OFF
-    except CutShortError:
+    except CutShort:
         yield number + 1, Notice.CUT_OFF
     else:
         if body.startswith((b"{\r", b"{\n", b'{"', b'{ "')) or not line.endswith((b"\n", b"}")):
