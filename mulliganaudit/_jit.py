@@ -24,16 +24,20 @@ _LOW_32_BITS = np.uint64(2**32 - 1)
 
 def kernel(function: _Function) -> _Function:
     """Compile with Numba, keeping the machine code on disk where some folder is writable."""
-    try:
-        compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
-    except RuntimeError:  # Numba found no writable cache folder, which only costs time
-        compiled = numba.njit(function, nogil=True, error_model="numpy")
-    return cast(_Function, compiled)
+    return _compiled(function, "never")
 
 
 def inlined(function: _Function) -> _Function:
     """A small step of a hot loop: inlining spares the reference counting of its arrays."""
-    return cast(_Function, numba.njit(function, inline="always", error_model="numpy"))
+    return _compiled(function, "always")
+
+
+def _compiled(function: _Function, inline: str) -> _Function:
+    options = {"inline": inline, "nogil": True, "error_model": "numpy"}
+    try:
+        return cast(_Function, numba.njit(function, cache=True, **options))
+    except RuntimeError:  # Numba found no writable cache folder, which only costs time
+        return cast(_Function, numba.njit(function, **options))
 
 
 def new_stream(seed: int, block: int = 0) -> Stream:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
     "seeded",
@@ -12,6 +12,7 @@ settings.register_profile(
     deadline=None,
     database=None,
     max_examples=50,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a brute-force case takes minutes
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

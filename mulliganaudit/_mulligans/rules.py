@@ -1,10 +1,13 @@
 """A mulligan rule is a frozen set of switches, in one of two families."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Literal, get_args, get_origin
+from typing import Literal, TypeVar, get_args, get_origin
 
 from .._errors import InputError, quoted, unknown, whole_number
 from .._limits import MAX_DECK_SIZE
+
+_Card = TypeVar("_Card")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +80,13 @@ class RedrawRule:
 
 
 Rule = SwapRule | RedrawRule
+
+
+def batches(rule: SwapRule, returned: Sequence[_Card]) -> list[Sequence[_Card]]:
+    """The returned cards, in the groups that are replaced together."""
+    if rule.one_at_a_time:
+        return [returned[index : index + 1] for index in range(len(returned))]
+    return [returned] if returned else []
 
 
 def _check_switches(rule: Rule) -> None:

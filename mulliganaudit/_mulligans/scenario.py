@@ -31,7 +31,9 @@ class Scenario:
     def __post_init__(self) -> None:
         whole_number("The deck size", self.deck_size, 2, MAX_DECK_SIZE)
         whole_number(f"With {self.deck_size} cards, the hand", self.hand, 1, self.deck_size - 1)
-        whole_number(f"From a hand of {self.hand}, the number returned", self.returned, 0, self.hand)
+        whole_number(
+            f"From a hand of {self.hand}, the number returned", self.returned, 0, self.hand
+        )
         whole_number(f"With {self.library} cards in the library, top", self.top, 1, self.library)
         if self.watch not in ("returned", "bottomed"):
             raise unknown("cards to watch:", self.watch, ("returned", "bottomed"))
@@ -54,6 +56,23 @@ class Scenario:
     @property
     def most_repeats(self) -> int:
         return min(self.top, self.returned + sum(self.copies))
+
+    def check_playable(self, rule: Rule) -> None:
+        """Refuse a scenario that the rule cannot always carry out."""
+        if isinstance(rule, RedrawRule):
+            if self.watch == "bottomed" and rule.penalty != "bottom":
+                raise InputError(
+                    f"{rule.name} puts no cards on the bottom, so none can be watched."
+                )
+            return
+        if self.watch == "bottomed":
+            raise InputError(f"{rule.name} swaps cards: only the returned ones can be watched.")
+        drawable = self.library - (sum(self.copies) if rule.bars == "name" else 0)
+        if drawable < self.returned:
+            raise InputError(
+                f"Under {rule.name}, a library of {self.library} may run out of replacements for "
+                f"{self.returned} returned cards. Return fewer, or use a larger deck."
+            )
 
     @classmethod
     def of(

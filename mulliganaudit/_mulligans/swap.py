@@ -1,0 +1,128 @@
+"""A swap rule, carried out on every library that may be the true one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from .library import Counts, Library, advanced, changed, check_states, counted, merged, plus, stack
+from .rules import SwapRule
+
+
+class Piles(NamedTuple):
+    library: Library
+    skipped: Counts  # barred cards that were set aside while drawing
+
+
+Belief = dict[Piles, float]
+
+
+@dataclass(frozen=True)
+class Swap:
+    """The steps of a rule, on cards numbered from 0 to ``kinds - 1``.
+
+    The last number is reserved for a barred card whose name no longer matters. Under a rule that
+    bars only the returned copy, the caller gives that copy a number of its own.
+
+    ``upcoming`` keeps the states few. It holds the barred cards that the caller will ask for in
+    the draws, as sets of numbers that count as the same card; a run that cannot supply them can
+    only be drawn as a mismatch, so its names are forgotten.
+    """
+
+    rule: SwapRule
+    kinds: int
+    upcoming: tuple[frozenset[int], ...] = ()
+
+    @property
+    def nameless(self) -> int:
+        return self.kinds - 1
+
+    def start(self, library: Counts) -> Belief:
+        return {Piles(stack(library), (0,) * self.kinds): 1.0}
+
+    def put_back(self, belief: Belief, cards: Sequence[int], when: str) -> Belief:
+        """Put the cards back, if this is the moment that the rule does so."""
+        if when != self.rule.put_back:
+            return belief
+        return advanced(belief, partial(self._put_back, cards=counted(cards, self.kinds)))
+
+    def replacements(self, belief: Belief, barred: frozenset[int]) -> dict[int, Belief]:
+        """Each card that may be the next replacement, with the belief that follows from it."""
+        barred |= {self.nameless}
+        searching: dict[int, Belief] = defaultdict(lambda: defaultdict(float))
+        for piles, chance in belief.items():
+            piles = self._forget(piles, barred)
+            searching[sum(map(sum, piles.library.blocks))][piles] += chance
+        drawn: dict[int, Belief] = defaultdict(lambda: defaultdict(float))
+        while searching:  # fullest first, so that each state is met once
+            unturned = max(searching)
+            check_states(len(searching[unturned]))
+            for piles, chance in searching.pop(unturned).items():
+                for card, after, share in self._turn_card(piles, barred):
+                    if card in barred:
+                        searching[unturned - 1][self._forget(after, barred)] += chance * share
+                    else:
+                        drawn[card][after] += chance * share
+        return drawn
+
+    def finish(self, belief: Belief, returned: Sequence[int]) -> dict[Library, float]:
+        """The libraries that the game may start with."""
+        late = counted(returned if self.rule.put_back == "at-end" else (), self.kinds)
+        nothing = (0,) * self.kinds
+        libraries: dict[Library, float] = defaultdict(float)
+        for piles, chance in belief.items():
+            for (library, _), share in self._put_back(piles, plus(late, piles.skipped)):
+                final = library.shuffled_with(nothing) if self.rule.final_shuffle else library
+                libraries[final] += chance * share
+        return libraries
+
+    @property
+    def _ends_shuffled(self) -> bool:
+        """Then it does not matter which barred cards were met on the way to a replacement."""
+        rule = self.rule
+        leaves_no_run = rule.skipped == "aside" and rule.returned_to != "bottom"
+        shuffles_last = rule.returned_to == "shuffle" and rule.put_back != "before-draw"
+        return rule.final_shuffle or leaves_no_run or shuffles_last
+
+    def _turn_card(
+        self, piles: Piles, barred: frozenset[int]
+    ) -> Iterator[tuple[int, Piles, float]]:
+        run, skipped = piles.library.run, piles.skipped
+        turns = list(Library(piles.library.blocks).draws())
+        if self._ends_shuffled:
+            drawable = sum(share for card, _, share in turns if card not in barred)
+            turns = [(card, left, s / drawable) for card, left, s in turns if card not in barred]
+        for card, left, share in turns:
+            if card not in barred:
+                yield card, Piles(Library(left.blocks, run), skipped), share
+            elif self.rule.skipped == "aside":
+                yield card, Piles(left, changed(skipped, card, 1)), share
+            else:
+                yield card, Piles(Library(left.blocks, (*run, card)), skipped), share
+
+    def _put_back(self, piles: Piles, cards: Counts) -> Iterator[tuple[Piles, float]]:
+        libraries = {piles.library: 1.0}
+        if self.rule.returned_to == "bottom":
+            libraries = {piles.library.with_bottom(cards): 1.0}
+        elif self.rule.returned_to == "shuffle":
+            libraries = {piles.library.shuffled_with(cards): 1.0}
+        else:
+            for card, copies in enumerate(cards):
+                for _ in range(copies):
+                    insert = partial(Library.insertions, card=card, kinds=self.kinds)
+                    libraries = advanced(libraries, insert)
+        for library, share in libraries.items():
+            yield Piles(library, piles.skipped), share
+
+    def _forget(self, piles: Piles, barred: frozenset[int]) -> Piles:
+        """Later insertions only push the run down, so what is drawn of it is a subsequence."""
+        if self.rule.returned_to == "shuffle":  # the next shuffle would bring the names back
+            return piles
+        run, wanted = piles.library.run, iter(self.upcoming)
+        for depth, card in enumerate(run):
+            if not any(card in same for same in wanted):
+                run = run[:depth] + (self.nameless,) * (len(run) - depth)
+                blocks = (merged(block, barred, self.nameless) for block in piles.library.blocks)
+                return Piles(Library(tuple(blocks), run), piles.skipped)
+        return piles
