@@ -10,6 +10,7 @@ from ._version import __version__
 
 if TYPE_CHECKING:
     from . import goldfish
+    from ._commands.plan import Plan, plan
     from ._deck import Deck
     from ._errors import InputError
     from ._mulligans.rules import RedrawRule, SwapRule
@@ -18,17 +19,21 @@ if TYPE_CHECKING:
 _HOMES = {
     "Deck": "._deck",
     "InputError": "._errors",
+    "Plan": "._commands.plan",
     "RedrawRule": "._mulligans.rules",
     "SwapRule": "._mulligans.rules",
+    "plan": "._commands.plan",
 }
 
 __all__ = [
     "Deck",
     "InputError",
+    "Plan",
     "RedrawRule",
     "SwapRule",
     "__version__",
     "goldfish",
+    "plan",
 ]
 
 

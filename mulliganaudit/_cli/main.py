@@ -8,9 +8,10 @@ import typer
 
 from .._errors import InputError
 from .._version import __version__
-from . import goldfish
+from . import goldfish, plan
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(plan.plan)
 app.add_typer(goldfish.app, name="goldfish")
 
 
@@ -24,7 +25,9 @@ def _print_version(asked: bool) -> None:
 def _root(
     version: Annotated[
         bool,
-        typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True),
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
     ] = False,
 ) -> None:
     """Is the shuffle or the mulligan rigged? Exact laws, Bayes factors and deck odds."""

@@ -64,6 +64,7 @@ def no_games(sources: list[Source], options: ReadOptions, log: ReadLog) -> Input
             f"No game in {names} has {_conditions(options)}. {' '.join(log.notes[-1:])}"
         )
     reason = f"Skipped: {log.skipped_rows[0]}." if log.skipped_rows else "Fill in at least one."
+    reason = " ".join(log.warnings[:5]) or reason
     return InputError(f"There is no game in {names}. {reason}")
 
 

@@ -1,0 +1,74 @@
+"""``mulliganaudit plan``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from . import options
+from .output import emit
+
+_AUDIT = "Planning an audit"
+
+
+def plan(
+    models: Annotated[
+        str | None,
+        Option(metavar="TRUE,RIVAL", help="The model taken to be true, then one or more rivals."),
+    ] = None,
+    rules: options.RulesAndMistakes = None,
+    bayes_factor: Annotated[float, Option(help="The evidence wanted against a rival.")] = 100,
+    power: Annotated[float, Option(help="The chance of ending with a clear answer.")] = 0.8,
+    sheet: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a new .csv or .xlsx sheet to fill in.")
+    ] = None,
+    deck_size: options.DeckSize = None,
+    hand: options.Hand = None,
+    returned: options.Returned = None,
+    top: options.Top = None,
+    copies: options.Copies = None,
+    watch: options.Watch = None,
+    tolerance: Annotated[
+        float | None,
+        Option(help="Plan for audit to say fair at this tolerance.", rich_help_panel=_AUDIT),
+    ] = None,
+    alpha: Annotated[
+        float, Option(help="The audit's false-alarm rate.", rich_help_panel=_AUDIT)
+    ] = 0.001,
+    record: Annotated[
+        str | None,
+        Option(
+            metavar="KIND",
+            help="What will be logged: shuffles, hand-counts or repeats.",
+            rich_help_panel=_AUDIT,
+        ),
+    ] = None,
+    in_deck: Annotated[
+        int | None, Option(help="Marked cards, such as lands, in the deck.", rich_help_panel=_AUDIT)
+    ] = None,
+    as_json: options.Json = False,
+    report: options.Report = None,
+    seed: options.Seed = 0,
+) -> None:
+    """How many games a study needs, what deck to build, and a sheet to fill in."""
+    from .._commands.plan import plan
+
+    result = plan(
+        models=models,
+        rules=rules,
+        bayes_factor=bayes_factor,
+        power=power,
+        deck_size=deck_size,
+        hand=hand,
+        returned=returned,
+        top=top,
+        copies=options.whole_numbers("--copies", copies),
+        watch=watch,
+        tolerance=tolerance,
+        alpha=alpha,
+        in_deck=in_deck,
+        record=record,
+        sheet=sheet,
+        seed=seed,
+    )
+    emit(result, as_json=as_json, report=report)
