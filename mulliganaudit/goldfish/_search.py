@@ -5,8 +5,10 @@ Commander mana curves. He simulated each deck apart, so that a deck which happen
 more often would win. Here all decks of a round are dealt from the same random numbers.
 """
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import count, islice
 from statistics import fmean
 
@@ -44,26 +46,20 @@ def search(
     *,
     exact: bool,
     seed: int,
-    start: Counts | None = None,
     first_sample: int = FIRST_SAMPLE,
 ) -> None:
     """Try a coarse grid, climb from several of its best decks, then widen around the winner."""
-    with progress("Searching, decks tried") as advance:
+    with _counting(ranking) as advance:
         judge = (
             _ExactJudge(format.value, ranking, advance)
             if exact
             else _SimulatedJudge(format, ranking, advance, seed, first_sample)
         )
-        try:
-            step, grid = _coarse_grid(limits)
-            judge.best(grid)
-            starts = _far_apart(sorted(grid, key=judge.merit, reverse=True), 2 * step)
-            summits = [
-                _ascend(judge, limits, deck, step) for deck in [*filter(None, [start]), *starts]
-            ]
-            _settle(judge, limits, judge.best(summits))
-        finally:
-            ranking.covered = len(judge.values)
+        step, grid = _coarse_grid(limits)
+        judge.best(grid)
+        starts = _far_apart(sorted(grid, key=judge.merit, reverse=True), 2 * step)
+        summits = [_ascend(judge, limits, deck, step) for deck in starts]
+        _settle(judge, limits, judge.best(summits))
 
 
 def article_search(
@@ -76,18 +72,27 @@ def article_search(
     first_sample: int = FIRST_SAMPLE,
 ) -> None:
     """The article's own method: one start, single swaps and simulation throughout."""
-    with progress("Searching, decks tried") as advance:
+    with _counting(ranking) as advance:
         judge = _SimulatedJudge(format, ranking, advance, seed, first_sample)
-        try:
-            _settle(judge, limits, start or even_deck(limits))
-        finally:
-            ranking.covered = len(judge.values)
+        _settle(judge, limits, start or even_deck(limits))
 
 
-class _Judge:
+@contextmanager
+def _counting(ranking: Ranking) -> Iterator[Callable[[int], None]]:
+    """Yield a function that counts newly tried decks."""
+    with progress("Searching, decks tried") as show:
+
+        def advance(decks: int) -> None:
+            ranking.covered += decks
+            show(decks)
+
+        yield advance
+
+
+class _Judge(ABC):
     """Compares decks, and keeps the ranking up to date."""
 
-    def __init__(self, ranking: Ranking, advance: Callable[[float], None]) -> None:
+    def __init__(self, ranking: Ranking, advance: Callable[[int], None]) -> None:
         self.values: dict[Counts, float] = {}
         self._ranking, self._advance = ranking, advance
 
@@ -101,10 +106,12 @@ class _Judge:
         return best if self.merit(best) > self.merit(decks[0]) + TIE else decks[0]
 
     def has_sampled(self, deck: Counts, first_samples: int) -> bool:
+        """Whether the deck's value rests on so many times the first sample, or is exact."""
         return True
 
+    @abstractmethod
     def _measure(self, decks: list[Counts]) -> None:
-        raise NotImplementedError
+        """Bring the values of these decks up to date."""
 
 
 class _ExactJudge(_Judge):
@@ -112,7 +119,7 @@ class _ExactJudge(_Judge):
         self,
         value: Callable[[Counts], float],
         ranking: Ranking,
-        advance: Callable[[float], None] = lambda decks: None,
+        advance: Callable[[int], None] = lambda decks: None,
     ) -> None:
         super().__init__(ranking, advance)
         self._value = value
@@ -132,7 +139,7 @@ class _SimulatedJudge(_Judge):
         self,
         format: Format,
         ranking: Ranking,
-        advance: Callable[[float], None],
+        advance: Callable[[int], None],
         seed: int,
         first_sample: int,
     ) -> None:

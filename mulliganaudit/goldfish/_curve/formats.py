@@ -12,6 +12,7 @@ from ..._mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
 from .._ranking import Counts, Ranking
 from . import exact, optimal, simulator, wording
+from .advice import advise
 from .hands import check_reach
 from .model import DEAREST, HAND, LAND, ROCK, Model
 from .mulligans import fixed_policy
@@ -82,7 +83,7 @@ class CurveFormat(Format):
         return Details(keys, games.records, [*policy.blocks, *games.blocks])
 
     def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
-        return wording.advice(self.model, deck, hand, mulligans)
+        return advise(self.model, deck, hand, mulligans)
 
     def player(self, deck: Counts) -> Player:
         if self.is_optimal:

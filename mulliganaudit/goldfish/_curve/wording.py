@@ -1,19 +1,16 @@
-"""What a curve format has to say: its rules, how a deck's games go, and which hands to keep."""
+"""What a curve format has to say: its rules, how a deck's games go, and its best mulligans."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from ..._report.document import BarChart, Block, Conclusion, Heading, Paragraph, Series, Table
-from ..._report.words import counted, listed, percent
+from ..._report.document import BarChart, Block, Heading, Paragraph, Series, Table
+from ..._report.words import counted, percent
 from .._format import Details
 from .._ranking import Counts
-from .model import DEAREST, HAND, LAND, ROCK, SOL_RING, Hands, Model, Outlook
-from .mulligans import dealt_hands, fixed_policy
-from .optimal import Solution, hand_chances, solve
-
-_BOTTOMS_SHOWN = 5
+from .model import DEAREST, HAND, LAND, ROCK, SOL_RING, Model, Outlook
+from .mulligans import dealt_hands
+from .optimal import hand_chances, solve
 
 
 def assumptions(model: Model, is_optimal: bool) -> Iterator[str]:
@@ -33,10 +30,10 @@ def assumptions(model: Model, is_optimal: bool) -> Iterator[str]:
         (False,): "Turn 1 has no draw.",
         (False, True): "Half of the games skip the draw on turn 1.",
     }[model.seats]
-    free = f", {model.free_mulligans} of them free" if model.free_mulligans else ""
-    how = "the best ones for this deck" if is_optimal else "those of Frank Karsten's fixed policy"
-    yield f"London mulligans go down to four cards{free}. Keeps and bottomings are {how}."
-    yield "Cards are cast by his policy, mostly dearest first, which need not be the best play."
+    yield "Play follows Frank Karsten's policy, mostly dearest first, which need not be the best."
+    free = f", after {counted(model.free_mulligans, 'free one')}" if model.free_mulligans else ""
+    how = "are the best for this deck" if is_optimal else "follow his fixed policy"
+    yield f"London mulligans go down to four cards{free}. Keeping and bottoming {how}."
 
 
 def games(model: Model, outlook: Outlook) -> Details:
@@ -94,78 +91,15 @@ def optimal_policy(model: Model, deck: Counts, optimal: float, fixed: float) -> 
     for seat, solution in zip(model.seats, solve(model, deck), strict=True):
         rows = []
         for ring, count in np.ndindex(2, HAND + 1):
-            if total := (alike := chances * (lands == count) * (rings == ring)).sum():
-                shares = [1 - alike[~keeps].sum() / total for keeps in solution.policy.keeps[:-1]]
+            alike = chances * (lands == count) * (rings == ring)
+            if alike.any():
+                shares = [(alike * keeps).sum() / alike.sum() for keeps in solution.policy.keeps]
                 hand = counted(count, "land") + (", Sol Ring" if ring else "")
-                rows.append([hand, *(percent(round(share, 12), 0) for share in shares)])
-        title = _seat_name(seat).capitalize() if len(model.seats) > 1 else "Hand dealt"
+                rows.append([hand, *(percent(share, 0) for share in shares[:-1])])
+        title = seat_name(seat) if len(model.seats) > 1 else "Hand dealt"
         blocks.append(Table([title, *deals], rows))
     return Details(keys={"fixed_value": fixed, "gain": gain}, blocks=blocks)
 
 
-def advice(model: Model, deck: Counts, hand: Counts, mulligans: int) -> Details:
-    """Whether to keep a hand and what to bottom, in each seat."""
-    row = int(np.flatnonzero((dealt_hands(model) == hand).all(axis=1))[0])
-    answers, sentences = [], []
-    blocks: list[Block] = [Paragraph(f"The hand: {_cards(model, np.array(hand))}.")]
-    for seat, solution in zip(model.seats, solve(model, deck), strict=True):
-        answer, table = _advice_in_seat(model, solution, row, mulligans)
-        answers.append({"on_the_draw": seat, **answer})
-        sentence = _verdict(model, solution, row, mulligans)
-        where = _seat_name(seat)
-        sentences.append(f"{where.capitalize()}: {sentence}" if len(model.seats) > 1 else sentence)
-        if model.bottomed[mulligans]:
-            title = f"Bottom, {where}" if len(model.seats) > 1 else "Bottom"
-            blocks.append(Table([title, "Compounded mana"], table))
-    fixed = fixed_policy(model)
-    bottomed = np.array(hand) - fixed.kept[mulligans, row]
-    action = _keeping(model, bottomed) if fixed.keeps[mulligans, row] else "mulligan"
-    blocks.append(Paragraph(f"The fixed policy would {action}."))
-    keeps = {answer["keep"] for answer in answers}
-    return Details(
-        keys={"keep": keeps.pop() if len(keeps) == 1 else None, "advice": answers},
-        records=answers,
-        blocks=[Conclusion(" ".join(sentences)), *blocks],
-    )
-
-
-def _advice_in_seat(
-    model: Model, solution: Solution, row: int, mulligans: int
-) -> tuple[dict[str, Any], list[list[str]]]:
-    """The JSON answer, and the best few ways to bottom."""
-    choices = solution.choices[mulligans]
-    values = choices.values[row]
-    ranked = np.argsort(-values, kind="stable")[: min(np.isfinite(values).sum(), _BOTTOMS_SHOWN)]
-    bottom = zip(model.names, choices.bottoms[ranked[0]].tolist(), strict=True)
-    answer = {
-        "keep": bool(solution.policy.keeps[mulligans, row]),
-        "bottom": {name: copies for name, copies in bottom if copies},
-        "keep_value": float(values.max()),
-        "mulligan_value": (*solution.deal_values, None)[mulligans + 1],
-    }
-    return answer, [[_cards(model, choices.bottoms[way]), f"{values[way]:.3f}"] for way in ranked]
-
-
-def _verdict(model: Model, solution: Solution, row: int, mulligans: int) -> str:
-    choices = solution.choices[mulligans]
-    keeping = _keeping(model, choices.bottoms[choices.values[row].argmax()])
-    kept = f"{choices.values[row].max():.3f}"
-    if mulligans + 1 == len(solution.deal_values):
-        return f"K{keeping[1:]}. That is worth {kept}, and this is the last hand allowed."
-    fresh = f"{solution.deal_values[mulligans + 1]:.3f}"
-    if solution.policy.keeps[mulligans, row]:
-        return f"K{keeping[1:]}. That is worth {kept} compounded mana, and a mulligan {fresh}."
-    return f"Mulligan. That is worth {fresh} compounded mana, and this hand {kept}."
-
-
-def _keeping(model: Model, bottomed: Hands) -> str:
-    return f"keep, and bottom {_cards(model, bottomed)}" if bottomed.any() else "keep"
-
-
-def _cards(model: Model, counts: Hands) -> str:
-    held = zip(model.names, counts.tolist(), strict=True)
-    return listed([name + (f" x{copies}" if copies > 1 else "") for name, copies in held if copies])
-
-
-def _seat_name(draws_first: bool) -> str:
-    return "on the draw" if draws_first else "on the play"
+def seat_name(draws_first: bool) -> str:
+    return "On the draw" if draws_first else "On the play"

@@ -1,0 +1,65 @@
+"""The searches, against proven best decks."""
+
+import pytest
+
+from mulliganaudit.goldfish import _search
+from mulliganaudit.goldfish._curve.formats import curve
+from mulliganaudit.goldfish._format import Limits
+from mulliganaudit.goldfish._ranking import Ranking
+
+FORMAT = curve(40)
+
+
+@pytest.fixture(scope="module")
+def best_value():
+    ranking = Ranking(True, 1)
+    FORMAT.prove(FORMAT.limits, ranking)
+    return ranking.best[0][1]
+
+
+def test_the_exact_search_finds_the_proven_best(best_value):
+    ranking = Ranking(True, 3)
+    _search.search(FORMAT, FORMAT.limits, ranking, exact=True, seed=0)
+    assert ranking.best[0][1] == best_value
+    assert 0 < ranking.covered < 2000
+
+
+def test_a_climb_follows_a_score_where_lower_is_better():
+    def distance(deck):
+        return sum((count - aim) ** 2 for count, aim in zip(deck, (13, 0, 7), strict=True))
+
+    ranking = Ranking(False, 1)
+    _search.climb(distance, Limits(20, (0, 2, 0), (20, 20, 6)), ranking)
+    assert ranking.best == [((12, 2, 6), 6)]
+
+
+def test_the_simulated_search_comes_close(best_value):
+    ranking = Ranking(True, 3)
+    _search.search(FORMAT, FORMAT.limits, ranking, exact=False, seed=0, first_sample=1000)
+    assert FORMAT.value(ranking.best[0][0]) > best_value - 0.15
+
+
+def test_the_articles_search_comes_close_within_its_limits():
+    limits = Limits(40, (5, 0, 0, 0, 0, 0), (40, 40, 40, 40, 1, 40))
+    proven, found = Ranking(True, 1), Ranking(True, 3)
+    FORMAT.prove(limits, proven)
+    _search.article_search(FORMAT, limits, found, seed=0, first_sample=2000)
+    assert all(limits.allow(deck) for deck, _ in found.best)
+    assert FORMAT.value(found.best[0][0]) > proven.best[0][1] - 0.1
+
+
+def test_an_interrupted_search_leaves_its_best_so_far(monkeypatch):
+    simulate, played = _search.simulate, []
+
+    def interrupted(*arguments):
+        if len(played) >= 10:
+            raise KeyboardInterrupt
+        played.append(simulate(*arguments))
+        return played[-1]
+
+    monkeypatch.setattr(_search, "simulate", interrupted)
+    ranking = Ranking(True, 3)
+    with pytest.raises(KeyboardInterrupt):
+        _search.search(FORMAT, FORMAT.limits, ranking, exact=False, seed=0, first_sample=100)
+    assert len(ranking.best) == 3
+    assert ranking.covered >= 3
