@@ -10,6 +10,7 @@ from ._version import __version__
 
 if TYPE_CHECKING:
     from . import goldfish
+    from ._commands.convert import Conversion, convert
     from ._commands.plan import Plan, plan
     from ._deck import Deck
     from ._errors import InputError
@@ -17,21 +18,25 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "Conversion": "._commands.convert",
     "Deck": "._deck",
     "InputError": "._errors",
     "Plan": "._commands.plan",
     "RedrawRule": "._mulligans.rules",
     "SwapRule": "._mulligans.rules",
+    "convert": "._commands.convert",
     "plan": "._commands.plan",
 }
 
 __all__ = [
+    "Conversion",
     "Deck",
     "InputError",
     "Plan",
     "RedrawRule",
     "SwapRule",
     "__version__",
+    "convert",
     "goldfish",
     "plan",
 ]

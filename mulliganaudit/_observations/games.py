@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -87,19 +88,23 @@ def uncollected() -> Iterator[None]:
 
 def write_games(path: PathLike, games: Iterable[Game | tuple[Game, Mapping[str, Any]]]) -> int:
     """Write games, each with its labels if it has any, and say how many there were."""
+    labelled = ((item, {}) if isinstance(item, Game) else item for item in games)
+    return write_lines(path, starmap(json_line, labelled))
+
+
+def write_lines(path: PathLike, lines: Iterable[bytes]) -> int:
     written = 0
     with replacing(path) as draft, draft.open("wb") as plain:
         # No name or time goes into the gzip header, so that a seed fixes every byte.
         packed = str(path).lower().endswith(".gz")
         with gzip.GzipFile("", "wb", 6, plain, mtime=0) if packed else plain as file:
-            for item in games:
-                record = _record_of(item, {}) if isinstance(item, Game) else _record_of(*item)
-                file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+            for line in lines:
+                file.write(line)
                 written += 1
     return written
 
 
-def _record_of(game: Game, labels: Mapping[str, Any]) -> Record:
+def json_line(game: Game, labels: Mapping[str, Any]) -> bytes:
     record = {
         "version": VERSION,
         "game_id": game.game_id,
@@ -117,7 +122,8 @@ def _record_of(game: Game, labels: Mapping[str, Any]) -> Record:
         "list_order_known": None if game.list_order_known else False,
         "set_aside": game.set_aside or None,
     }
-    return {key: value for key, value in record.items() if value is not None}
+    given = {key: value for key, value in record.items() if value is not None}
+    return orjson.dumps(given, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def _records(file: str, first: int, block: bytes) -> Iterator[tuple[int, Record]]:

@@ -65,12 +65,15 @@ def lesser_copies(by_source: Sequence[Identities], log: ReadLog) -> list[Integer
     return [places - start for places, start in zip(parts, starts, strict=True)]
 
 
+def cards_shown(game: Game) -> int:
+    return sum(map(len, (*game.hands, game.returned, game.replacements, game.bottomed, game.draws)))
+
+
 def _identity(game: Game) -> tuple[int, int, int]:
     if not game.game_id:
         return 0, 0, 0
-    shown = (*game.hands, game.returned, game.replacements, game.bottomed, game.draws)
-    cards = min(sum(map(len, shown)), 2**16 - 1)
+    cards = min(cards_shown(game), 2**16 - 1)
     if ours := _OUR_ID.fullmatch(game.game_id):
         return int(ours[1], 16), 0, cards
-    first_hand = "|".join(sorted(shown[0])).encode(errors="replace")
+    first_hand = "|".join(sorted(game.hands[0] if game.hands else ())).encode(errors="replace")
     return key_of(game.game_id), crc32(first_hand) | 1, cards

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._mulligans.game import Game
+from ..identity import cards_shown
 from ..options import ReadLog, ReadOptions
 from ..rows import Games, objects
 from ..streams import TextStream
@@ -97,12 +98,15 @@ def _logged_games(text: TextStream, log: ReadLog) -> list[LoggedGame]:
 
 
 def _usable(file: str, games: list[LoggedGame], log: ReadLog) -> list[tuple[LoggedGame, Game]]:
-    """A game that was rejoined appears again with no first hand, and that is no further game."""
-    records = [(logged, logged.record()) for logged in games]
-    usable = [(logged, game) for logged, game in records if isinstance(game, Game)]
-    accounted_for = {logged.game_id for logged, _ in usable}
-    for logged, problem in records:
-        if isinstance(problem, str) and logged.game_id not in accounted_for:
-            accounted_for.add(logged.game_id)
-            log.skip(file, logged.line, problem)
-    return usable
+    """The fullest record of each game. One appears again when the player rejoins it."""
+    stretches: dict[str, list[LoggedGame]] = {}
+    for logged in games:
+        stretches.setdefault(logged.game_id, []).append(logged)
+    found = []
+    for of_one_game in stretches.values():
+        records = [(logged, logged.record()) for logged in of_one_game]
+        if usable := [(logged, game) for logged, game in records if isinstance(game, Game)]:
+            found.append(max(usable, key=lambda record: cards_shown(record[1])))
+        else:
+            log.skip(file, of_one_game[0].line, str(records[0][1]))
+    return found

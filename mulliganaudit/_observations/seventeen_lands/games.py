@@ -15,7 +15,7 @@ from ..options import ReadLog, ReadOptions
 from ..rows import HIDDEN, Games, Rows, objects
 from .blocks import Cells, CsvTable, FrameTable
 from .hands import HAND, Hands
-from .labels import Labels
+from .labels import KEPT, Labels
 from .layout import Layout
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -23,7 +23,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 def read_games(table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
     layout = table.layout
-    labels = Labels(layout, options.labels)
+    labels = Labels(layout, (*KEPT, *options.where) if options.labels is None else options.labels)
     is_land = _lands(table.name, layout.cards, options, log)
     lands = None if options.lands is None else frozenset(np.array(layout.cards, object)[is_land])
     # Seven of these add up exactly in a float32.

@@ -15,14 +15,14 @@ from .layout import Layout
 
 _ALIASES = {"mode": ("event_type",), "event": ("event_type",), "time": ("game_time", "draft_time")}
 # What goes into a converted file: nothing that leads to a player, or that followed from the deal.
-_KEPT = ("mode", "event", "time", "expansion", "game_number", "rank", "on_play")
+KEPT = ("mode", "event", "time", "expansion", "game_number", "rank", "on_play")
 _BEST_OF_ONE_EVENTS = ("PremierDraft", "QuickDraft", "PickTwoDraft", "Sealed")
 
 
 class Labels:
     """names: those on offer. places: the columns that must be read for those asked for."""
 
-    def __init__(self, layout: Layout, asked: tuple[str, ...] | None) -> None:
+    def __init__(self, layout: Layout, asked: tuple[str, ...]) -> None:
         offered = dict(layout.others)
         self._spellings: dict[str, Callable[[str], str]] = {}
         for alias, columns in _ALIASES.items():
@@ -33,8 +33,7 @@ class Labels:
         self.names = tuple(offered)
         self._mulligans = layout.mulligans
         self._event = layout.others.get("event_type")
-        wanted = _KEPT if asked is None else asked
-        self._asked = {name: offered[name] for name in wanted if name in offered}
+        self._asked = {name: offered[name] for name in asked if name in offered}
         events = [] if self._event is None else [self._event]
         self.places = sorted({*self._asked.values(), *events} - {layout.mulligans})
 

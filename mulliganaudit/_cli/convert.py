@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+from .output import emit
+
+
+def convert(
+    logs: Annotated[
+        list[str],
+        Argument(metavar="LOG...", help="Player.log files, 17lands files, or folders of them."),
+    ],
+    output: Annotated[
+        Path, Option(metavar="FILE", help="The games file to write or add to: games.jsonl.")
+    ],
+    lands: options.Lands = None,
+    deck: Annotated[
+        str | None, Option(metavar="FILE", help="The deck of games that do not give theirs.")
+    ] = None,
+    where: options.Where = None,
+    by: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Count the games of each group.")
+    ] = None,
+    as_json: options.Json = False,
+    seed: options.Seed = 0,
+    report: options.Report = None,
+) -> None:
+    """Keep the games of MTG Arena logs or 17lands data in one file, each game once.
+
+    Arena overwrites its log, so run this after each session. The log is Player.log, in
+    %USERPROFILE%\\AppData\\LocalLow\\Wizards Of The Coast\\MTGA on Windows and in
+    ~/Library/Logs/Wizards Of The Coast/MTGA on macOS. In Arena, first switch on Options, Account,
+    Detailed Logs (Plugin Support).
+    """
+    from .._commands.convert import convert
+
+    result = convert(
+        logs,
+        output=output,
+        lands=lands,
+        deck=deck,
+        where=options.pairs("--where", where),
+        by=by or (),
+    )
+    emit(result, as_json=as_json, report=report)
