@@ -11,7 +11,6 @@ from .output import emit
 app = Typer(no_args_is_help=True, help="Value a deck against a passive opponent, or find the best.")
 
 _RULES = "Rules of the format"
-_KILL_TURN = "Kill-turn formats"
 _CURVE = "Mana curve formats"
 
 Format = Annotated[
@@ -36,7 +35,7 @@ Rules = Annotated[
         metavar="NAME",
         help="The mulligan: paris, vancouver, london, a TOML file, or a fault such as "
         "london-no-shuffle.",
-        rich_help_panel=_KILL_TURN,
+        rich_help_panel=_RULES,
     ),
 ]
 OnTheDraw = Annotated[
@@ -44,16 +43,27 @@ OnTheDraw = Annotated[
     Option(
         "--on-the-draw/--on-the-play",
         help="Whether turn 1 has a draw.",
-        rich_help_panel=_KILL_TURN,
+        rich_help_panel=_RULES,
         show_default=False,
     ),
 ]
-Life = Annotated[int | None, Option(help="The damage that wins.", rich_help_panel=_KILL_TURN)]
-Commander = Annotated[
-    int | None, Option(metavar="COST", help="The commander's mana cost.", rich_help_panel=_CURVE)
+Life = Annotated[
+    int | None, Option(help="The damage that wins, in a kill-turn format.", rich_help_panel=_RULES)
 ]
-Turns = Annotated[int | None, Option(help="The turns that count.", rich_help_panel=_CURVE)]
-RockCost = Annotated[int | None, Option(help="What a mana rock costs.", rich_help_panel=_CURVE)]
+Commander = Annotated[
+    int | None,
+    Option(
+        metavar="COST",
+        help="The commander's mana cost, 1 to 6. Default: 4.",
+        rich_help_panel=_CURVE,
+    ),
+]
+Turns = Annotated[
+    int | None, Option(help="The turns that count. Default: 7.", rich_help_panel=_CURVE)
+]
+RockCost = Annotated[
+    int | None, Option(help="What a mana rock costs. Default: 2.", rich_help_panel=_CURVE)
+]
 SolRing = Annotated[
     bool | None,
     Option(
@@ -64,7 +74,8 @@ SolRing = Annotated[
     ),
 ]
 SixDropWorth = Annotated[
-    float | None, Option(help="What a six-drop scores each turn.", rich_help_panel=_CURVE)
+    float | None,
+    Option(help="What a six-drop scores each turn. Default: 6.2.", rich_help_panel=_CURVE),
 ]
 
 

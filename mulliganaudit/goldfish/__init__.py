@@ -1,7 +1,9 @@
 """A goldfish deck optimizer: exact values and proven best decks."""
 
 from ._evaluate import Evaluation, evaluate
+from ._kill_turn.language import define_format
+from ._kill_turn.scripting import Turn
 from ._optimize import optimize
 from ._optimum import Optimum
 
-__all__ = ["Evaluation", "Optimum", "evaluate", "optimize"]
+__all__ = ["Evaluation", "Optimum", "Turn", "define_format", "evaluate", "optimize"]

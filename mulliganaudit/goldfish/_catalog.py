@@ -4,14 +4,16 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from .._errors import InputError, unknown
-from .._files import PathLike
+from .._files import PathLike, is_file
 from ._curve.formats import commander, curve
 from ._format import Format, Settings
+from ._kill_turn.language import read_format, shipped_formats
 from ._rules import redraw_rule
 
 FormatLike = Format | PathLike
 
 FORMATS: dict[str, Callable[[], Format]] = {
+    **shipped_formats(),
     "commander": commander,
     "curve-40": lambda: curve(40),
     "curve-60": lambda: curve(60),
@@ -41,6 +43,8 @@ def _find(format: FormatLike) -> Format:
     name = str(format).strip().lower()
     if name in FORMATS:
         return FORMATS[name]()
+    if name.endswith(".toml") or is_file(format):
+        return read_format(format)
     raise unknown("format", format, [*FORMATS, "or the path of a TOML file"])
 
 

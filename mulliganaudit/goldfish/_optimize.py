@@ -132,7 +132,7 @@ class _Run:
         )
 
     def _finalists(self) -> list[Rival]:
-        """The ranking. Simulated leaders were picked for their luck too, so they are valued anew."""
+        """The ranking. Simulated leaders were picked for their luck too, so are valued anew."""
         ranking, errors = self.ranking, {}
         if self.simulated:
             decks = [deck for deck, _ in ranking.best]

@@ -113,7 +113,7 @@ class Optimum(Result):
                 f"{self.decks_covered:,} of the {legal}."
             )
         is_tied = any(self._cost(rival) == 0 for rival in (*self.runners_up, *self.swaps))
-        tie = " Others tie with it; the deck with the fewest names is given." if is_tied else ""
+        tie = " Others tie with it." if is_tied else ""
         return f"The best deck is {deck}. That is proven over all {legal}.{tie}"
 
     def _runners_up(self) -> list[Block]:

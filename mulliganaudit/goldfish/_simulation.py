@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._jit import Stream, play_in_blocks
+from .._jit import BLOCK_GAMES, Stream, new_stream, play_in_blocks
 from .._progress import progress
 from .._shuffles.faults import deal
 from ._format import Format, Libraries, Played
@@ -68,8 +68,13 @@ def _estimate(
 
     total, squares = 0.0, 0.0
     tally: NDArray[Any] = np.zeros((), np.int64)
+    # A search simulates one block at a time, thousands of times, and has threads of its own.
+    is_small = games <= BLOCK_GAMES
+    blocks = (
+        [sums(games, new_stream(seed))] if is_small else play_in_blocks(sums, games, seed, threads)
+    )
     with progress("Simulating", games) as advance:
-        for size, block_total, block_squares, counted in play_in_blocks(sums, games, seed, threads):
+        for size, block_total, block_squares, counted in blocks:
             total, squares, tally = total + block_total, squares + block_squares, tally + counted
             advance(size)
     variance = max(squares - total**2 / games, 0) / (games - 1) if games > 1 else math.inf

@@ -1,0 +1,145 @@
+"""The decisions before the first turn: keep or not, what to bottom, and what to scry away.
+
+Costs here are joint: the chance of getting to a choice from the start of its deal, times the mean
+score after it. So they add over what luck decides, and the player takes the least. Their last axis
+runs over decks or over bounds.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._errors import InputError
+from ..._mulligans.rules import RedrawRule
+from .._multisets import listing, numbers, of_size, orders
+from .automaton import Automaton
+from .policy import DRAW, OVER
+from .unfolding import Situations
+
+Hands = NDArray[np.int8]  # copies, by hand and card
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+FIXED_RULE = (
+    "Keep seven or more cards with 2 lands and 2 spells, five or six with 2 lands and 1 spell, and "
+    "any smaller hand. Bottom a land while lands are the majority, and else the spell held most. "
+    "Scry a land away when holding over 2, and a spell when holding under 2"
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the player does with each hand of one deal."""
+
+    hands: Hands
+    keep: Flags
+    kept: Hands
+    leaves_top: Flags  # by hand and top card; one column, all true, if there is no scry
+
+
+@dataclass(frozen=True)
+class Deal:
+    """The hands that may be offered after some number of mulligans, and the options with each.
+
+    A way to keep is a hand less its bottomed cards. An opening is a way to keep, with the card
+    seen by a scry and what is done with it; without a scry, each way has one opening.
+    """
+
+    hands: Hands
+    may_keep: Flags
+    may_reject: Flags
+    hand_of: NDArray[np.intp]  # by way, in rising order
+    kept: Hands  # by way
+    scry: bool
+    leaves_top: Flags  # by way, top card and option
+
+    @cached_property
+    def ways(self) -> NDArray[np.intp]:
+        """Each hand's ways, padded with its last."""
+        counts = np.bincount(self.hand_of)
+        firsts = np.cumsum(counts) - counts
+        return firsts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
+
+    def by_opening(self, of_hands: NDArray) -> NDArray:
+        return np.repeat(of_hands[self.hand_of], self.leaves_top[0].size, axis=0)
+
+    def way_costs(self, opening_costs: Floats) -> Floats:
+        if not self.scry:
+            return opening_costs
+        return opening_costs.reshape(*self.leaves_top.shape, -1).min(axis=2).sum(axis=1)
+
+    def keep_costs(self, opening_costs: Floats) -> Floats:
+        costs = self.way_costs(opening_costs)
+        return costs[self.ways].min(axis=1) if len(costs) > len(self.hands) else costs
+
+    def cost(self, keep_costs: Floats, reject_costs: Floats) -> Floats:
+        best = np.minimum(keep_costs, reject_costs)
+        best[~self.may_reject] = keep_costs[~self.may_reject]
+        best[~self.may_keep] = reject_costs[~self.may_keep]
+        return best.sum(axis=0)
+
+    def openings(self, automaton: Automaton) -> tuple[Situations, Floats]:
+        """Each opening's situation, and the orders in which its hand can be dealt."""
+        _, first, copies = np.unique(numbers(self.kept), return_index=True, return_inverse=True)
+        states = np.repeat(automaton.opened(self.kept[first])[copies], self.leaves_top[0].size)
+        seen = self.by_opening(self.hands)
+        if self.scry:
+            tops = np.indices(self.leaves_top.shape)[1].ravel()
+            seen[np.arange(len(seen)), tops] += 1
+            wants = automaton.table.wants[states]
+            refuse_search_before_draw(wants)
+            drawn = self.leaves_top.ravel() & (wants == DRAW)
+            states[drawn] = automaton.after(states[drawn], tops[drawn])
+        return Situations.of(states, seen), self.by_opening(orders(self.hands))
+
+
+def refuse_search_before_draw(first_wants: NDArray[np.uint8]) -> None:
+    if not np.isin(first_wants, (DRAW, OVER)).all():
+        raise InputError(
+            "This policy searches the library before its first draw, which would undo a scry. "
+            "Use a mulligan rule without one."
+        )
+
+
+def hands_within(copies: NDArray[np.int64], size: int) -> Hands:
+    hands = listing(len(copies), size)[of_size(len(copies), size)]
+    return hands[(hands <= copies).all(axis=1)]
+
+
+def free_deal(rule: RedrawRule, mulligans: int, hands: Hands) -> Deal:
+    """Every option is open."""
+    hand_of, kept = np.arange(len(hands)), hands
+    first_allowed = np.zeros(len(hands), np.intp)  # bottoming in card order lists each way once
+    for _ in range(rule.cards_dealt(mulligans) - rule.cards_kept(mulligans)):
+        allowed = (kept > 0) & (np.arange(hands.shape[1]) >= first_allowed[:, None])
+        ways, first_allowed = np.nonzero(allowed)
+        hand_of, kept = hand_of[ways], kept[ways]
+        kept[np.arange(len(kept)), first_allowed] -= 1
+    scry = rule.scry and mulligans > 0
+    options = [[True, False]] * hands.shape[1] if scry else [[True]]
+    may_reject = np.full(
+        len(hands), rule.cards_kept(mulligans) > 1 or mulligans < rule.free_mulligans
+    )
+    leaves_top = np.tile(options, (len(kept), 1, 1))
+    return Deal(hands, np.ones(len(hands), bool), may_reject, hand_of, kept, scry, leaves_top)
+
+
+def fixed_deal(rule: RedrawRule, mulligans: int, hands: Hands, is_land: Flags) -> Deal:
+    """Only the options of ``FIXED_RULE`` are open."""
+    size, kept = rule.cards_kept(mulligans), hands.copy()
+    for held in range(rule.cards_dealt(mulligans), size, -1):
+        is_flooded = 2 * kept[:, is_land].sum(axis=1) > held
+        candidates = np.where(is_land == is_flooded[:, None], kept, 0)
+        kept[np.arange(len(kept)), candidates.argmax(axis=1)] -= 1
+    lands = kept[:, is_land].sum(axis=1)
+    keep = (size < 5) | ((lands >= 2) & (size - lands >= (2 if size >= 7 else 1)))
+    free = free_deal(replace(rule, penalty="fewer"), mulligans, kept)
+    wanted = np.where(is_land, lands[:, None] <= 2, lands[:, None] >= 2)
+    leaves_top = wanted[:, :, None] if free.scry else free.leaves_top
+    return replace(free, hands=hands, may_keep=keep, may_reject=~keep, leaves_top=leaves_top)
+
+
+def fixed_plan(deal: Deal) -> Plan:
+    return Plan(deal.hands, deal.may_keep, deal.kept, deal.leaves_top[:, :, 0])

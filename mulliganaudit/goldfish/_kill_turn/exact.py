@@ -1,0 +1,212 @@
+"""One deck's best mulligan decisions and its mean kill turn, without sampling.
+
+A game has no natural last turn, and the late turns hold most of the situations but almost none of
+the chance. So situations below some chance are left unplayed, and scored twice: as won at once,
+and as never won. That brackets every value. Each round spends its effort only on the decisions
+that the brackets leave open, with a smaller threshold, until the value's bracket closes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..._limits import MAX_KILL_TURN_MOVES
+from .._multisets import numbers, orders
+from .._polynomials import order_chances
+from .._ranking import TIE, Counts
+from .automaton import FIRST_RUNNING, Automaton
+from .deals import Deal, Flags, Floats, Plan
+from .policy import NOT_WON
+from .unfolding import Situations, unfold
+
+LOW, HIGH = 0, 1  # the last axis of a bracket
+_THRESHOLDS = 10.0 ** -np.arange(5, 20, 2)
+_TIGHT = TIE / 4  # so that equal decks are seen to tie
+PRINTED = 5e-7  # a bracket that leaves six decimals good is not worth minutes of narrowing
+_QUICK_MOVES = 1_500_000
+_GROWTH = 2  # a round has at least about this many times the moves of the one before
+
+
+@dataclass(frozen=True)
+class Decisions(Plan):
+    """A plan with its reasons. ``keep_scores`` brackets the mean score of keeping each hand."""
+
+    chances: Floats
+    keep_scores: Floats
+    is_clear: Flags  # the other decision is surely worse, or is not allowed
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The true mean kill turn is from ``value`` to ``value + error``."""
+
+    value: float
+    error: float
+    decisions: list[Decisions]
+    reached: Floats  # the chance of each deal
+    kill_turns: Floats  # the chance of each score
+
+
+@dataclass(frozen=True)
+class _Layer:
+    turns: NDArray[np.uint8]
+    is_over: Flags
+    played: NDArray[np.intp]
+    onward: csr_array
+
+
+def solve(
+    automaton: Automaton, deals: Sequence[Deal], deck: Counts, tolerance: float = _TIGHT
+) -> Solution:
+    """The best that the limit on work allows; the caller judges whether the error is too large."""
+    copies = np.array(deck, np.int64)
+    choices = [_Choices(automaton, deal, copies) for deal in deals]
+    openings = Situations(np.vstack([deal.openings.rows for deal in choices]), len(deck))
+    ends = np.cumsum([len(deal.openings) for deal in choices])[:-1]
+    layers: list[_Layer] = []
+    low, high = _settle(choices)
+    for threshold in _THRESHOLDS:
+        weights = _spread(choices, [deal.open_options() for deal in choices])[1]
+        if not (deeper := _play_out(automaton, openings, weights, copies, threshold)):
+            break
+        layers = deeper
+        for deal, scores in zip(choices, np.split(_brackets(layers), ends), strict=True):
+            deal.narrow(scores)
+        low, high = _settle(choices)
+        moves = sum(layer.onward.nnz for layer in layers)
+        if high - low <= max(tolerance, PRINTED if moves > _QUICK_MOVES else 0):
+            break
+        if _GROWTH * moves > MAX_KILL_TURN_MOVES:
+            break
+    reached, weights = _spread(choices, [deal.best_options() for deal in choices])
+    decisions = [deal.decisions() for deal in choices]
+    return Solution(float(low), float(high - low), decisions, reached, _kill_turns(layers, weights))
+
+
+class _Choices:
+    """What is known so far about the options of one deal."""
+
+    def __init__(self, automaton: Automaton, deal: Deal, copies: NDArray[np.int64]) -> None:
+        self.deal = deal
+        self.openings, opening_orders = deal.openings(automaton)
+        chances = order_chances(copies, int(deal.hands[0].sum()) + deal.scry)
+        hand_chances = orders(deal.hands) * chances[numbers(deal.hands)]
+        offered = hand_chances.sum()  # below 1 when only some hands are asked about
+        self.hand_chances = hand_chances / offered
+        self.opening_chances = opening_orders * chances[numbers(self.openings.seen)] / offered
+        self.costs = np.outer(self.opening_chances, [1.0, NOT_WON])
+        self.reject_score = np.zeros(2)
+
+    def narrow(self, scores: Floats) -> None:
+        costs = self.opening_chances[:, None] * scores
+        self.costs[:, LOW] = np.maximum(self.costs[:, LOW], costs[:, LOW])
+        self.costs[:, HIGH] = np.minimum(self.costs[:, HIGH], costs[:, HIGH])
+
+    @property
+    def reject_costs(self) -> Floats:
+        return np.outer(self.hand_chances, self.reject_score)
+
+    def open_options(self) -> tuple[Flags, Flags]:
+        """The openings that may yet prove best, and the hands that may yet be rejected."""
+        deal, reject = self.deal, self.reject_costs
+        keep, slack = deal.keep_costs(self.costs), TIE * self.hand_chances
+        to_beat = np.minimum(keep[:, HIGH], np.where(deal.may_reject, reject[:, HIGH], np.inf))
+        ways = deal.way_costs(self.costs)[:, LOW] <= (to_beat + slack)[deal.hand_of]
+        ways &= deal.may_keep[deal.hand_of]
+        costs = self.costs.reshape(*deal.leaves_top.shape, 2)
+        options = costs[..., LOW] <= costs[..., HIGH].min(axis=2, keepdims=True) * (1 + TIE)
+        rejects = ~deal.may_keep | (deal.may_reject & (reject[:, LOW] + slack < keep[:, HIGH]))
+        return (options & ways[:, None, None]).ravel(), rejects
+
+    def best_options(self) -> tuple[Flags, Flags]:
+        """The openings that are played, and the hands that are rejected."""
+        keep, ways, options = self._best()
+        played = np.zeros(self.deal.leaves_top.shape, bool)
+        np.put_along_axis(played, options, True, axis=2)
+        played[~np.isin(np.arange(len(played)), ways[keep])] = False
+        return played.ravel(), ~keep
+
+    def decisions(self) -> Decisions:
+        deal, (keep, ways, options) = self.deal, self._best()
+        leaves_top = np.take_along_axis(deal.leaves_top, options, axis=2)[ways, :, 0]
+        scores = deal.keep_costs(self.costs) / self.hand_chances[:, None]
+        low, high = self.reject_score
+        is_clear = (scores[:, HIGH] < low - TIE) | (high + TIE < scores[:, LOW])
+        is_clear |= deal.may_keep != deal.may_reject
+        return Decisions(
+            deal.hands, keep, deal.kept[ways], leaves_top, self.hand_chances, scores, is_clear
+        )
+
+    def _best(self) -> tuple[Flags, NDArray[np.intp], NDArray[np.intp]]:
+        """Keep or not and the way, by hand; and the option, by way and top card.
+
+        The low ends decide, since an unplayed game is far nearer to won than to never won.
+        """
+        deal = self.deal
+        way_costs = deal.way_costs(self.costs)[:, LOW]
+        ways = deal.ways[np.arange(len(deal.hands)), way_costs[deal.ways].argmin(axis=1)]
+        is_no_worse = way_costs[ways] <= self.reject_costs[:, LOW] + TIE * self.hand_chances
+        options = self.costs[:, LOW].reshape(deal.leaves_top.shape).argmin(axis=2, keepdims=True)
+        return deal.may_keep & (is_no_worse | ~deal.may_reject), ways, options
+
+
+def _settle(choices: Sequence[_Choices]) -> Floats:
+    """The bracket of the whole game, from the last deal back to the first."""
+    score = np.zeros(2)
+    for known in reversed(choices):
+        known.reject_score = score
+        score = known.deal.cost(known.deal.keep_costs(known.costs), known.reject_costs)
+    return score
+
+
+def _spread(
+    choices: Sequence[_Choices], options: Sequence[tuple[Flags, Flags]]
+) -> tuple[Floats, Floats]:
+    """The chance of each deal and of each opening, if all of these options are taken."""
+    reached, weights = [1.0], []
+    for known, (openings, rejects) in zip(choices, options, strict=True):
+        weights.append(reached[-1] * known.opening_chances * openings)
+        reached.append(reached[-1] * known.hand_chances[rejects].sum())
+    return np.array(reached[:-1]), np.concatenate(weights)
+
+
+def _play_out(
+    automaton: Automaton,
+    situations: Situations,
+    weights: Floats,
+    copies: NDArray[np.int64],
+    threshold: float,
+) -> list[_Layer] | None:
+    """Every situation that is at least as likely as the threshold, or None if they are too many."""
+    layers, moves = [], 0
+    while len(situations):
+        is_over = situations.states < FIRST_RUNNING
+        played = np.flatnonzero(~is_over & (weights >= threshold))
+        if moves + len(played) * np.count_nonzero(copies) > MAX_KILL_TURN_MOVES:
+            return None
+        turns = automaton.table.turns[situations.states]
+        onward, situations = unfold(automaton, situations[played], copies, int(copies.sum()))
+        layers.append(_Layer(turns, is_over, played, onward))
+        weights, moves = weights[played] @ onward, moves + onward.nnz
+    return layers
+
+
+def _brackets(layers: Sequence[_Layer]) -> Floats:
+    later = np.zeros((0, 2))
+    for layer in reversed(layers):
+        scores = np.column_stack([layer.turns, np.where(layer.is_over, layer.turns, NOT_WON)])
+        scores = scores.astype(float)
+        scores[layer.played] = layer.onward @ later
+        later = scores
+    return later
+
+
+def _kill_turns(layers: Sequence[_Layer], weights: Floats) -> Floats:
+    chances = np.zeros(NOT_WON + 1)
+    for layer in layers:
+        chances += np.bincount(layer.turns, weights * layer.is_over, NOT_WON + 1)
+        weights = weights[layer.played] @ layer.onward
+    return chances

@@ -1,0 +1,182 @@
+"""Kill-turn formats as users define them: in TOML, or with a policy in Python."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..._errors import InputError, quoted, unknown, whole_number
+from ..._files import PathLike, is_file, read_toml
+from ..._limits import MAX_KILL_TURN_CARDS
+from ..._mulligans.catalog import RuleLike
+from .._format import Limits
+from .._inputs import LimitLike, narrowed
+from .._rules import redraw_rule
+from . import casting, wolf_run
+from .casting import MOST, MOST_COMBO_PIECES, Card, Casting
+from .format import KillTurnFormat
+from .policy import Policy
+from .scripting import Scripting, Turn
+
+_SHIPPED = Path(__file__).with_name("formats")
+_KEYS = ("version", "name", "deck_size", "life", "rules", "on_the_draw", "cards")
+_LIMIT_KEYS = ("min", "max")
+_LONGEST_NAME = 150
+
+
+def define_format(
+    name: str,
+    cards: Sequence[str],
+    policy: Callable[[Turn], object],
+    *,
+    lands: Sequence[str] = (),
+    limits: Mapping[str, LimitLike] | None = None,
+    deck_size: int = 60,
+    life: int = 20,
+    rules: RuleLike = "paris",
+    on_the_draw: bool = False,
+    description: Sequence[str] = (),
+) -> KillTurnFormat:
+    """A kill-turn format for ``evaluate`` and ``optimize``, played by a Python function.
+
+    policy: plays one ``Turn``. Its answers are remembered, so it must depend on nothing else.
+    lands: the cards by which keep tables are sorted, and which the fixed keep rule counts.
+    limits: by card, an exact count, or ``(fewest, most)`` with None for an open end.
+    description: sentences on the cards and their play, for the results to repeat.
+    """
+    if not callable(policy):
+        raise InputError(f"A policy is a function of one turn, not {quoted(policy)}.")
+    names = _card_names(cards)
+    told = [description] if isinstance(description, str) else description
+    table = {"deck_size": deck_size, "life": life, "rules": rules, "on_the_draw": on_the_draw}
+    return _format(name, names, partial(Scripting, policy, names), lands, limits or {}, told, table)
+
+
+def shipped_formats() -> dict[str, Callable[[], KillTurnFormat]]:
+    formats = {path.stem: partial(read_format, path) for path in sorted(_SHIPPED.glob("*.toml"))}
+    return {**formats, "wolf-run": _wolf_run}
+
+
+def _wolf_run() -> KillTurnFormat:
+    lands = wolf_run.WOLF_RUN, wolf_run.TURF
+    return define_format(
+        "wolf-run", wolf_run.CARDS, wolf_run.play, lands=lands, description=wolf_run.RULES
+    )
+
+
+def read_format(path: PathLike) -> KillTurnFormat:
+    table = read_toml(path)
+    try:
+        return _from_table(table, Path(path))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _from_table(table: dict[str, Any], path: Path) -> KillTurnFormat:
+    if (version := table.get("version", 1)) != 1:
+        raise InputError(f"This release reads format files of version 1, not {quoted(version)}.")
+    _check_keys("a format", table, _KEYS)
+    entries = table.get("cards")
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise InputError("A format needs a [[cards]] section for each of its cards.")
+    names = _card_names([entry.get("name") for entry in entries])
+    cards = [_card(entry, names) for entry in entries]
+    if len({card.wins_with for card in cards} - {None}) > MOST_COMBO_PIECES:
+        raise InputError(f"wins_with may name at most {MOST_COMBO_PIECES} different cards.")
+    if is_file(beside := path.parent / str(table.get("rules"))):
+        table["rules"] = beside
+    return _format(
+        table.get("name", path.stem),
+        names,
+        partial(Casting, cards),
+        [card.name for card in cards if card.land],
+        {entry["name"]: (entry.get("min"), entry.get("max")) for entry in entries},
+        casting.described(cards),
+        table,
+    )
+
+
+def _format(
+    name: object,
+    cards: tuple[str, ...],
+    policy: Callable[[int, bool], Policy],
+    lands: Sequence[str],
+    limits: Mapping[str, LimitLike],
+    description: Sequence[str],
+    table: Mapping[str, Any],
+) -> KillTurnFormat:
+    for land in (lands := [lands] if isinstance(lands, str) else lands):
+        if land not in cards:
+            raise unknown("land", land, cards)
+    size = whole_number("deck_size", table.get("deck_size", 60), 1, MOST)
+    return KillTurnFormat(
+        name=_name("A format", name),
+        cards=cards,
+        land_names=tuple(lands),
+        limits=narrowed(Limits(size, (0,) * len(cards), (size,) * len(cards)), cards, (), limits),
+        rule=redraw_rule(table.get("rules", "paris")),
+        life=table.get("life", 20),
+        on_the_draw=table.get("on_the_draw", False),
+        policy=policy,
+        description=tuple(map(str, description)),
+    )
+
+
+def _card(entry: dict[str, Any], names: Sequence[str]) -> Card:
+    kinds = {field.name: field.type for field in fields(Card)}
+    what = f"the card {quoted(entry['name'])}"
+    _check_keys(what, entry, [*kinds, *_LIMIT_KEYS])
+    for key, value in entry.items():
+        if kinds.get(key) is int:
+            whole_number(f"The {key} of {what}", value, 0, MOST)
+        elif kinds.get(key) is bool and not isinstance(value, bool):
+            raise InputError(f"For {what}, {key} must be true or false, not {quoted(value)}.")
+    card = Card(**{key: value for key, value in entry.items() if key not in _LIMIT_KEYS})
+    if card.wins_with is not None and card.wins_with not in names:
+        raise unknown(f"card in wins_with of {what}:", card.wins_with, names)
+    if problem := _contradiction(card, entry.keys() & kinds.keys()):
+        raise InputError(f"Cannot play {what}: {problem}.")
+    return card
+
+
+def _contradiction(card: Card, keys: Iterable[str]) -> str | None:
+    """What the policy would silently ignore."""
+    used = {key for key in keys if getattr(card, key)} - {"name"}
+    if card.land and used != {"land"}:
+        return "a land taps for one mana and does nothing else; remove its other keys"
+    if card.mana and (used - {"mana", "cost"} or card.mana <= card.cost):
+        return "a source of one-shot mana has only a cost, which must be below its mana"
+    if card.haste and not card.power:
+        return "haste needs power"
+    if card.refund > card.cost:
+        return "a refund cannot exceed the cost; use mana for a source of one-shot mana"
+    if not card.land and used - {"mana"} and "cost" not in keys:
+        return "it needs a cost, which may be 0"
+    return None
+
+
+def _card_names(cards: Sequence[object]) -> tuple[str, ...]:
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        raise InputError(f"A format's cards are a list of names, not {quoted(cards)}.")
+    names = tuple(_name("Each card", card) for card in cards)
+    whole_number("The number of different cards", len(names), 1, MAX_KILL_TURN_CARDS)
+    folded = [name.strip().casefold() for name in names]
+    for name, key in zip(names, folded, strict=True):
+        if folded.count(key) > 1:
+            raise InputError(f"Two cards are named {quoted(name)}. Rename one.")
+    return names
+
+
+def _name(owner: str, name: object) -> str:
+    if not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
+        raise InputError(
+            f"{owner} needs a name of 1 to {_LONGEST_NAME} characters, not {quoted(name)}."
+        )
+    return name
+
+
+def _check_keys(what: str, table: Mapping[str, Any], allowed: Sequence[str]) -> None:
+    for key in table:
+        if key not in allowed:
+            raise unknown(f"key for {what}:", key, allowed)
