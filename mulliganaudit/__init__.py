@@ -11,6 +11,7 @@ from ._version import __version__
 if TYPE_CHECKING:
     from . import goldfish
     from ._commands.convert import Conversion, convert
+    from ._commands.fit import Estimate, Fit, fit
     from ._commands.plan import Plan, plan
     from ._deck import Deck
     from ._errors import InputError
@@ -20,23 +21,29 @@ if TYPE_CHECKING:
 _HOMES = {
     "Conversion": "._commands.convert",
     "Deck": "._deck",
+    "Estimate": "._commands.fit",
+    "Fit": "._commands.fit",
     "InputError": "._errors",
     "Plan": "._commands.plan",
     "RedrawRule": "._mulligans.rules",
     "SwapRule": "._mulligans.rules",
     "convert": "._commands.convert",
+    "fit": "._commands.fit",
     "plan": "._commands.plan",
 }
 
 __all__ = [
     "Conversion",
     "Deck",
+    "Estimate",
+    "Fit",
     "InputError",
     "Plan",
     "RedrawRule",
     "SwapRule",
     "__version__",
     "convert",
+    "fit",
     "goldfish",
     "plan",
 ]

@@ -8,10 +8,11 @@ import typer
 
 from .._errors import InputError
 from .._version import __version__
-from . import convert, goldfish, plan
+from . import convert, fit, goldfish, plan
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(plan.plan)
+app.command()(fit.fit)
 app.command()(convert.convert)
 app.add_typer(goldfish.app, name="goldfish")
 

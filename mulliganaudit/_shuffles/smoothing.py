@@ -5,11 +5,14 @@ players' fits to its output; each picks among three hands.
 """
 
 from collections.abc import Callable
+from functools import cache
 from itertools import combinations_with_replacement
-from math import comb, factorial
+from math import factorial
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import laws
 
 Floats = NDArray[np.float64]
 Weighting = Callable[[int, int, int], Floats]
@@ -19,11 +22,7 @@ CANDIDATE_HANDS = 3
 
 def fair_hand_law(deck_size: int, in_deck: int, hand: int) -> Floats:
     """The hypergeometric chance of 0 to ``hand`` marked cards."""
-    ways = [
-        comb(in_deck, hits) * comb(deck_size - in_deck, hand - hits) for hits in range(hand + 1)
-    ]
-    hands = sum(ways)
-    return np.array([way / hands for way in ways])
+    return np.exp(laws.hits(deck_size, in_deck, hand))
 
 
 def power_weights(deck_size: int, in_deck: int, hand: int) -> Floats:
@@ -37,11 +36,20 @@ def gaussian_weights(deck_size: int, in_deck: int, hand: int, width: float = 0.0
 
 
 def smoothed_law(fair: Floats, weights: Floats, candidates: int = CANDIDATE_HANDS) -> Floats:
-    """The law of the lands in a hand picked, in proportion to its weight, from fair candidates."""
+    """The law of the lands in a hand picked, in proportion to its weight, from fair candidates.
+
+    ``weights`` may have leading axes, for many weightings at once.
+    """
     weights = np.maximum(weights, np.finfo(float).tiny)
-    law = np.zeros(len(fair))
-    for offer in combinations_with_replacement(range(len(fair)), candidates):
-        copies = np.bincount(offer, minlength=len(fair))
-        orders = factorial(candidates) / np.prod([factorial(copy) for copy in copies])
-        law += orders * np.prod(fair**copies) * copies * weights / (copies @ weights)
-    return law
+    offers, orders = _offers(len(fair), candidates)
+    chances = orders * np.prod(fair**offers, axis=1)
+    return weights * ((chances / (weights @ offers.T)) @ offers)
+
+
+@cache
+def _offers(outcomes: int, candidates: int) -> tuple[Floats, Floats]:
+    """Each offer as its number of hands with 0, 1, 2... lands, and the orders it can come in."""
+    picks = combinations_with_replacement(range(outcomes), candidates)
+    offers = [np.bincount(pick, minlength=outcomes) for pick in picks]
+    orders = [factorial(candidates) / prod(map(factorial, offer)) for offer in offers]
+    return np.array(offers, dtype=float), np.array(orders)

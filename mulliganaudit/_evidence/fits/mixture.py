@@ -1,0 +1,143 @@
+"""Each game follows one of several models. What share follows each?
+
+The shares have a uniform (Dirichlet) prior, and each game's model is summed out.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, gammaln, log_softmax, softmax, xlogy
+
+from .estimates import Chains, Estimate, Evidence, Floats, Grid, Integers
+from .predictive import PredictiveCheck
+from .sampling import CHAINS, Density, Sampler
+from .tallies import Tally
+
+_WIDEST_LOG_ODDS = 60.0
+
+
+@dataclass(frozen=True)
+class MixtureFit:
+    """twins: sets of models that give every one of these games the same likelihood."""
+
+    weights: dict[str, Estimate]
+    log10_over_pure: dict[str, float]
+    twins: list[list[str]]
+    evidence: Evidence
+    smc_evidence: Evidence | None
+    check: PredictiveCheck
+    chains: Chains
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """Its coordinates are the log odds of each share against the last."""
+
+    likelihoods: Floats  # [distinct observation, model]
+    games: Floats
+    prior: Floats  # Dirichlet concentrations
+
+    def log_density(self, log_odds: Floats) -> Floats:
+        log_shares = log_softmax(_with_last(log_odds), axis=-1)
+        log_norm = gammaln(self.prior.sum()) - gammaln(self.prior).sum()
+        likelihood = np.log(np.exp(log_shares) @ self.likelihoods.T) @ self.games
+        return likelihood + log_shares @ self.prior + log_norm
+
+    def standardised(self) -> tuple[Density, Floats, Floats]:
+        """The density of u, where the log odds are ``mode + scale @ u``; the mode; the scale."""
+        mode = minimize(
+            lambda log_odds: -self.log_density(log_odds),
+            np.zeros(len(self.prior) - 1),
+            jac=lambda log_odds: -self._gradient(log_odds),
+            hess=self._information,
+            method="trust-exact",
+        ).x
+        scale = np.linalg.cholesky(np.linalg.inv(self._information(mode)))
+        log_jacobian = np.log(np.diag(scale)).sum()
+
+        def density(point: Floats) -> tuple[float, Floats]:
+            log_odds = mode + scale @ point
+            return self.log_density(log_odds) + log_jacobian, self._gradient(log_odds) @ scale
+
+        return density, mode, scale
+
+    def _scores(self, log_odds: Floats) -> tuple[Floats, Floats]:
+        """The shares, and how far each observation moves the chance of each model from them."""
+        shares = softmax(_with_last(log_odds))
+        joint = self.likelihoods * shares
+        return shares, joint / joint.sum(axis=1, keepdims=True) - shares
+
+    def _gradient(self, log_odds: Floats) -> Floats:
+        shares, scores = self._scores(log_odds)
+        return (self.games @ scores + self.prior - self.prior.sum() * shares)[:-1]
+
+    def _information(self, log_odds: Floats) -> Floats:
+        shares, scores = self._scores(log_odds)
+        of_prior = self.prior.sum() * (np.diag(shares) - np.outer(shares, shares))
+        return ((scores.T * self.games) @ scores + of_prior)[:-1, :-1]
+
+
+def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> MixtureFit:
+    likelihoods, games = tally.likelihoods()
+    alike = _first_alike(likelihoods)
+    twins = [np.flatnonzero(alike == first) for first in np.unique(alike)]
+    # Twins are sampled as one model, or NUTS would have to follow a long, thin ridge.
+    merged = twins if len(twins) > 1 else [np.array([model]) for model in twins[0]]
+    prior = np.array([len(members) for members in merged], dtype=float)
+    mixture = Mixture(likelihoods[:, [members[0] for members in merged]], games, prior)
+
+    density, mode, scale = mixture.standardised()
+    points, statistics = sampler.nuts(density, len(mode))
+    merged_shares = softmax(_with_last(mode + points @ scale.T), axis=-1)
+    shares = np.empty((*points.shape[:2], len(alike)))
+    for index, members in enumerate(merged):
+        split = sampler.random.dirichlet(np.ones(len(members)), points.shape[:2])
+        shares[..., members] = merged_shares[..., [index]] * split
+    weights = [Estimate.of(shares[..., model]) for model in range(len(alike))]
+
+    pure = xlogy(games[:, None], likelihoods).sum(axis=0)
+    rival = f"pure {tally.models[np.argmax(pure)]}"
+    evidence = smc_evidence = None
+    if smc or len(mode) > 1:
+        log_total, error = sampler.log_integral(density, len(mode))
+        log10 = (log_total - pure.max()) / np.log(10)
+        evidence = smc_evidence = Evidence(log10, rival, "SMC", error / np.log(10))
+    if len(mode) == 1:
+        grid = Grid.over(
+            lambda log_odds: mixture.log_density(log_odds[:, None]),
+            -_WIDEST_LOG_ODDS,
+            _WIDEST_LOG_ODDS,
+        )
+        log_total = grid.log_total
+        evidence = Evidence((log_total - pure.max()) / np.log(10), rival)
+        if len(alike) == 2:
+            weights = [Estimate.of(expit(sign * grid.points), grid.masses) for sign in (1, -1)]
+    assert evidence is not None
+
+    counts = tally.counts()
+    laws = tally.laws[counts.setup]
+    drawn_laws = (drawn @ laws for drawn in shares.reshape(-1, len(alike)))
+    return MixtureFit(
+        weights=dict(zip(tally.models, weights, strict=True)),
+        log10_over_pure=dict(zip(tally.models, (log_total - pure) / np.log(10), strict=True)),
+        twins=[[tally.models[model] for model in twin] for twin in twins if len(twin) > 1],
+        evidence=evidence,
+        smc_evidence=smc_evidence,
+        check=PredictiveCheck.of(counts, drawn_laws, CHAINS, sampler.random),
+        chains=Chains(
+            {"weight": shares[..., 0], "weights": shares},
+            statistics,
+            {"weights": ("model", tally.models)},
+        ),
+    )
+
+
+def _first_alike(likelihoods: Floats) -> Integers:
+    """For each model, the first one that has the same likelihoods."""
+    models = likelihoods.T
+    return np.array([np.isclose(models, own, 1e-9, 0).all(axis=1).argmax() for own in models])
+
+
+def _with_last(log_odds: Floats) -> Floats:
+    return np.concatenate([log_odds, np.zeros((*log_odds.shape[:-1], 1))], axis=-1)

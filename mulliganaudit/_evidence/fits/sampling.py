@@ -1,0 +1,126 @@
+"""PyMC's samplers on a density that NumPy computes.
+
+Compiling even a small PyTensor graph takes many times as long as these fits do, and running one
+uncompiled is as slow. So a model is one operation, and needs no compiler. Each model gives its
+density in coordinates where the posterior is close to a standard normal. NUTS then meets no funnel
+and no separate modes, whether there are ten games or a billion.
+"""
+
+import logging
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pytensor
+import pytensor.tensor as pt
+from numpy.typing import NDArray
+
+from ..._progress import progress
+from .estimates import Floats, Integers, log_mean
+from .generations import DifferentiableOp, pymc
+
+Density = Callable[[Floats], tuple[float, Floats]]  # a logarithm and its gradient
+Branches = Callable[
+    [Floats], tuple[Floats, Floats]
+]  # the same for each value of a discrete unknown
+
+CHAINS = 4
+_TUNING_STEPS = 300
+_TARGET_ACCEPTANCE = 0.9
+_SMC_RUNS, _SMC_PARTICLES = 10, 400
+
+
+@dataclass(frozen=True)
+class Sampler:
+    draws: int  # in each chain
+    random: np.random.Generator
+
+    def nuts(self, density: Density, dimensions: int) -> tuple[Floats, dict[str, NDArray]]:
+        """Points [chain, draw, dimension], and the sampler's statistics."""
+        steps = CHAINS * (_TUNING_STEPS + self.draws)
+        with _quiet_model(), progress("Sampling", steps) as advance:
+            point = pymc.Flat("point", shape=dimensions)
+            pymc.Potential("density", _DensityOp(density)(point)[0])
+            trace = pymc.sample(
+                self.draws,
+                tune=_TUNING_STEPS,
+                chains=CHAINS,
+                target_accept=_TARGET_ACCEPTANCE,
+                nuts_sampler="pymc",
+                callback=lambda **_: advance(1),
+                **self._settings(),
+            )
+        if trace.posterior["point"].shape[:2] != (CHAINS, self.draws):
+            raise KeyboardInterrupt  # PyMC swallows it and returns what it has
+        statistics = {name: values.values for name, values in trace.sample_stats.items()}
+        return trace.posterior["point"].values, statistics
+
+    def nuts_over(
+        self, branches: Branches, dimensions: int
+    ) -> tuple[Floats, Integers, dict[str, NDArray]]:
+        """Sample with a discrete unknown summed out, then draw it given each point."""
+        points, statistics = self.nuts(summed(branches), dimensions)
+        logs = np.apply_along_axis(lambda point: branches(point)[0], -1, points)
+        chosen = np.argmax(logs + self.random.gumbel(size=logs.shape), axis=-1)
+        return points, chosen, statistics
+
+    def log_integral(self, density: Density, dimensions: int) -> tuple[float, float]:
+        """By sequential Monte Carlo, with the standard error that independent runs give."""
+        with _quiet_model():
+            # The start needs heavier tails than the target has.
+            point = pymc.Logistic("point", shape=dimensions)
+            start = pymc.logp(pymc.Logistic.dist(), point).sum()
+            pymc.Potential("density", _DensityOp(density)(point)[0] - start)
+            trace = pymc.sample_smc(_SMC_PARTICLES, chains=_SMC_RUNS, **self._settings())
+        # Each run lists its stages, and only the last stage has a value.
+        stages = trace.sample_stats["log_marginal_likelihood"].values.ravel()
+        values = np.hstack(list(stages)).astype(float)
+        runs = values[~np.isnan(values)]
+        return log_mean(runs), float(runs.std(ddof=1) / np.sqrt(len(runs)))
+
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "cores": 1,  # starting processes would take longer than the sampling
+            "progressbar": False,
+            "compute_convergence_checks": False,
+            "random_seed": int(self.random.integers(2**31)),
+        }
+
+
+def summed(branches: Branches) -> Density:
+    def density(point: Floats) -> tuple[float, Floats]:
+        logs, gradients = branches(point)
+        shares = np.exp(logs - logs.max())
+        return logs.max() + np.log(shares.sum()), shares @ gradients / shares.sum()
+
+    return density
+
+
+class _DensityOp(DifferentiableOp):
+    itypes = (pt.dvector,)
+    otypes = (pt.dscalar, pt.dvector)
+
+    def __init__(self, density: Density) -> None:
+        self.density = density
+
+    def perform(self, node: object, inputs: list[Floats], outputs: list[list]) -> None:
+        value, gradient = self.density(inputs[0])
+        outputs[0][0], outputs[1][0] = np.asarray(value, dtype=float), gradient
+
+
+@contextmanager
+def _quiet_model() -> Iterator[None]:
+    """What PyMC would log, the convergence check says in the result."""
+    logger = logging.getLogger("pymc")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    uncompiled = pytensor.config.change_flags(cxx="", mode="FAST_COMPILE")
+    try:
+        with uncompiled, warnings.catch_warnings(), pymc.Model(model=None):
+            warnings.simplefilter("ignore", RuntimeWarning)  # overflow, in a step that is rejected
+            yield
+    finally:
+        logger.setLevel(level)

@@ -1,0 +1,85 @@
+"""Do the sources of the games (contributors, batches) differ, and does one stand out?
+
+Each source has a tilt of its own, drawn around a common level with a half-normal scale. That
+finds sources which all vary a little, and is slow to see one odd source among many. So the
+evidence is the mean of two factors against "all alike": "all vary" and "exactly one differs".
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from .estimates import Chains, Estimate, Evidence, Floats, Grid, log_mean
+from .parts import PAIR_SCALE, Parts, Summary
+from .predictive import PredictiveCheck
+from .sampling import Sampler
+from .tallies import Tally
+
+VARIATION_SCALE = 0.3  # of the half-normal prior, in standard deviations of one game
+
+
+@dataclass(frozen=True)
+class SourcesFit:
+    """between: the standard deviation of the sources' true means.
+    log10_odd: for each source, the factor for "it alone differs" over "all alike".
+    odd_chances: the chance that it alone differs, if the sources differ at all.
+    """
+
+    names: list[str]
+    seen: Summary
+    overall: Estimate
+    between: Estimate
+    means: list[Estimate]
+    spreads: list[Estimate]
+    log10_odd: Floats
+    odd_chances: Floats
+    evidence: Evidence
+    check: PredictiveCheck
+    chains: Chains
+
+
+def fit_sources(tally: Tally, sampler: Sampler) -> SourcesFit:
+    source, names = pd.factorize(tally.cells["group"])
+    parts = Parts(tally, source)
+    grid = variation_grid(parts)
+    games, sums = (np.stack([own, own.sum(axis=0) - own], axis=1) for own in parts.statistics)
+    log_odd = parts.splits(games, sums, PAIR_SCALE).log_marginals() - parts.log_alike
+    log_stories = np.append(log_odd - np.log(len(names)), grid.log_total - parts.log_alike)
+    log_factor = log_mean(np.array([log_mean(log_odd), log_stories[-1]]))
+
+    scales = np.exp(grid.points)
+    drawn = parts.sample(grid.masses, lambda chosen: parts.each_its_own(scales[chosen]), sampler)
+    overall, _ = parts.moments(drawn.levels)
+    means, spreads = parts.moments(drawn.tilts)
+    # To first order a shift moves the mean by the covariance of the outcome and its feature.
+    between = scales * parts.mean_per_tilt(drawn.levels.mean(axis=(0, 1)))
+    draws = {"overall": overall, "between": between[drawn.splits], "mean": means, "spread": spreads}
+    labelled = dict.fromkeys(("mean", "spread"), ("source", list(names)))
+    return SourcesFit(
+        names=list(names),
+        seen=parts.seen(),
+        overall=Estimate.of(overall),
+        between=Estimate.of(between, grid.masses),
+        means=list(map(Estimate.of, np.moveaxis(means, -1, 0))),
+        spreads=list(map(Estimate.of, np.moveaxis(spreads, -1, 0))),
+        log10_odd=log_odd / np.log(10),
+        odd_chances=softmax(log_stories)[:-1],
+        evidence=Evidence(log_factor / np.log(10), "all sources alike"),
+        check=parts.check(iter(drawn.tilts.reshape(-1, *drawn.tilts.shape[2:])), sampler),
+        chains=Chains(draws, drawn.statistics, labelled),
+    )
+
+
+def variation_grid(parts: Parts) -> Grid:
+    """The posterior of the log scale, unnormalised: its total is the marginal likelihood."""
+
+    def log_density(log_scales: Floats) -> Floats:
+        relative = np.exp(log_scales) / VARIATION_SCALE
+        log_prior = np.log(relative * np.sqrt(2 / np.pi)) - relative**2 / 2
+        return parts.each_its_own(np.exp(log_scales)).log_marginals() + log_prior
+
+    # Below a thousandth of what the games can resolve, the prior has no mass worth counting.
+    smallest = 1e-3 * VARIATION_SCALE / np.sqrt(parts.counts.games.sum())
+    return Grid.over(log_density, np.log(smallest), np.log(10 * VARIATION_SCALE), nodes=49)
