@@ -29,10 +29,11 @@ def convert(
 ) -> None:
     """Keep the games of MTG Arena logs or 17lands data in one file, each game once.
 
-    Arena overwrites its log, so run this after each session. The log is Player.log, in
-    %USERPROFILE%\\AppData\\LocalLow\\Wizards Of The Coast\\MTGA on Windows and in
-    ~/Library/Logs/Wizards Of The Coast/MTGA on macOS. In Arena, first switch on Options, Account,
-    Detailed Logs (Plugin Support).
+    In Arena, switch on Options > Account > Detailed Logs (Plugin Support).
+    Arena overwrites Player.log, so convert it whenever you have played. It is in:
+
+    Windows: %USERPROFILE%\\AppData\\LocalLow\\Wizards Of The Coast\\MTGA
+    macOS: ~/Library/Logs/Wizards Of The Coast/MTGA
     """
     from .._commands.convert import convert
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games
                 if options.labels is None or name in options.labels
             },
             columns=_LABELS,
-            games=objects([game for _, game in found]),
+            games=objects([replace(game, lands=options.lands) for _, game in found]),
         )
 
 
@@ -86,8 +87,8 @@ def _logged_games(text: TextStream, log: ReadLog) -> list[LoggedGame]:
         )
     if Notice.CUT_OFF in first_line:
         log.warn(
-            f"{text.name} is cut off at line {first_line[Notice.CUT_OFF]}. Its complete games "
-            "were read."
+            f"{text.name} is cut off at line {first_line[Notice.CUT_OFF]}, so only the games that "
+            "ended before it count."
         )
         if unfinished:
             games[-1].cut_off = True

@@ -1,0 +1,30 @@
+from mulliganaudit._observations.options import ReadLog
+from mulliganaudit._observations.reader import read
+from mulliganaudit._observations.sources import gather, read_options
+
+
+def batches_of(data, **options):
+    log = ReadLog()
+    (source,) = gather(data)
+    return list(read(source, read_options(**options), log)), log
+
+
+def games_of(data, **options):
+    batches, log = batches_of(data, whole_games=True, **options)
+    return [game for rows in batches for game in rows.games], log
+
+
+def numbers(game):
+    """A game read from an Arena log, in the form in which a generated log keeps it."""
+    return {
+        "deck": list(map(int, game.deck.cards)),
+        "hands": [list(map(int, hand)) for hand in game.hands],
+        "bottomed": list(map(int, game.bottomed)),
+        "draws": list(map(int, game.draws)),
+    }
+
+
+def is_start_of(part, whole):
+    return part["deck"] == whole["deck"] and all(
+        part[key] == whole[key][: len(part[key])] for key in ("hands", "bottomed", "draws")
+    )
