@@ -7,7 +7,7 @@ players' fits to its output; each picks among three hands.
 from collections.abc import Callable
 from functools import cache
 from itertools import combinations_with_replacement
-from math import factorial
+from math import factorial, prod
 
 import numpy as np
 from numpy.typing import NDArray
