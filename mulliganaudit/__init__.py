@@ -10,6 +10,7 @@ from ._version import __version__
 
 if TYPE_CHECKING:
     from . import goldfish
+    from ._commands.audit import Audit, assert_fair, audit
     from ._commands.convert import Conversion, convert
     from ._commands.fit import Estimate, Fit, fit
     from ._commands.plan import Plan, plan
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "Audit": "._commands.audit",
     "Conversion": "._commands.convert",
     "Deck": "._deck",
     "Estimate": "._commands.fit",
@@ -27,12 +29,15 @@ _HOMES = {
     "Plan": "._commands.plan",
     "RedrawRule": "._mulligans.rules",
     "SwapRule": "._mulligans.rules",
+    "assert_fair": "._commands.audit",
+    "audit": "._commands.audit",
     "convert": "._commands.convert",
     "fit": "._commands.fit",
     "plan": "._commands.plan",
 }
 
 __all__ = [
+    "Audit",
     "Conversion",
     "Deck",
     "Estimate",
@@ -42,6 +47,8 @@ __all__ = [
     "RedrawRule",
     "SwapRule",
     "__version__",
+    "assert_fair",
+    "audit",
     "convert",
     "fit",
     "goldfish",

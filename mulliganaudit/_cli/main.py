@@ -8,9 +8,10 @@ import typer
 
 from .._errors import InputError
 from .._version import __version__
-from . import convert, fit, goldfish, plan
+from . import audit, convert, fit, goldfish, plan
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(audit.audit)
 app.command()(plan.plan)
 app.command()(fit.fit)
 app.command()(convert.convert)

@@ -23,32 +23,32 @@ _MOST_GAMES = 10**13
 
 @dataclass(frozen=True)
 class Events:
-    """A family of events: how often each happened, and how often a fair deal would expect it."""
+    """A family of events: each one's trials, and its successes as seen and as fairly expected."""
 
-    games: float
+    trials: Floats
     seen: Floats
     expected: Floats
 
     def __add__(self, other: Self) -> "Events":
         return Events(
-            self.games + other.games,
+            _padded_sum(self.trials, other.trials),
             _padded_sum(self.seen, other.seen),
             _padded_sum(self.expected, other.expected),
         )
 
 
-NO_EVENTS = Events(0, np.zeros(0), np.zeros(0))
+NO_EVENTS = Events(np.zeros(0), np.zeros(0), np.zeros(0))
 
 
-def confidence_sequence(seen: Floats, games: float, alpha: float) -> tuple[Floats, Floats]:
+def confidence_sequence(seen: Floats, trials: Floats, alpha: float) -> tuple[Floats, Floats]:
     """Limits on each average chance. Each pair ever misses it with probability at most alpha."""
     penalty = np.log(2 * len(_BETS) / alpha)
 
     def lowest(hits: Floats) -> Floats:
-        growth = np.maximum(_BETS * hits[..., None] - penalty, 0) / games
+        growth = np.maximum(_BETS * hits[..., None] - penalty, 0) / trials[:, None]
         return np.max(np.expm1(growth) / np.expm1(_BETS), axis=-1)
 
-    return lowest(seen), 1 - lowest(games - seen)
+    return lowest(seen), 1 - lowest(trials - seen)
 
 
 def bound(families: Sequence[Events], alpha: float) -> Floats:
@@ -59,8 +59,8 @@ def bound(families: Sequence[Events], alpha: float) -> Floats:
     gaps = []
     for events in families:
         share = alpha / len(families) / len(events.expected)
-        low, high = confidence_sequence(events.seen, events.games, share)
-        fair = events.expected / events.games
+        low, high = confidence_sequence(events.seen, events.trials, share)
+        fair = events.expected / events.trials
         gaps.append(np.maximum(high - fair, fair - low).max(axis=-1))
     return np.max(gaps, axis=0)
 
@@ -80,7 +80,9 @@ def games_for_bound(
         families = []
         for fair, errors in zip(chances, luck, strict=True):
             seen = games * fair + errors * np.sqrt(games * fair * np.maximum(1 - fair, 0))
-            families.append(Events(games, np.clip(seen, 0, games), games * fair))
+            families.append(
+                Events(np.full(len(fair), games), np.clip(seen, 0, games), games * fair)
+            )
         return bool(np.mean(bound(families, alpha) <= tolerance) >= power)
 
     too_few, plenty = 1.0, float(_MOST_GAMES)

@@ -9,7 +9,7 @@ from typing import IO, Any
 import numpy as np
 
 from .._errors import InputError, quoted, unknown
-from . import games
+from . import games, shuffles
 from .arena import reader as arena
 from .cells import as_label
 from .options import ReadLog, ReadOptions
@@ -36,11 +36,13 @@ FORMATS = (
     Format("17lands game data", seventeen_lands.recognises, seventeen_lands.read),
     Format("games as JSON Lines", games.recognises, games.read),
     Format("a table", text.recognises, text.read),
+    Format("one whole shuffle a line", shuffles.recognises, shuffles.read),
 )
 # The first that recognises a DataFrame or an array reads its ``Source``.
 FRAME_FORMATS = (
     Format("17lands game data", seventeen_lands.recognises_frame, seventeen_lands.read_frame),
     Format("a table", frames.recognises, frames.read),
+    Format("whole shuffles", shuffles.recognises_frame, shuffles.read_frame),
 )  # fmt: skip
 
 _OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
@@ -126,7 +128,7 @@ def _sheets_to_read(
 def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
     if not stream.head.strip():
         raise InputError(f"{stream.name} is empty, or begins with nothing but blank lines.")
-    if "\0" in stream.head.lstrip()[:200]:
+    if "\0" in stream.head.lstrip()[:200].partition("\n")[0]:
         raise InputError(f"{stream.name} is not text. Save it as CSV, XLSX or JSON Lines.")
     for format_ in FORMATS:
         if format_.recognises(stream.head, options):

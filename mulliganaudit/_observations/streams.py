@@ -114,7 +114,7 @@ def as_text(name: str, chunks: Chunks, *, live: bool = False) -> TextStream:
     head = start[:HEAD_BYTES]
     if len(start) >= HEAD_BYTES:  # half a letter at the cut would pass for another encoding
         head = head.rstrip(bytes(range(128, 256)))
-    return TextStream(name, decode(head), _as_file(_short_lines(name, chunks)), live)
+    return TextStream(name, decode(head), as_file(_short_lines(name, chunks)), live)
 
 
 def peek(chunks: Chunks, size: int, *, live: bool = False) -> tuple[bytes, Chunks]:
@@ -164,7 +164,7 @@ class _ChunkReader(io.RawIOBase):
         return size
 
 
-def _as_file(chunks: Chunks) -> io.BufferedReader:
+def as_file(chunks: Chunks) -> io.BufferedReader:
     return io.BufferedReader(_ChunkReader(chunks))
 
 
@@ -191,7 +191,7 @@ def refuse_bomb(name: str, packed_size: int, size: int) -> None:
 
 def _only_member(name: str, chunks: Chunks) -> Chunks:
     try:
-        with tarfile.open(fileobj=_as_file(chunks), mode="r|") as archive:
+        with tarfile.open(fileobj=as_file(chunks), mode="r|") as archive:
             # macOS packs a hidden companion beside each file.
             members = (
                 member

@@ -1,0 +1,153 @@
+"""The tally of whole shuffles of one deck, and its tests."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from .._errors import quoted
+from .._evidence.alternatives import SIZES, Floats, log_mean, mix, one_cell, reshaped, shifted
+from .._shuffles.swaps import Decks
+from . import kernels
+from .finding import Finding, Test, shares
+from .histograms import Histogram, average_finding, share_finding
+from .layout import Layout
+from .orders import Orders, Tables, count_laws, count_orders, list_drift, pick_chances
+from .succession import Chain, Pairs, can_follow
+
+_AVERAGES = {
+    Test.IN_PLACE: "Places that still hold the card they started with",
+    Test.NEIGHBOURS: "Cards still next to their neighbour in the list",
+    Test.RUNS: "Cards followed by one from earlier in the list",
+    Test.CLUMPS: "Changes between marked and other cards down the deck",
+    Test.RISING: "Breaks between rising sequences",
+    Test.CYCLES: "Cycles in the permutation",
+}
+
+
+@dataclass
+class ShuffleTally:
+    """chain: the rows in order, while a source is being read.
+    all_pairs, unsorted_pairs: successive decks of every merged source, and of those that did not
+        look sorted. ``unpaired`` counts the games of the others.
+    """
+
+    layout: Layout
+    games: int = 0
+    tables: Tables = field(default_factory=dict)
+    all_pairs: Pairs = field(default_factory=Pairs)
+    unsorted_pairs: Pairs = field(default_factory=Pairs)
+    unpaired: int = 0
+    chain: Chain | None = None
+
+    def add(self, decks: Decks) -> None:
+        layout = self.layout
+        self.games += len(decks)
+        if self.chain is None and can_follow(layout):
+            self.chain = Chain(decks[:0])
+        earlier = self.chain.last if self.chain else decks[:0]
+        orders = Orders.of(layout, np.concatenate([earlier, decks]))
+        if self.chain:
+            self.chain.add(layout, orders)
+        self._add_tables(count_orders(layout, orders.after(len(earlier))))
+        self._add_tables({Test.LIST_DRIFT: list_drift(layout, decks)})
+
+    def _add_tables(self, tables: Tables) -> None:
+        for test, table in tables.items():
+            self.tables[test] = self.tables.get(test, 0) + table
+
+    def merge(self, other: Self) -> None:
+        self.games += other.games
+        self._add_tables(other.tables)
+        self.all_pairs.merge(other.all_pairs)
+        self.unsorted_pairs.merge(other.unsorted_pairs)
+        self.unpaired += other.unpaired
+        if other.chain:
+            self.all_pairs.merge(other.chain.pairs)
+            if other.chain.looks_sorted(self.layout):
+                self.unpaired += other.games
+            else:
+                self.unsorted_pairs.merge(other.chain.pairs)
+
+    def histograms(self) -> dict[Test, Histogram]:
+        laws = count_laws(self.layout)
+        return {test: Histogram.of(self.tables[test], law) for test, law in laws.items()}
+
+    def findings(self) -> list[Finding]:
+        found = [self._positions(), self._list_drift(), self._succession()]
+        for test, histogram in self.histograms().items():
+            if test == Test.PARITY:
+                found.append(share_finding(test, histogram, "The permutation is odd"))
+            else:
+                found.append(average_finding(test, histogram, _AVERAGES[test]))
+        return [*found, self._followers(), self._picks()] if self.layout.distinct else found
+
+    def position_scores(self) -> Floats:
+        """[place, name]: standard deviations from fair."""
+        return _deviations(self.tables[Test.POSITIONS], self.layout.copies / self.layout.size)
+
+    def _positions(self) -> Finding:
+        table, chances = self.tables[Test.POSITIONS], self.layout.copies / self.layout.size
+        views = [log_mean(reshaped(table, chances)), one_cell(table, chances)]
+        if self.layout.distinct:
+            views.append(log_mean(reshaped(table.T, chances)))
+        place, card = _farthest(table, chances)
+        seen, fair = shares(table[place, card] / self.games, chances[card])
+        effect = (
+            f"Card {quoted(self.layout.names[card])} is in place {place + 1} from the top {seen} "
+            f"of the time, where a fair shuffle gives {fair}."
+        )
+        return Finding(Test.POSITIONS, mix(*views), effect)
+
+    def _list_drift(self) -> Finding:
+        layout, table = self.layout, self.tables[Test.POSITIONS]
+        in_hand = table[: layout.hand, layout.list_start].sum() / self.games
+        fair = layout.hand * layout.in_deck(layout.list_start) / layout.size
+        effect = (
+            "Where a card ends up depends on its place in the list. A hand holds "
+            f"{in_hand:.2f} cards from the first 40% of it, where a fair shuffle gives {fair:.2f}."
+        )
+        factor = log_mean(self.tables[Test.LIST_DRIFT])
+        return Finding(Test.LIST_DRIFT, np.full(len(SIZES), factor), effect)
+
+    def _followers(self) -> Finding:
+        table, chance = self.tables[Test.FOLLOWERS], np.array(1 / self.layout.size)
+        card, follower = _farthest(table, chance)
+        seen, fair = shares(table[card, follower] / self.games, float(chance))
+        first, second = (quoted(self.layout.names[name]) for name in (card, follower))
+        event = "is last" if card == follower else f"is followed by {second}"
+        effect = f"Card {first} {event} {seen} of the time, where a fair shuffle gives {fair}."
+        factors = mix(log_mean(reshaped(table, chance)), one_cell(table, chance))
+        return Finding(Test.FOLLOWERS, factors, effect)
+
+    def _picks(self) -> Finding:
+        """The picks of one deck are independent, so here alone the places' factors multiply."""
+        chances = pick_chances(self.layout.size)
+        with np.errstate(divide="ignore"):
+            log_laws = np.log(chances)
+        each_pick = SIZES / np.sqrt(self.layout.size)
+        factors = [
+            mix(reshaped(table, chances).sum(axis=1), shifted(table, log_laws, each_pick))
+            for table in self.tables[Test.PICKS]
+        ]
+        code = kernels.PICK_CODES[int(np.argmax(np.max(factors, axis=1)))]
+        effect = f"The random picks that would deal these decks by {code} are uneven."
+        return Finding(Test.PICKS, mix(*factors), effect)
+
+    def _succession(self) -> Finding:
+        # Whether rows look sorted depends on the cards. The smaller factor is valid either way.
+        everything = self.all_pairs.finding(self.layout)
+        if not self.unpaired:
+            return everything
+        unsorted = self.unsorted_pairs.finding(self.layout)
+        return replace(unsorted, factors=np.minimum(everything.factors, unsorted.factors))
+
+
+def _deviations(table: Floats, chances: Floats) -> Floats:
+    expected = table.sum(axis=1, keepdims=True) * chances
+    return (table - expected) / np.sqrt(expected * (1 - chances))
+
+
+def _farthest(table: Floats, chances: Floats) -> tuple[int, int]:
+    row, cell = np.unravel_index(np.argmax(np.abs(_deviations(table, chances))), table.shape)
+    return int(row), int(cell)

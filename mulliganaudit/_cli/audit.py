@@ -1,0 +1,121 @@
+"""``mulliganaudit audit``"""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from . import options
+from .output import emit
+
+_GATE_CODES = {"fair": 0, "biased": 3, "inconclusive": 4}
+_LIVE = "Live programs and gates"
+
+
+def audit(
+    files: options.Files = None,
+    alpha: Annotated[
+        float, Option(help="The chance of ever calling a fair shuffle biased.")
+    ] = 0.001,
+    tolerance: Annotated[
+        float, Option(help="The largest error in an opening-hand chance that counts as fair.")
+    ] = 0.025,
+    rules: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The mulligan that counts as fair, or a TOML file."),
+    ] = None,
+    deck: Annotated[
+        str | None,
+        Option(metavar="FILE", help="The decklist, in the order that the shuffle starts from."),
+    ] = None,
+    lands: options.Lands = None,
+    kept_only: Annotated[
+        bool, Option("--kept-only", help="Rejected hands were not logged.")
+    ] = False,
+    tally: options.Tally = None,
+    dataset: options.Dataset = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
+    ] = None,
+    command: Annotated[
+        str | None,
+        Option(
+            metavar="'PROGRAM ARGS'",
+            help="Run this program, with no shell, and audit the deals that it prints.",
+            rich_help_panel=_LIVE,
+        ),
+    ] = None,
+    gate: Annotated[
+        bool,
+        Option(
+            "--gate",
+            help="Exit with 0 if fair, 3 if biased, 4 if inconclusive.",
+            rich_help_panel=_LIVE,
+        ),
+    ] = False,
+    restart: Annotated[
+        bool,
+        Option("--restart", help="Start the program afresh for each deal.", rich_help_panel=_LIVE),
+    ] = False,
+    timeout: Annotated[
+        float, Option(help="Seconds to wait for the program's next deal.", rich_help_panel=_LIVE)
+    ] = 30,
+    time_limit: Annotated[
+        float,
+        Option(help="Seconds after which the deals so far are judged.", rich_help_panel=_LIVE),
+    ] = 600,
+    early_stop: Annotated[
+        bool,
+        Option(
+            help="Stop a program or standard input once the verdict is settled.",
+            rich_help_panel=_LIVE,
+        ),
+    ] = True,
+    where: options.Where = None,
+    by: options.By = None,
+    hand: options.Hand = None,
+    deck_size: options.DeckSize = None,
+    in_deck: Annotated[
+        int | None,
+        Option(help="Marked cards, such as lands, in the deck.", rich_help_panel="Scenario"),
+    ] = None,
+    returned: options.Returned = None,
+    top: options.Top = None,
+    copies: options.Copies = None,
+    watch: options.Watch = None,
+    as_json: options.Json = False,
+    report: options.Report = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Is this shuffle biased or fair, and what is the bug? Give files, - or --command."""
+    from .._commands.audit import audit
+
+    result = audit(
+        files or None,
+        command=command,
+        tally=options.whole_numbers("--tally", tally),
+        dataset=dataset,
+        alpha=alpha,
+        tolerance=tolerance,
+        rules=rules,
+        deck=deck,
+        hand=hand,
+        lands=lands,
+        kept_only=kept_only,
+        where=options.pairs("--where", where),
+        by=by or (),
+        deck_size=deck_size,
+        in_deck=in_deck,
+        returned=returned,
+        top=top,
+        copies=options.whole_numbers("--copies", copies),
+        watch=watch,
+        restart=restart,
+        timeout=timeout,
+        time_limit=time_limit,
+        early_stop=early_stop,
+        scheduler=scheduler,
+        seed=seed,
+    )
+    emit(result, as_json=as_json, report=report)
+    if gate:
+        raise Exit(_GATE_CODES[result.verdict])

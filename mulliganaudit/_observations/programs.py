@@ -1,0 +1,139 @@
+"""A dealing program as a pipe that cannot hang its reader. No shell is involved."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from queue import Empty, Queue
+from threading import Thread
+from typing import IO
+
+from .._errors import InputError, between, quoted
+from .._limits import MAX_LINE_BYTES
+
+LONGEST_SECONDS = 10**6
+_CHUNK_BYTES = 2**16
+_DEAL = re.compile(rb"^[ \t]*[^#\s].*\n", re.MULTILINE)
+
+
+class OutOfTime(Exception):
+    """The whole run has had its time. What was read so far still stands."""
+
+
+class Program:
+    """timeout: the seconds that it may take over one deal; after them it has failed.
+    time_limit: the seconds that it may take in all; after them its output ends.
+    """
+
+    def __init__(
+        self, command: str | Sequence[str], *, restart: bool, timeout: float, time_limit: float
+    ) -> None:
+        self.words, self.restart = _words(command), restart
+        self.timeout = between("--timeout", timeout, 0, LONGEST_SECONDS)
+        self.time_limit = between("--time-limit", time_limit, 0, LONGEST_SECONDS)
+        self.name = f"the output of {quoted(shlex.join(self.words))}"
+
+    def output(self) -> Generator[bytes, None, None]:
+        """All that it prints, or with ``restart`` each run's first deal. Close this to stop it."""
+        deadline = time.monotonic() + self.time_limit
+        while True:
+            with closing(_Run(self.words)) as run:
+                blocks = _whole_lines(run, self.timeout, deadline)
+                if not self.restart:
+                    yield from blocks
+                    return
+                deal = next(found for block in blocks if (found := _DEAL.search(block + b"\n")))
+            yield deal[0]
+
+
+def _words(command: str | Sequence[str]) -> list[str]:
+    try:
+        if isinstance(command, str):
+            command = shlex.split(command, posix=os.name == "posix")
+        words = list(map(os.fspath, command))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"Cannot split the command {quoted(command)}: {error}.") from error
+    if not words:
+        raise InputError("The command is empty. Name a program that prints one deck a line.")
+    return words
+
+
+def _whole_lines(run: "_Run", timeout: float, deadline: float) -> Iterator[bytes]:
+    """Half a line is held back, so a crash or a time limit cannot pass for a lost card."""
+    name, unfinished, dealt = quoted(run.name), b"", False
+    due = time.monotonic() + timeout
+    try:
+        while chunk := run.read(until=min(due, deadline)):
+            block, end, unfinished = (unfinished + chunk).rpartition(b"\n")
+            if len(unfinished) > MAX_LINE_BYTES:
+                raise InputError(f"{name} printed over {MAX_LINE_BYTES:,} bytes on one line.")
+            if _DEAL.search(block + end):
+                yield block + end
+                due, dealt = time.monotonic() + timeout, True
+        code = run.process.wait(max(0, min(due, deadline) - time.monotonic()))
+    except (Empty, subprocess.TimeoutExpired):
+        if deadline < due:
+            raise OutOfTime from None
+        raise InputError(
+            f"{name} printed no deal for {timeout:g} seconds, and was stopped. Make it print one "
+            "deck a line and flush its output, or raise --timeout."
+        ) from None
+    if code:
+        ending = f"was killed by signal {-code}" if code < 0 else f"failed with exit code {code}"
+        raise InputError(f"{name} {ending}. Run it by itself to see why.")
+    if not dealt and not _DEAL.search(unfinished + b"\n"):
+        raise InputError(f"{name} printed no deal. Make it print one deck a line.")
+    yield unfinished
+
+
+class _Run:
+    """A thread does the blocking reads, as no portable call waits on a pipe with a time limit."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.name = shlex.join(words)
+        try:
+            self.process = subprocess.Popen(
+                words,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot start {quoted(words[0])}: {getattr(error, 'strerror', error)}. The command "
+                "runs without a shell, so it must begin with a program's name or path."
+            ) from error
+        self._chunks: Queue[bytes] = Queue(maxsize=16)
+        self._stopped = False
+        Thread(target=self._pump, args=[self.process.stdout], daemon=True).start()
+
+    def _pump(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while not self._stopped:
+                self._chunks.put(chunk := pipe.read(_CHUNK_BYTES))
+                if not chunk:
+                    return
+
+    def read(self, until: float) -> bytes:
+        """The next chunk, which is empty at the end. Raises ``Empty`` when the time is up."""
+        left = until - time.monotonic()
+        if left <= 0:
+            raise Empty
+        return self._chunks.get(timeout=left)
+
+    def close(self) -> None:
+        """End the program with any children of its own, such as those of ``npm run``."""
+        self._stopped = True
+        with suppress(ProcessLookupError, PermissionError):
+            if os.name == "posix":
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill()
+        self.process.wait()
+        with suppress(Empty):
+            while True:  # a full queue would hold the thread for ever
+                self._chunks.get_nowait()
