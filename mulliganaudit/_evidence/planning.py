@@ -143,7 +143,7 @@ def _nearby(rule: Rule, scenario: Scenario) -> Iterator[Scenario]:
     """Other copies, depths and numbers returned, with the same deck size and hand."""
     returned, most_copies = {scenario.returned}, 0  # under a redraw, copies only hide the repeats
     if isinstance(rule, SwapRule):
-        returned.add(min(rule.max_returned or scenario.hand, scenario.hand))
+        returned.add(min(rule.max_return or scenario.hand, scenario.hand))
         limits = (most for game, most in _FURTHER_COPIES.items() if rule.name.startswith(game))
         most_copies = next(limits, 3)
     tops = {1, scenario.top, min(2 * scenario.top, scenario.library)}

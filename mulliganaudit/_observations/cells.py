@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, datetime, time
+from decimal import Decimal
 
 from .._errors import InputError, quoted
-from .._limits import MAX_COUNT
+from .._limits import MAX_COUNT, MAX_DECK_SIZE
 
 NUMBER_WORDS = {"none": 0, "no": 0} | {
     word: number
@@ -17,14 +19,19 @@ _SWITCHES = dict.fromkeys(("true", "yes", "y", "1", "1.0"), True) | dict.fromkey
     ("false", "no", "n", "0", "0.0"), False
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+_FULL_WIDTH = {0xFF10 + digit: str(digit) for digit in range(10)}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,20})(?:[.,](?!000$)0+)?")
+_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,20})?[eE]\+?[0-9]{1,2}")
+_UNITS = re.compile(r" (repeat|card|land|hit)s?$|(?<=[0-9])[.,]0+$", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([., '\u2019])[0-9]{3}(?:\1[0-9]{3}){0,5}(?:(?!\1)[.,]0+)?")
 
 
 def as_label(cell: object) -> str:
     """The same text for the same value, whether it came from CSV, XLSX, JSON or a DataFrame."""
     if isinstance(cell, str):
-        return " ".join((cell if cell.isascii() else cell.translate(_INVISIBLE)).split())
+        if not cell.isascii():
+            cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
+        return " ".join(cell.split())
     if cell is None or (isinstance(cell, float) and cell != cell):
         return ""
     if isinstance(cell, bool):
@@ -44,7 +51,7 @@ def column_name(heading: object) -> str:
 
 def as_whole_number(cell: object, *, decimal_comma: bool = False) -> int:
     """``decimal_comma``: the file may come from a country that writes one as 1,000."""
-    text = as_label(cell).removeprefix("'")  # a spreadsheet's mark for a number kept as text
+    text = _digits(cell)
     if whole := _WHOLE.fullmatch(text):
         number = int(whole[1])
     elif grouped := _GROUPED.fullmatch(text):
@@ -57,6 +64,10 @@ def as_whole_number(cell: object, *, decimal_comma: bool = False) -> int:
                 f"Write a whole number in digits alone, such as {digits}."
             )
         number = int(digits)
+    elif _SCIENTIFIC.fullmatch(text) and (exact := Decimal(text)) == int(exact):
+        if exact > MAX_DECK_SIZE and int(exact.as_tuple().exponent) > 0:
+            raise InputError(f"{quoted(text)} may have lost digits. Write the number in full.")
+        number = int(exact)
     else:
         raise InputError(f"{quoted(text)} is not a whole number. Write one in digits, such as 2.")
     if not 0 <= number <= MAX_COUNT:
@@ -66,8 +77,16 @@ def as_whole_number(cell: object, *, decimal_comma: bool = False) -> int:
 
 def as_small_number(cell: object) -> int:
     """A number of cards, which may be a word, and in which 2.000 cannot mean thousands."""
-    text = re.sub(r" (repeat|card|land|hit)s?$|(?<=[0-9])[.,]0+$", "", as_label(cell).casefold())
-    return NUMBER_WORDS[text] if text in NUMBER_WORDS else as_whole_number(text)
+    text = _UNITS.sub("", as_label(cell))
+    return NUMBER_WORDS[text.lower()] if text.lower() in NUMBER_WORDS else as_whole_number(text)
+
+
+def number_or_none(cell: object) -> int | None:
+    """For telling cells with numbers from others, before a table's layout is known."""
+    for convert in (as_whole_number, as_small_number):
+        with suppress(InputError):
+            return convert(cell)
+    return None
 
 
 def as_small_numbers(cell: object) -> tuple[int, ...]:
@@ -81,6 +100,11 @@ def as_switch(cell: object) -> bool:
     if text.casefold() not in _SWITCHES:
         raise InputError(f"{quoted(text)} is neither true nor false. Write one of the two.")
     return _SWITCHES[text.casefold()]
+
+
+def _digits(cell: object) -> str:
+    """Without a spreadsheet's mark for a number kept as text, and with full-width digits plain."""
+    return as_label(cell).removeprefix("'").translate(_FULL_WIDTH)
 
 
 def _bare(cell: object) -> str:

@@ -33,7 +33,7 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _OWN_HEADING = re.compile(r".*:|.* \([0-9]+(?: cards)?\)|[0-9]+ cards(?: total)?", re.IGNORECASE)
-_COUNT_FIRST = re.compile(r"(?P<copies>-?[0-9]+)(?: ?[xX\u00d7] |[,;] ?| )(?P<name>.+)")
+_COUNT_FIRST = re.compile(r"(?P<copies>-?[0-9]+)(?: ?[xX\u00d7] |[,;] ?| (?!of ))(?P<name>.+)")
 _COUNT_LAST = re.compile(r"(?P<name>.+?)(?: [xX\u00d7] ?| ?[=,;] ?)(?P<copies>-?[0-9]+)")
 _PRINTING = re.compile(
     r"^\[\w*\] | (?:\([A-Z0-9_]{2,6}\)|\([a-z0-9]{3,4}\)(?= \S))(?: [\w\u2605-]+)?(?= [*\[^#]|$)"
@@ -143,7 +143,9 @@ def _deck_of(file: str, entries: list[_Entry]) -> Deck:
                 f"{quoted(copies)} of {quoted(entry.name)} cannot be: a deck has from 1 to "
                 f"{MAX_DECK_SIZE:,} cards. Correct the count.",
             )
-        cards += [spellings.setdefault(entry.name.casefold(), entry.name)] * copies
+        # Single letters are symbols, in which case matters; in a name it is a slip.
+        key = entry.name.casefold() if len(entry.name) > 2 else entry.name
+        cards += [spellings.setdefault(key, entry.name)] * copies
     if not cards:
         raise InputError(f"There is no card in {file}. Write lines such as '4 Lightning Bolt'.")
     return Deck(tuple(cards))

@@ -29,10 +29,15 @@ _OWN_KEYS = frozenset((*CARD_KEYS, *OPTIONAL_KEYS, "count"))
 
 
 def recognises(head: str, options: ReadOptions) -> bool:
-    return bool(re.match(r"(?:\s*+#.*\n)*+\s*+(?:\[\s*+)?\{", head))
+    return bool(re.match(r"(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{", head))
 
 
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
+    if text.head.lstrip().startswith("["):
+        raise InputError(
+            f"{text.name} is one JSON array. Write it as JSON Lines, one game a line, as "
+            "`jq -c '.[]'` or pandas' to_json(orient='records', lines=True) does."
+        )
     for first, block in text.blocks():
         with uncollected():
             games, records = games_of(text.name, _records(text.name, first, block), options, log)
@@ -49,8 +54,7 @@ def games_of(
     games, counts, kept_lines, kept = [], [], [], []
     for line, record in records:
         try:
-            count = record.get("count")
-            count = 1 if count is None else as_whole_number(count)
+            count = 1 if (stated := record.get("count")) is None else as_whole_number(stated)
             game = game_of(record, options)
         except ImpossibleGameError as error:
             options.impossible(log, file, line, str(error), count)
@@ -152,7 +156,7 @@ def _records(file: str, first: int, block: bytes) -> Iterator[tuple[int, Record]
 
 def _second_try(file: str, number: int, line: str) -> Any:
     """A line that is blank, a comment, or in a Windows code page; or else an error."""
-    if not line or line.startswith("#"):
+    if not line or line.startswith(("#", "//", "```")):
         return None
     try:
         return orjson.loads(line)

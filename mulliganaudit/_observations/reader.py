@@ -43,7 +43,7 @@ FRAME_FORMATS = (
     Format("17lands game data", seventeen_lands.recognises_frame, seventeen_lands.read_frame),
     Format("a table", frames.recognises, frames.read),
     Format("whole shuffles", shuffles.recognises_frame, shuffles.read_frame),
-)  # fmt: skip
+)
 
 _OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 
@@ -109,7 +109,7 @@ def _sheets_to_read(
     if len(texts) == 1:
         return texts
     tables = {
-        title: sheet for title, sheet in texts.items() if text.recognises(sheet.head, options)
+        title: sheet for title, sheet in texts.items() if text.is_readable(sheet.head, options)
     }
     if not tables:
         raise InputError(f"No sheet of {name} holds a table with {WANTED}.")
@@ -135,7 +135,7 @@ def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterat
             return format_.read(stream, options, log)
     raise InputError(
         f"Cannot tell what {stream.name} holds from {quoted(stream.head.split(chr(10))[0].strip())}"
-        f". It may be {' or '.join(format_.name for format_ in FORMATS)}. A table needs {WANTED}."
+        f". It may be: {'; '.join(format_.name for format_ in FORMATS)}. A table needs {WANTED}."
     )
 
 

@@ -157,6 +157,8 @@ def _name(card: object) -> str:
 
 
 def _lands(value: object) -> frozenset[str]:
+    if type(value) is int:
+        raise InputError(f"{value} is a number of lands. List their names.")
     names = as_cards(value)
     try:
         "".join(names)

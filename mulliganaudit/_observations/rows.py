@@ -47,12 +47,15 @@ class Rows:
         return replace(self, labels=labels, **arrays)
 
     def groups(self, by: Sequence[str]) -> Iterator[tuple[str, Self]]:
-        """Split by the values of some label columns; a group's name joins them with a slash."""
+        for name, rows in self.members(by).items():
+            yield name, self.take(rows)
+
+    def members(self, by: Sequence[str]) -> dict[str, Integers]:
+        """The rows of each group by some label columns, whose values a slash joins to its name."""
         members: dict[tuple[str, ...], list[int]] = {}
         for row, values in enumerate(zip(*(self.labels[name] for name in by), strict=True)):
             members.setdefault(values, []).append(row)
-        for values, rows in members.items():
-            yield "/".join(values), self.take(np.array(rows))
+        return {"/".join(values): np.array(rows) for values, rows in members.items()}
 
 
 @dataclass(frozen=True, kw_only=True)

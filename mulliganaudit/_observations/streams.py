@@ -173,20 +173,16 @@ def _gunzipped(name: str, chunks: Chunks) -> Chunks:
     try:
         for chunk in _chunks(gzip.GzipFile(fileobj=io.BufferedReader(packed))):
             size += len(chunk)
-            refuse_bomb(name, packed.bytes_read, size)
+            if size > max(MAX_LINE_BYTES, MAX_EXPANSION * packed.bytes_read):
+                raise InputError(
+                    f"{name} unpacks to over {MAX_EXPANSION} times its size, which is the limit: "
+                    "records of real games do not. If you trust the file, unpack it first."
+                )
             yield chunk
     except EOFError as error:
         raise CutShort(f"{name} is cut short. Copy or download it again.") from error
     except (gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file. Copy or download it again.") from error
-
-
-def refuse_bomb(name: str, packed_size: int, size: int) -> None:
-    if size > max(MAX_LINE_BYTES, MAX_EXPANSION * packed_size):
-        raise InputError(
-            f"{name} unpacks to over {MAX_EXPANSION} times its size, which is the limit: records "
-            "of real games do not. If you trust the file, unpack it first."
-        )
 
 
 def _only_member(name: str, chunks: Chunks) -> Chunks:

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._errors import InputError, quoted
-from .._limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_WORKBOOK_BYTES
+from .._limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_EXPANSION
 from .cells import as_label
-from .streams import Chunks, TextStream, as_text, refuse_bomb
+from .streams import Chunks, TextStream, as_text
 
 ZIP_MARK = b"PK\x03\x04"
 _EXCEL_ROWS = 2**20
+_MEGABYTE = 2**20
 
 
 def sheets(name: str, chunks: Chunks) -> dict[str, TextStream]:
@@ -42,14 +43,28 @@ def sheets(name: str, chunks: Chunks) -> dict[str, TextStream]:
 def _open(name: str, file: io.BytesIO) -> Any:
     from openpyxl import load_workbook
 
-    packed_size, parts = file.tell(), zipfile.ZipFile(file).infolist()
-    size = sum(part.file_size for part in parts)
-    _check_size(name, size, MAX_WORKBOOK_BYTES)
-    refuse_bomb(name, packed_size, size)
-    for part in parts:
-        if "worksheets/" not in part.filename and part.filename.endswith(".xml"):
-            _check_size(name, part.file_size, MAX_LINE_BYTES)  # such parts are parsed whole
+    archive = zipfile.ZipFile(file)
+    _check_size(name, sum(part.file_size for part in archive.infolist()), MAX_WORKBOOK_BYTES)
+    for part in archive.infolist():
+        if part.file_size > _MEGABYTE and part.filename.endswith((".xml", ".rels")):
+            _check_large_part(name, archive, part)
     return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+
+
+def _check_large_part(name: str, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
+    """Parsed XML takes many times its size. A sheet is parsed by the row, other parts whole."""
+    if part.file_size > MAX_WORKBOOK_EXPANSION * part.compress_size:
+        raise InputError(
+            f"A part of {name} unpacks to over {MAX_WORKBOOK_EXPANSION} times its size, which is "
+            "the limit. Save the table as CSV."
+        )
+    if "worksheets/" not in part.filename:
+        _check_size(name, part.file_size, MAX_LINE_BYTES)
+        return
+    with archive.open(part) as sheet:
+        while len(xml := sheet.read(_MEGABYTE)) == _MEGABYTE:
+            if b"row>" not in xml and b"row " not in xml:
+                raise InputError(f"{name} has a row of over a megabyte. Save the table as CSV.")
 
 
 def _as_csv(name: str, sheet: Any) -> bytes:

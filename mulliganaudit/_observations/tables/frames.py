@@ -16,6 +16,7 @@ from .table import Column, Table
 
 _BATCH_ROWS = 2**18
 _BATCH_GAMES = 2**12  # each is a dozen Python objects
+_PLAIN_TIMES = {f"datetime64[{unit}]" for unit in ("s", "ms", "us", "ns")}
 _TYPED_ROWS = 10_000  # a longer frame was not typed, and is not searched for the word "Total"
 
 
@@ -42,10 +43,14 @@ def _headed(frame: Any, options: ReadOptions) -> tuple[Header, Any] | None:
         frame = frame.reset_index(drop=redundant, allow_duplicates=True)
     if header := Header.of(list(frame.columns)):
         return header, frame
-    if options.deck is None and all(isinstance(name, int) for name in frame.columns):
+    if all(isinstance(name, int) for name in frame.columns):
         frame = frame.dropna(axis="columns", how="all")  # what a trailing comma leaves
         start = frame.head(100).dropna().to_numpy()
-        if start.dtype.kind in "iuf" and frame.shape[1] > 1 and are_positions(start.tolist()):
+        if (
+            start.dtype.kind in "iuf"
+            and frame.shape[1] > 1
+            and are_positions(start.tolist(), options)
+        ):
             return Header.of_positions(frame.shape[1]), frame
     return None
 
@@ -76,8 +81,14 @@ def _column(series: Any) -> Column:
         for row in np.flatnonzero(series.isna()):
             cells[row] = ""
         return Column(cells, np.arange(len(cells)))
-    cells = distinct.tolist()
+    cells = _times(distinct) if str(series.dtype) in _PLAIN_TIMES else distinct.tolist()
     if (missing := codes < 0).any():
         codes = np.where(missing, len(cells), codes)
         cells.append("")
     return Column(cells, codes)
+
+
+def _times(times: Any) -> list[str]:
+    """As ``as_label`` would write them, without making a Timestamp of each."""
+    texts = np.datetime_as_string(times.to_numpy(), unit="us").tolist()
+    return [text.removesuffix(".000000").removesuffix("T00:00:00") for text in texts]

@@ -24,6 +24,7 @@ _SETTINGS: dict[Kind, tuple[str, ...]] = {
     "hand counts": HAND_COUNT_COLUMNS,
     "games": (*CARD_KEYS, *OPTIONAL_KEYS),
 }
+_KEY_WORDS = re.compile("repeat|two|pos|hits|hand", re.IGNORECASE)  # rules most rows out quickly
 _NUMBER_OF = "(?:(?:number|num|no|nr|n)_(?:of_)?|of_)"
 _SPELLINGS = {
     "repeats": f"{_NUMBER_OF}?repeats?|repeat_count",
@@ -58,6 +59,8 @@ class Header:
     @classmethod
     def of(cls, cells: Sequence[object]) -> Self | None:
         """The header that a row would be, if it names the columns of a known kind."""
+        if not _KEY_WORDS.search(" ".join(map(str, cells))):
+            return None
         headings = tuple(column_name(cell) if len(as_label(cell)) < 200 else "" for cell in cells)
         names = _with_number_words([_usual_spelling(heading) for heading in headings])
         if found := _kind(names):
@@ -68,9 +71,10 @@ class Header:
         return None
 
     @classmethod
-    def of_positions(cls, width: int) -> Self:
-        names = tuple(f"position_{card}" for card in range(1, width + 1))
-        return cls("positions", names, names, names)
+    def of_positions(cls, width: int, indent: int = 0) -> Self:
+        outcomes = tuple(f"position_{card}" for card in range(1, width + 1))
+        names = ("",) * indent + outcomes
+        return cls("positions", names, names, outcomes)
 
     @property
     def meaningful(self) -> list[str]:

@@ -3,16 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 
-_MOST_RETURNED = 10
+from ..options import ReadOptions
+
+MOST_RETURNED = 10
 _NARROW = 5  # as wide as hand counts with their count
 
 
-def are_positions(rows: Sequence[Sequence[int]]) -> bool:
+def are_positions(rows: Sequence[Sequence[int]], options: ReadOptions) -> bool:
     """Every shuffle holds the same cards. Positions vary, and only their zeros repeat.
 
     Most rows decide, so that a typo in one is reported by the right reader.
     """
-    if not rows or not 0 < len(rows[0]) <= _MOST_RETURNED:
+    if not rows or not 0 < len(rows[0]) <= MOST_RETURNED:
+        return False
+    if options.flags.keys() & {"returned", "top"}:
+        return True
+    if options.deck is not None:
         return False
     cards, alike = Counter(tuple(sorted(row)) for row in rows).most_common(1)[0]
     if 2 * alike > len(rows) and len(set(cards)) == len(cards) > 1:

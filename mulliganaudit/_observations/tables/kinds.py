@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..._errors import InputError, quoted
-from ..cells import NUMBER_WORDS, as_label
+from ..cells import NUMBER_WORDS, as_label, number_or_none
 from ..options import ReadLog, ReadOptions
 from ..rows import Rows
 from . import games, hand_counts, repeats
@@ -93,6 +93,15 @@ def _without_unfilled(table: Table, header: Header, options: ReadOptions, log: R
             "repeats is empty, and other rows say One or Two but none says None. Write None or 0 "
             "for no repeats. (pandas needs keep_default_na=False to read None.)",
         )
+    if "count" in table.columns:
+        counts = table.columns["count"].map(lambda cell: number_or_none(cell) or 0, np.int64)
+        if (tallied := unfilled & (counts > 1)).any():
+            row = np.argmax(tallied)
+            raise table.error(
+                row,
+                f"the row counts {counts[row]:,} games, but {header.outcomes[0]} is empty. Fill it "
+                "in, or write Total there if the row is a sum.",
+            )
     first, *others = table.lines[unfilled].tolist()
     more = f", here or in {len(others):,} more down to line {others[-1]}" if others else ""
     log.skip(table.file, first, f"no result is filled in{more}", 1 + len(others))

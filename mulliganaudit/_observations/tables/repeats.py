@@ -46,8 +46,14 @@ def wide_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) 
             )
         games = games * np.where(single, stated, 1)[:, None]
     origins, columns = np.nonzero(games)
-    repeats = np.array([number_in(name) for name in header.outcomes])[columns]
-    return _repeats(table, origins, repeats, games[origins, columns], options, log, False)
+    values = np.array([number_in(name) for name in header.outcomes])
+    rows = _repeats(table, origins, values[columns], games[origins, columns], options, log, False)
+    if len(rows) and (unlisted := set(range(rows.scenarios[0].most_repeats + 1)) - set(values)):
+        log.warn(
+            f"No number of games with {min(unlisted)} repeats is given in {table.file}, so it was "
+            "taken to be 0. If they could not happen, correct --returned or --top."
+        )
+    return rows
 
 
 def _repeats(

@@ -2,147 +2,61 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..._encoding import decode
 from ..._errors import at_line, quoted
-from ..._limits import MAX_COLUMNS, MAX_GAME_BYTES, MAX_GROUPS, MAX_TITLE_ROWS
+from ..._limits import MAX_GAME_BYTES, MAX_GROUPS
 from ..cells import as_label, column_name
 from ..options import ReadLog, ReadOptions
 from ..rows import Rows
 from ..streams import TextStream
-from .header import Header
-from .headerless import are_positions
+from .header import WANTED, Header
 from .kinds import rows_of
+from .layout import Layout, find_layout, is_number, split_cells
 from .table import Column, Table
 
-_SEPARATORS = (",", ";", "\t", "|", " ")
 _BATCH_CELLS = 2**18
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?', re.IGNORECASE)
-_NUMBER = re.compile(r"[0-9]{1,4}(?:[.,]0+)?")
-_NOT_A_ROW = re.compile(r"[-=:+_| ]{3,}|:?-+:|:-+|```\w*|#|(?:#+|//) .*")  # rules and comments
-
-
-@dataclass(frozen=True)
-class _Layout:
-    separator: str
-    header: Header
-    first_line: int  # of the rows
-    titles: dict[int, list[str]]  # what stands above the header, by line
-    headed: bool = True
+_NOT_A_ROW = re.compile(r"[-=:+_| ]+|```\w*|#|(?:#+|//) .*")  # rules and comments
 
 
 def recognises(head: str, options: ReadOptions) -> bool:
-    return _layout(head, options) is not None
+    return find_layout(head, options) is not None
+
+
+def is_readable(head: str, options: ReadOptions) -> bool:
+    layout = find_layout(head, options)
+    return layout is not None and not layout.unknown_header
 
 
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
-    layout = _layout(text.head, options)
+    layout = find_layout(text.head, options)
     assert layout is not None
+    if layout.unknown_header:
+        raise at_line(
+            text.name,
+            layout.first_line,
+            f"{quoted(layout.unknown_header)} is not a header that is known. Write {WANTED}.",
+        )
     _report_layout(text.name, layout, log)
     tables = _tables(text, layout, options, log)
     return rows_of(layout.header, _spelled_alike(tables, layout.header, log), options, log)
 
 
-def _layout(head: str, options: ReadOptions) -> _Layout | None:
-    numbered = ((n, line) for n, line in enumerate(head.split("\n"), 1) if line.strip(",; \t\r"))
-    lines = dict(islice(numbered, MAX_TITLE_ROWS + 1))
-    separators: tuple[str, ...] = _SEPARATORS
-    if declared := _DECLARATION.fullmatch(lines.get(1, "")):
-        separators = (declared[1],)
-        del lines[1]
-    readings = {mark: {n: _cells(line, mark) for n, line in lines.items()} for mark in separators}
-    return _headed(readings) or (_headerless(readings) if options.deck is None else None)
-
-
-def _headed(readings: dict[str, dict[int, list[str]]]) -> _Layout | None:
-    """The first line that names known columns, unless it is a title above another that does."""
-    found = None
-    for number in next(iter(readings.values())):
-        here = [
-            _Layout(mark, header, number + 1, {n: row for n, row in rows.items() if n < number})
-            for mark, rows in readings.items()
-            if (mark != " " or _heads_numbers(rows, number)) and (header := Header.of(rows[number]))
-        ]
-        if here:
-            found = max(here, key=lambda layout: len(layout.header.meaningful))
-        elif found:
-            row = readings[found.separator][number]
-            if not _is_prose(row):
-                break
-    return found
-
-
-def _heads_numbers(rows: dict[int, list[str]], number: int) -> bool:
-    """Any sentence splits at spaces, so such a header must have a row of its width under it."""
-    below = next((row for n, row in rows.items() if n > number), [])
-    return len(below) == len(rows[number]) and any(map(_NUMBER.fullmatch, below))
-
-
-def _is_prose(row: list[str]) -> bool:
-    filled = [as_label(cell) for cell in row if cell.strip()]
-    return len(filled) == 1 and bool(re.search(r"[^\W\d]\S* +\S", filled[0]))
-
-
-def _headerless(readings: dict[str, dict[int, list[str]]]) -> _Layout | None:
-    for mark, rows in readings.items():
-        numbers = {n: found for n, row in rows.items() if (found := _numbers(row))}
-        first = min(numbers, default=0)
-        titles = {n: row for n, row in rows.items() if n < first}
-        if (
-            len(numbers.get(first, ())) > 1
-            and 2 * len(numbers) >= len(rows) - len(titles)
-            and all(_is_prose(row) or row[0].startswith("#") for row in titles.values() if row)
-            and are_positions(list(numbers.values()))
-        ):
-            return _Layout(mark, Header.of_positions(len(numbers[first])), first, titles, False)
-    return None
-
-
-def _numbers(row: list[str]) -> list[int]:
-    cells = [cell.strip() for cell in row if cell.strip()]
-    if not all(map(_NUMBER.fullmatch, cells)):
-        return []
-    return [int(re.split("[.,]", cell)[0]) for cell in cells]
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        cells = next(_split([line], separator), [])
-    except csv.Error:
-        return []
-    return cells if len(cells) <= MAX_COLUMNS else []
-
-
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == "|":
-        return map(_markdown_cells, lines)
-    if separator == " ":
-        return (line.split(maxsplit=MAX_COLUMNS) for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _markdown_cells(line: str) -> list[str]:
-    inner = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
-    cells = re.split(r"(?<!\\)\|", inner, maxsplit=MAX_COLUMNS)
-    return [re.sub(r"\\([|_*])", r"\1", cell.strip().strip('*`"')) for cell in cells]
-
-
-def _report_layout(file: str, layout: _Layout, log: ReadLog) -> None:
+def _report_layout(file: str, layout: Layout, log: ReadLog) -> None:
     if not layout.headed:
         log.note(
             f"{file} has no header. It was read as the positions of "
-            f"{len(layout.header.names)} returned cards."
+            f"{len(layout.header.outcomes)} returned cards."
         )
     titles = {n: row for n, row in layout.titles.items() if row}
     if titles:
         log.note(f"{file}: passed over the title above line {max(titles) + 1}.")
     for line, row in titles.items():
-        if any(_NUMBER.fullmatch(cell.strip()) for cell in row):
+        if any(is_number(cell.strip()) for cell in row):
             log.warn(
                 f"{file}, line {line}: {quoted(as_label(' '.join(row)))} stands above the header, "
                 "so it was not read. Games go below it, and settings in columns or flags."
@@ -151,7 +65,7 @@ def _report_layout(file: str, layout: _Layout, log: ReadLog) -> None:
 
 
 def _tables(
-    text: TextStream, layout: _Layout, options: ReadOptions, log: ReadLog
+    text: TextStream, layout: Layout, options: ReadOptions, log: ReadLog
 ) -> Iterator[Table]:
     header = layout.header
     needed, width = header.needed(text.name, options), len(header.names)
@@ -167,7 +81,7 @@ def _tables(
                     or bool(_NOT_A_ROW.fullmatch(caption))
                     or column_name(caption[:200]) == first_heading
                 )
-            if odd[caption] and _is_no_game(text.name, line, row, header, log):
+            if odd[caption] and _is_no_game(text.name, line, row, layout, log):
                 continue
             lines.append(line)
             rows.append(row if len(row) == width else _fitted(text.name, line, row, header))
@@ -184,15 +98,17 @@ def _tables(
             )
 
 
-def _is_no_game(file: str, line: int, row: list[str], header: Header, log: ReadLog) -> bool:
+def _is_no_game(file: str, line: int, row: list[str], layout: Layout, log: ReadLog) -> bool:
     filled = [text for text in map(as_label, row) if text]
-    if list(map(column_name, filled)) == list(filter(None, header.headings)):
+    if list(map(column_name, filled)) == list(filter(None, layout.header.headings)):
         log.note(f"{file}: passed over the header where it is repeated.")
         return True
     if len(filled) == 1 and filled[0].startswith(("#", "//")):
         log.note(f"{file}: passed over the lines that are comments.")
         return True
-    return all(re.fullmatch(r"[-=:+_| ]+|```\w*", text) for text in filled)
+    # Elsewhere than under a Markdown header, a lone dash may stand for a result.
+    shortest = 1 if layout.separator == "|" and line == layout.first_line else 3
+    return all(len(text) >= shortest and _NOT_A_ROW.fullmatch(text) for text in filled)
 
 
 def _fitted(file: str, line: int, row: list[str], header: Header) -> list[str]:
@@ -210,7 +126,7 @@ def _fitted(file: str, line: int, row: list[str], header: Header) -> list[str]:
     return row[:width] + [""] * (width - len(row))
 
 
-def _batches(text: TextStream, layout: _Layout) -> Iterator[list[tuple[int, list[str]]]]:
+def _batches(text: TextStream, layout: Layout) -> Iterator[list[tuple[int, list[str]]]]:
     """Rows with their line numbers, handed on whenever the lines that have arrived run out."""
     line = last_arrived = layout.first_line - 1
 
@@ -227,7 +143,7 @@ def _batches(text: TextStream, layout: _Layout) -> Iterator[list[tuple[int, list
 
     batch, start, width = [], layout.first_line, len(layout.header.names)
     try:
-        for row in _split(arriving(), layout.separator):
+        for row in split_cells(arriving(), layout.separator):
             if line > start:
                 _check_quotes(row, layout.separator, width)
             if row:
@@ -251,7 +167,7 @@ def _check_quotes(row: list[str], separator: str, width: int) -> None:
     for cell in row:
         for line in cell.split("\n")[1:]:
             parts = [part.strip() for part in line.split(separator)]
-            if len(parts) >= width - 1 and any(map(_NUMBER.fullmatch, parts)):
+            if len(parts) >= width - 1 and any(map(is_number, parts)):
                 raise csv.Error("a cell takes in the rows below it")
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import InputError, at_line
-from ..cells import as_label, as_small_number, as_whole_number
+from ..._errors import at_line
+from ..cells import as_label, number_or_none
 from ..options import ReadLog
 from .header import Header
 from .table import Table
@@ -17,10 +17,10 @@ from .table import Table
 Numbers = NDArray[np.float64]  # NaN where a cell is empty or holds text
 
 _ENDING = r"(?: (?:games|hands|repeats|of .*|\(.*\)|[0-9,]+ games))?\W*"
-_TOTAL = re.compile(
-    rf"\W*(?:(?:(?:grand |sub-? ?)?totals?|sums?|summe|gesamt|totaal|\u03c3){_ENDING}|.* total)"
-)
-_STATISTIC = re.compile(rf"(?:average|avg|mean|median|percent|percentage|share|%){_ENDING}")
+_SUM_WORDS = r"(?:grand |sub-? ?)?totals?|sums?|summe|gesamt|totaal|\u03c3"
+_STATISTIC_WORDS = "average|avg|mean|median|percent|percentage|share|%|expected.*"
+_TOTAL = re.compile(rf"\W*(?:{_SUM_WORDS}){_ENDING}|(?:\S+ ){{1,2}}total")
+_STATISTIC = re.compile(rf"(?:{_STATISTIC_WORDS}){_ENDING}")
 _EVERYTHING = re.compile(rf"(?:all|overall|combined|pooled|altogether){_ENDING}")
 _LARGE = 10  # no one game shows more repeats, and larger sums rarely match by chance
 
@@ -92,12 +92,12 @@ class Totals:
         if self.wide:
             return table.indented | (captions == "everything")
         if self.counted and self.outcomes:
-            return np.isnan(table.columns[self.outcomes[0]].map(_outcome, float))
+            return np.isnan(table.columns[self.outcomes[0]].map(_number, float))
         return np.full(len(table), not self.counted)
 
     def _passes_over(self, file: str, row: _Row, caption: str) -> bool:
         if caption == "statistic":
-            self.log.note(f"{file}: passed over the row of averages or shares on line {row.line}.")
+            self.log.note(f"{file}: passed over the rows of averages, shares or expectations.")
             return True
         section = self.sums - self.at_last_total
         if caption != "total":
@@ -156,17 +156,8 @@ def _caption(cell: object) -> str:
 
 
 def _number(cell: object) -> float:
-    try:
-        return as_whole_number(cell)
-    except InputError:
-        return _outcome(cell)
-
-
-def _outcome(cell: object) -> float:
-    try:
-        return as_small_number(cell)
-    except InputError:
-        return np.nan
+    number = number_or_none(cell)
+    return np.nan if number is None else number
 
 
 def _shown(numbers: Numbers) -> str:

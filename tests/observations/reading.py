@@ -1,0 +1,59 @@
+"""Reading a source in a test, and putting what was read in a form that can be compared."""
+
+from collections import Counter
+
+from mulliganaudit._observations.options import ReadLog
+from mulliganaudit._observations.reader import read_all
+from mulliganaudit._observations.rows import Games, HandCounts, Positions, Repeats
+from mulliganaudit._observations.sources import gather, read_options
+
+GWENT = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3}
+
+
+class Reading:
+    def __init__(self, data=None, *, tally=None, dataset=None, **options):
+        self.log = ReadLog()
+        sources = gather(data, tally=tally, dataset=dataset)
+        self.batches = list(read_all(sources, read_options(**options), self.log))
+
+    def column(self, name):
+        return [value for rows in self.batches for value in getattr(rows, name).tolist()]
+
+    def labels(self, name):
+        return [value for rows in self.batches for value in rows.labels[name]]
+
+    @property
+    def tally(self):
+        """Games by what they showed."""
+        column = {Repeats: "repeats", Positions: "positions", HandCounts: "hits"}
+        tally = Counter()
+        seen = self.column(column[type(self.batches[0])])
+        for outcome, games in zip(seen, self.column("counts"), strict=True):
+            tally[outcome] += games
+        return dict(tally)
+
+    @property
+    def cards(self):
+        assert all(isinstance(rows, Games) for rows in self.batches)
+        return [
+            (
+                game.deck.cards,
+                [list(hand) for hand in game.hands],
+                *map(list, (game.returned, game.replacements, game.bottomed, game.draws)),
+            )
+            for game in self.column("games")
+        ]
+
+    @property
+    def notes(self):
+        return " ".join(self.log.notes)
+
+    @property
+    def warnings(self):
+        return " ".join(self.log.warnings)
+
+
+def saved(folder, content, name="games.csv"):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path

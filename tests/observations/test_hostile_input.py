@@ -1,0 +1,180 @@
+"""Whatever a file holds, the outcome is rows or an ``InputError``, soon and in little memory."""
+
+import gzip
+import io
+import json
+import tracemalloc
+import zipfile
+from contextlib import suppress
+from itertools import chain, repeat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mulliganaudit import InputError
+from mulliganaudit._observations.decklist import read_deck
+from mulliganaudit._observations.lands import read_lands
+from mulliganaudit._observations.options import ReadLog, ReadOptions
+from mulliganaudit._observations.reader import read_stream
+from tests.observations.reading import Reading, saved
+from tests.observations.test_decklist import PASTED, WITH_OTHERS
+from tests.observations.test_games import LONDON, SWAP
+from tests.observations.test_tables import SAVED_AS
+
+SAMPLES = {
+    **{way: SAVED_AS[way] for way in ("notes", "markdown", "wide with total", "utf-16")},
+    **{way: SAVED_AS[way] for way in ("gzip", "tar", "xlsx")},
+    "scenarios": 'repeats,deck_size,hand,returned,top,copies\n1,25,10,2,3,"2,1"\n0,26,10,1,1,0\n',
+    "positions": "0,0,1,\r\n3,2,1,\r\n0,0,0,\r\n",
+    "hand counts": "deck_size,in_deck,hand,hits,count,kept_only\n60,24,7,3,9,y\n40,17,7,2,1,n\n",
+    "games": f"{json.dumps(LONDON)}\n{json.dumps(SWAP)}\n",
+    "table of games": "deck,hands,draws,count\na|a|b|c,a|b;a|c,['a'],2\n",
+}
+PIECES = [
+    b"",
+    b"\n",
+    b"\r",
+    b",",
+    b";",
+    b'"',
+    b"|",
+    b"\0",
+    b"\xff",
+    b"-",
+    b"[",
+    b"9" * 30,
+    b"Total",
+]
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["Ox", "", "a|b"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("Ox"), inner),
+    max_leaves=4,
+)
+
+
+@st.composite
+def damaged(draw, sample):
+    content = sample if isinstance(sample, bytes) else sample.encode()
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(content)))
+        end = start + draw(st.sampled_from([0, 1, 5, len(content)]))
+        piece = draw(st.sampled_from(PIECES) | st.binary(max_size=3))
+        content = content[:start] + piece + content[end:]
+    return content
+
+
+def rows_in(file, live=False):
+    return read_stream("input", file, ReadOptions(labels=None), ReadLog(), live)
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+@given(data=st.data())
+def test_a_damaged_file_gives_rows_or_a_clear_error(kind, data):
+    with suppress(InputError):
+        for rows in rows_in(io.BytesIO(data.draw(damaged(SAMPLES[kind])))):
+            assert rows.counts.min() > 0
+
+
+@given(st.dictionaries(st.sampled_from([*LONDON, *SWAP, "lands", "mulligans", "count"]), JSON))
+def test_any_json_in_a_game_gives_cards_or_a_clear_error(changes):
+    with suppress(InputError):
+        for rows in rows_in(io.BytesIO(json.dumps(SWAP | changes).encode())):
+            game = rows.games[0]
+            assert set(chain(*game.hands, game.returned, game.replacements)) <= set(game.deck.cards)
+
+
+@pytest.mark.parametrize("reader", [read_deck, read_lands])
+@given(st.sampled_from([*PASTED.values(), *WITH_OTHERS.values(), "id,name\n1,a"]).flatmap(damaged))
+def test_a_damaged_list_gives_cards_or_a_clear_error(tmp_path, reader, content):
+    with suppress(InputError):
+        assert len(reader(saved(tmp_path, content, "list.txt"))) > 0
+
+
+class Pipe(io.RawIOBase):
+    def __init__(self, chunks):
+        self.chunks = iter(chunks)
+
+    def read1(self, size):
+        return next(self.chunks, b"")
+
+
+def with_sheet(rows):
+    """The sample workbook with other XML for its rows."""
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(SAVED_AS["xlsx"])) as old,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", rows + b"</sheetData>"))
+    return [file.getvalue()]
+
+
+def many_cells():
+    return b"".join(b"<c><v>%d</v></c>" % number for number in range(150_000))
+
+
+ENDLESS = {
+    "line": (lambda: repeat(b"1," * 2**16), "line 1|Cannot tell"),
+    "row": (lambda: chain([b"repeats\n1\n"], repeat(b"1" * 2**17)), "line 3: the line is over"),
+    "game": (lambda: chain([b'{"deck":["'], repeat(b"a" * 2**17)), "line 1: the line is over"),
+    "nesting": (lambda: [b'{"hands":' + b"[" * 50_000 + b"]" * 50_000 + b"}"], "line 1"),
+    "cells": (lambda: [b"repeats\n" + b"," * 2**21 + b"\n"], "line 2"),
+    "blank lines": (lambda: repeat(b"\n" * 2**17), "nothing but blank lines"),
+    "gzip bomb": (
+        lambda: chain(
+            [gzip.compress(b"repeats\n1\n")], repeat(gzip.compress((b" " * 2**16 + b"\n") * 64))
+        ),
+        "500 times its size",
+    ),
+    "xlsx bomb": (lambda: with_sheet(b"<row/>" * 2**19), "100 times its size"),
+    "xlsx row": (lambda: with_sheet(b"<row>%b</row>" % many_cells()), "a row of"),
+    "far column": (lambda: with_sheet(b'<row r="9"><c r="XFD9"><v>1</v></c></row>'), "columns"),
+    "nothing": (lambda: [], "empty"),
+}
+
+
+@pytest.mark.parametrize("kind", ENDLESS)
+def test_absurd_input_is_refused_in_little_memory(kind):
+    chunks, message = ENDLESS[kind]
+    pipe = Pipe(chunks())
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=message):
+            list(rows_in(pipe))
+        assert tracemalloc.get_traced_memory()[1] < 64 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_cut_gzip_file_is_not_taken_for_a_whole_one(tmp_path):
+    with pytest.raises(InputError, match="cut short"):
+        Reading(saved(tmp_path, gzip.compress(b"repeats\n" + b"1\n" * 100)[:-4]))
+
+
+@pytest.mark.parametrize("lines", [b"repeats\n1\n", json.dumps(LONDON).encode() + b"\n"])
+def test_the_rows_of_a_live_pipe_do_not_wait_for_more(lines):
+    def writer():
+        yield from lines.splitlines(keepends=True)
+        pytest.fail("the reader waited for a line that had not been written")
+
+    assert len(next(rows_in(Pipe(writer()), live=True))) == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"tally": [0, 0]},
+        {"tally": [1, -1]},
+        {"tally": [1, 10**30]},
+        {"tally": [1, 1, 1, 1, 1]},
+        {"tally": [1, 1], "deck_size": 10**12},
+        {"tally": [1, 1], "dataset": "gwent-2018"},
+        {"data": "x" * 5000},
+        {},
+    ],
+)
+def test_absurd_arguments_are_refused(arguments):
+    with pytest.raises(InputError):
+        Reading(**arguments)
