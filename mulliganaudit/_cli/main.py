@@ -8,12 +8,16 @@ import typer
 
 from .._errors import InputError
 from .._version import __version__
-from . import audit, convert, fit, goldfish, plan
+from . import audit, compare, convert, fit, goldfish, odds, plan, simulate, table
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(compare.compare)
+app.command()(table.table)
+app.command()(odds.odds)
 app.command()(audit.audit)
 app.command()(plan.plan)
 app.command()(fit.fit)
+app.command()(simulate.simulate)
 app.command()(convert.convert)
 app.add_typer(goldfish.app, name="goldfish")
 

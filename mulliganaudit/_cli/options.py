@@ -11,6 +11,7 @@ from .output import checked_report
 _OUTPUT = "Output"
 _ROWS = "Choosing rows"
 _SCENARIO = "Scenario"
+KEEPING = "Keeping by lands"
 
 Json = Annotated[
     bool, Option("--json", help="Print one JSON object and nothing else.", rich_help_panel=_OUTPUT)
@@ -80,6 +81,23 @@ Watch = Annotated[
         rich_help_panel=_SCENARIO,
     ),
 ]
+
+Rules = Annotated[
+    str, Option(metavar="NAME", help="A rule such as london or force-of-will, or a TOML file.")
+]
+Decklist = Annotated[str | None, Option(metavar="FILE", help="A decklist, or NAME=COUNT pairs.")]
+MaxReturn = Annotated[
+    int | None, Option(help="The most cards returned: as many as the rule allows unless given.")
+]
+KeepLands = Annotated[
+    str | None,
+    Option(
+        metavar="2-5,2-4",
+        help="The lands to keep, after bottoming, for each hand offered. The last range repeats.",
+        rich_help_panel=KEEPING,
+    ),
+]
+IdealLands = Annotated[int, Option(help="What bottoming aims at.", rich_help_panel=KEEPING)]
 
 
 def whole_numbers(flag: str, text: str | None) -> list[int] | None:

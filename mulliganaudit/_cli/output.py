@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 from .._errors import InputError
+from .._report.csv import to_csv
 from .._report.document import Caution
+from .._report.markdown import to_markdown
 from .._report.result import Result
 from .._report.saving import report_format
 from .._report.words import printable
@@ -24,7 +26,7 @@ def checked_report(report: Path | None) -> Path | None:
     return report
 
 
-def emit(result: Result, *, as_json: bool, report: Path | None) -> None:
+def emit(result: Result, *, as_json: bool, report: Path | None, markup: str = "text") -> None:
     if report is not None:
         result._save_report(report, shlex.join(["mulliganaudit", *sys.argv[1:]]))
     document = result._document()
@@ -33,6 +35,10 @@ def emit(result: Result, *, as_json: bool, report: Path | None) -> None:
             if isinstance(block, Caution):
                 print(f"Caution: {printable(block.text)}", file=sys.stderr)
         print(json.dumps(result.to_dict(), allow_nan=False))
+    elif markup == "markdown":
+        print(to_markdown(document), end="")
+    elif markup == "csv":
+        print(to_csv(result._records()), end="")
     else:
         from rich.console import Console
 

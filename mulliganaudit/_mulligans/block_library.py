@@ -122,7 +122,7 @@ def close_the_ring(library: Blocks) -> None:
 
 @kernel
 def open_packet(library: Blocks, at: int) -> None:
-    """Bring block ``at`` and the rest of its packet to the top, and those above it to the bottom."""
+    """Lay block ``at`` and the rest of its packet on top, and those above it on the bottom."""
     packet, rank = library[at, PLACE], library[at, RANK]
     for row in range(1, len(library)):
         if library[row, PLACE] == packet:

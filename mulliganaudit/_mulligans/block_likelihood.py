@@ -62,7 +62,7 @@ class Shape(NamedTuple):
 def score_games(
     games: Sequence[Game], shape: Shape, rules: Sequence[Rule]
 ) -> tuple[Floats, Floats]:
-    """For games of one shape: log likelihoods [game, rule], and repeat chances [game, rule, draw]."""
+    """For games of one shape: log likelihoods [game, rule], repeat chances [game, rule, draw]."""
     shown: list[str] = []
     copies: list[int] = []
     for game in games:

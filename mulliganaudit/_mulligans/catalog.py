@@ -12,7 +12,7 @@ RuleLike = Rule | PathLike
 _GWENT_M1 = SwapRule(
     name="gwent-m1",
     hand=10,
-    max_returned=3,
+    max_return=3,
     one_at_a_time=True,
     returned_to="random",
     put_back="before-draw",
@@ -65,6 +65,14 @@ def mistakes_of(rule: Rule) -> tuple[Rule, ...]:
 
 RULES: dict[str, Rule] = {rule.name: rule for rule in (*GWENT_MODELS, *_OFFICIAL)}
 RULES |= {mistake.name: mistake for rule in _OFFICIAL for mistake in mistakes_of(rule)}
+
+
+def claimed_rule(rule: Rule) -> str | None:
+    """The name of the known rule that this is, or is a mistake in."""
+    for official in _OFFICIAL:
+        if rule in mistakes_of(official):
+            return official.name
+    return rule.name if RULES.get(rule.name) == rule else None
 
 
 def find_rule(rule: RuleLike) -> Rule:

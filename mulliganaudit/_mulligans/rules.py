@@ -16,7 +16,7 @@ class SwapRule:
 
     name: what results call the rule.
     hand: cards in the opening hand.
-    max_returned: the most cards that may be returned; the whole hand if None.
+    max_return: the most cards that a player returns, unless told otherwise; all if None.
     one_at_a_time: each card is replaced before the next is chosen.
     returned_to: the "bottom", a "random" position each, or into a "shuffle" of the library.
     put_back: "before-draw" or "after-draw" of their replacements, or set aside until "at-end".
@@ -28,7 +28,7 @@ class SwapRule:
 
     name: str
     hand: int
-    max_returned: int | None = None
+    max_return: int | None = None
     one_at_a_time: bool = False
     returned_to: Literal["bottom", "random", "shuffle"] = "shuffle"
     put_back: Literal["before-draw", "after-draw", "at-end"] = "at-end"
@@ -38,8 +38,8 @@ class SwapRule:
 
     def __post_init__(self) -> None:
         _check_switches(self)
-        if self.max_returned is not None:
-            whole_number("max_returned", self.max_returned, 0, MAX_DECK_SIZE)
+        if self.max_return is not None:
+            whole_number("max_return", self.max_return, 0, MAX_DECK_SIZE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +80,25 @@ class RedrawRule:
 
 
 Rule = SwapRule | RedrawRule
+
+
+def most_mulligans(rule: Rule, mulligans: int | None, max_return: int | None, usual: int) -> int:
+    """A user's limit: on mulligans under a redraw rule, or on cards returned under a swap rule."""
+    if isinstance(rule, RedrawRule):
+        if max_return is not None:
+            raise InputError(
+                f"{rule.name} redraws whole hands: give --mulligans, not --max-return."
+            )
+        possible = 20 if rule.penalty == "none" else rule.hand + rule.free_mulligans
+        mulligans = min(usual, possible) if mulligans is None else mulligans
+        return whole_number(f"Under {rule.name}, mulligans", mulligans, 0, possible)
+    if mulligans is not None:
+        whole_number(
+            f"{rule.name} has one mulligan (see --max-return), so mulligans", mulligans, 0, 1
+        )
+    if max_return is None:
+        max_return = rule.hand if rule.max_return is None else min(rule.max_return, rule.hand)
+    return 0 if mulligans == 0 else whole_number("max_return", max_return, 0, rule.hand)
 
 
 def batches(rule: SwapRule, returned: Sequence[_Card]) -> list[Sequence[_Card]]:

@@ -57,6 +57,13 @@ class Scenario:
     def most_repeats(self) -> int:
         return min(self.top, self.returned + sum(self.copies))
 
+    def __str__(self) -> str:
+        copies = f" (further copies {','.join(map(str, self.copies))})" if any(self.copies) else ""
+        return (
+            f"a deck of {self.deck_size}, a hand of {self.hand}, {self.returned} {self.watch}"
+            f"{copies or ' (no duplicates)'} and the top {self.top} seen"
+        )
+
     def check_playable(self, rule: Rule) -> None:
         """Refuse a scenario that the rule cannot always carry out."""
         if isinstance(rule, RedrawRule):

@@ -67,7 +67,7 @@ def put_back(
         place = random_below(stream, size + 1) if way == RANDOM else 0 if way == BOTTOM else size
         size = _insert(library, size, cards[card], place)
     if way != RANDOM:
-        lowest = size - count if way == TOP or way == CUT else 0
+        lowest = size - count if way in (TOP, CUT) else 0
         shuffle(library, lowest, count if way == BOTTOM else size, stream)
     if way == CUT:
         for _ in range(random_below(stream, size)):

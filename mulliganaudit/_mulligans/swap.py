@@ -105,7 +105,7 @@ class Swap:
         libraries = {piles.library: 1.0}
         if self.rule.returned_to == "bottom":
             libraries = {piles.library.with_bottom(cards): 1.0}
-        elif self.rule.returned_to == "shuffle":
+        elif self.rule.returned_to == "shuffle" and any(cards):
             libraries = {piles.library.shuffled_with(cards): 1.0}
         else:
             for card, copies in enumerate(cards):

@@ -13,7 +13,7 @@ swap_rules = st.builds(
     SwapRule,
     name=st.just("any"),
     hand=st.just(3),
-    max_returned=st.none(),
+    max_return=st.none(),
     one_at_a_time=st.booleans(),
     returned_to=st.sampled_from(["random", "bottom", "shuffle"]),
     put_back=st.sampled_from(["before-draw", "after-draw", "at-end"]),

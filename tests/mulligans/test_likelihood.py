@@ -67,7 +67,7 @@ def test_redraw_likelihood_equals_brute_force(rule, cards, mulligans, depth):
 
 
 def all_records(rule, deck):
-    """Every record, possible or not, of a player whose choices and concession depend on the cards."""
+    """Every record, possible or not, of a player who chooses and concedes by the cards."""
     names = list(deck.counts)
 
     def hands(size):

@@ -1,0 +1,71 @@
+"""``mulliganaudit compare``"""
+
+from typing import Annotated
+
+from typer import Option
+
+from .._errors import InputError, quoted
+from . import options
+from .output import emit
+
+
+def compare(
+    files: options.Files = None,
+    tally: options.Tally = None,
+    dataset: options.Dataset = None,
+    models: options.Models = None,
+    rules: options.RulesAndMistakes = None,
+    prior: Annotated[
+        str | None, Option(metavar="NAME=WEIGHT,...", help="A model that is not named weighs 1.")
+    ] = None,
+    error_rate: Annotated[
+        float, Option(help="The share of rows that may be typos, such as 0.01.")
+    ] = 0.0,
+    deck: Annotated[
+        str | None, Option(metavar="FILE", help="The deck of games that do not give theirs.")
+    ] = None,
+    deck_size: options.DeckSize = None,
+    hand: options.Hand = None,
+    returned: options.Returned = None,
+    top: options.Top = None,
+    copies: options.Copies = None,
+    watch: options.Watch = None,
+    where: options.Where = None,
+    by: options.By = None,
+    as_json: options.Json = False,
+    report: options.Report = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Which mulligan produced these games? Bayes factors, and whether any model fits."""
+    from .._commands.compare import compare
+
+    result = compare(
+        files,
+        tally=options.whole_numbers("--tally", tally),
+        dataset=dataset,
+        models=models,
+        rules=rules,
+        deck_size=deck_size,
+        hand=hand,
+        returned=returned,
+        top=top,
+        copies=options.whole_numbers("--copies", copies),
+        watch=watch,
+        deck=deck,
+        prior=_weights(prior),
+        error_rate=error_rate,
+        where=options.pairs("--where", where),
+        by=by or (),
+        seed=seed,
+    )
+    emit(result, as_json=as_json, report=report)
+
+
+def _weights(prior: str | None) -> dict[str, float]:
+    weights = options.pairs("--prior", prior.split(",") if prior else None)
+    try:
+        return {name: float(weight) for name, (weight,) in weights.items()}
+    except ValueError:
+        raise InputError(
+            f"--prior takes one number a model, as in gwent-m1=1,gwent-m2=9, not {quoted(prior)}."
+        ) from None

@@ -1,0 +1,90 @@
+"""``mulliganaudit odds``"""
+
+import re
+from typing import Annotated
+
+from typer import Option
+
+from .._errors import InputError, quoted
+from . import options
+from .output import emit
+
+_CARDS = "Finding cards"
+
+
+def odds(
+    rules: options.Rules = "london",
+    deck_size: Annotated[int | None, Option(help="Cards in the deck.")] = None,
+    deck: options.Decklist = None,
+    hand: Annotated[int | None, Option(help="Cards in the hand, if not the rule's.")] = None,
+    mulligans: Annotated[
+        int | None, Option(help="The most mulligans: 0 unless given, or 3 when keeping by lands.")
+    ] = None,
+    max_return: options.MaxReturn = None,
+    want: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COPIES",
+            help="A card to hold: its copies, or its name in --deck. A|B takes either, and an "
+            "ending :2 asks for two. Repeatable.",
+            rich_help_panel=_CARDS,
+        ),
+    ] = None,
+    turn: Annotated[
+        int | None, Option(help="Count the draws up to this turn.", rich_help_panel=_CARDS)
+    ] = None,
+    on_draw: Annotated[
+        bool, Option("--on-draw/--on-play", help="Whether turn 1 draws.", rich_help_panel=_CARDS)
+    ] = False,
+    policy: Annotated[
+        str, Option(metavar="pieces|best", help="How to mulligan.", rich_help_panel=_CARDS)
+    ] = "pieces",
+    sweep: Annotated[
+        str | None,
+        Option(metavar="40-45", help="Also answer for these deck sizes.", rich_help_panel=_CARDS),
+    ] = None,
+    joint: Annotated[
+        bool,
+        Option("--joint", help="Also the joint law of the cards' copies.", rich_help_panel=_CARDS),
+    ] = False,
+    keep_lands: options.KeepLands = None,
+    ideal_lands: options.IdealLands = 3,
+    land_count: Annotated[
+        int | None, Option(help="Lands in the deck.", rich_help_panel=options.KEEPING)
+    ] = None,
+    lands: options.Lands = None,
+    as_json: options.Json = False,
+    report: options.Report = None,
+    seed: options.Seed = 0,
+) -> None:
+    """The exact chance to find a card or a combination, or to keep a hand with enough lands."""
+    from .._commands.odds import odds
+
+    result = odds(
+        rules=rules,
+        deck_size=deck_size,
+        deck=deck,
+        want=want or (),
+        mulligans=mulligans,
+        max_return=max_return,
+        hand=hand,
+        turn=turn,
+        on_draw=on_draw,
+        policy=policy,
+        sweep=_sizes(sweep),
+        joint=joint,
+        keep_lands=keep_lands,
+        ideal_lands=ideal_lands,
+        land_count=land_count,
+        lands=lands,
+    )
+    emit(result, as_json=as_json, report=report)
+
+
+def _sizes(sweep: str | None) -> range | list[int]:
+    span = re.fullmatch(r"\s*([0-9]{1,9})\s*-\s*([0-9]{1,9})\s*", sweep or "")
+    if not span:
+        return options.whole_numbers("--sweep", sweep) or []
+    if int(span[1]) > int(span[2]):
+        raise InputError(f"--sweep runs from the smaller size to the larger, not {quoted(sweep)}.")
+    return range(int(span[1]), int(span[2]) + 1)
