@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from .._audit.settings import refuse_outcomes
 from .._errors import InputError
 from .._files import PathLike
 from .._observations.cells import column_name
@@ -99,6 +100,7 @@ def convert(
     """
     target = Path(output)
     options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
+    refuse_outcomes("--where", options.where)  # no later audit could know of the selection
     columns = tuple(map(column_name, [by] if isinstance(by, str) else by or ()))
     sources = [source for source in gather(logs) if not _is_same(source, target)]
     if not sources:

@@ -28,7 +28,8 @@ class Spool:
         self.identities = [np.zeros(0, IDENTITY)]
         self.counts = [np.zeros(0, np.int64)]
         self.groups: Counter[str] = Counter()
-        self._files = [folder / secrets.token_hex(8)]
+        self._folder = folder
+        self._files: list[Path] = []
         self._by = by
         self._last_key = 0
 
@@ -40,6 +41,7 @@ class Spool:
             )
         names = [name for name in rows.labels if name not in (*OPTIONAL_KEYS, "count", "file")]
         named = []
+        self._files = self._files or [self._folder / secrets.token_hex(8)]
         with self._files[0].open("ab") as file:
             for row, (game, count) in enumerate(zip(rows.games, rows.counts.tolist(), strict=True)):
                 labels: dict[str, Any] = {name: rows.labels[name][row] or None for name in names}

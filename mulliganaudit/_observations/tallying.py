@@ -17,6 +17,7 @@ import numpy as np
 from .._errors import InputError
 from .._parallel import Cluster, Processes, Workers, in_order
 from .._progress import progress
+from .arena.modes import warn_if_converted_best_of_one
 from .identity import IDENTITY, Identities, KeyedHandCounts, identities, lesser_copies
 from .options import ReadLog, ReadOptions
 from .reader import no_games, read
@@ -72,6 +73,7 @@ class _Job(Generic[_Tally]):
         part = Part(self.new_tally(), ReadLog())
         found, place = [part.identities], 0
         for rows in read(self.source, self.options, part.log):
+            warn_if_converted_best_of_one(rows, part.log)
             # The keys within one 17lands file all differ, and may number many millions.
             if not (self.alone and isinstance(rows, KeyedHandCounts)):
                 found.append(identities(rows))
@@ -121,10 +123,8 @@ def tally_sources(
 
 
 def _add(total: Part[_Tally], part: Part[_Tally]) -> None:
-    if part.games and total.games:
+    if part.games:
         total.tally.merge(part.tally)
-    elif part.games:
-        total.tally = part.tally
     total.games += part.games
 
 

@@ -1,3 +1,5 @@
+import os
+
 from mulliganaudit._observations.options import ReadLog
 from mulliganaudit._observations.reader import read
 from mulliganaudit._observations.sources import gather, read_options
@@ -28,3 +30,20 @@ def is_start_of(part, whole):
     return part["deck"] == whole["deck"] and all(
         part[key] == whole[key][: len(part[key])] for key in ("hands", "bottomed", "draws")
     )
+
+
+class Kept:
+    """A tally that keeps its games, and which processes read them."""
+
+    def __init__(self):
+        self.count, self.games, self.processes = 0, [], set()
+
+    def add(self, rows):
+        self.count += len(rows)
+        self.games += list(getattr(rows, "games", ()))
+        self.processes.add(os.getpid())
+
+    def merge(self, other):
+        self.count += other.count
+        self.games += other.games
+        self.processes |= other.processes

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mulliganaudit import InputError
+from mulliganaudit._observations.arena.modes import SMOOTHED_ON_PURPOSE
 from tests.logs.arena_logs import (
     DECK,
     GRAVEYARD,
@@ -51,7 +52,7 @@ def test_rules_labels_and_ids(tmp_path):
     assert list(rows.labels["event"]) == ["Brawl", "Traditional_Ladder", "Traditional_Ladder"]
     assert rows.labels["time"][0] == "2026-01-02T15:04:08Z"
     assert len({game.game_id for game in rows.games}) == 3
-    assert "on purpose" in read_log.notes[0]
+    assert "on purpose" in read_log.warnings[0]
 
 
 def test_the_two_players_of_a_game_have_different_ids(tmp_path):
@@ -304,5 +305,6 @@ def test_real_logs_against_an_independent_parser(real_data):
             assert numbers(game) | {"event": event} == wanted | {"draws": draws}
             recovered += 1
         assert log.skipped == (name == "game-without-hand.log.gz")
-        assert bool(log.warnings) == (name == "detailed-logs-off.log.gz")
+        others = set(log.warnings) - {SMOOTHED_ON_PURPOSE}
+        assert bool(others) == (name == "detailed-logs-off.log.gz")
     assert recovered == 20

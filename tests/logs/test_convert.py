@@ -86,6 +86,8 @@ def test_where_and_by(tmp_path, output):
     result = convert(path, output=output, where={"mode": "best-of-one"}, by="event")
     assert result.to_dict()["groups"] == {"Ladder": {"games": 2}}
     assert {record["mode"] for record in records(output)} == {"best-of-one"}
+    with pytest.raises(InputError, match="depends on the cards"):
+        convert(Generated(5).write(tmp_path / "a.csv"), output=output, where={"won": True})
 
 
 @pytest.mark.parametrize(

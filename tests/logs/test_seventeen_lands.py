@@ -90,7 +90,7 @@ def test_labels(tmp_path):
     batches, log = batches_of(path, labels=["mode", "num_mulligans"], where=first_day)
     assert column(batches, "lines") == [2, 30]
     assert batches[0].labels["mode"][0] == "best-of-one"
-    assert any("on purpose" in note for note in log.notes)
+    assert "on purpose" in log.warnings[0]
     assert "draft_id" not in batches_of(path, labels=None)[0][0].labels
     with pytest.raises(InputError, match="Did you mean 'expansion'"):
         batches_of(path, labels="expansoin")
@@ -157,6 +157,12 @@ def test_a_header_that_cannot_be_trusted(tmp_path, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         batches_of(path)
+
+
+def test_rows_that_do_not_belong_to_the_header(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"".join(Generated(3).text()) + b"0,1\n" * 5000)
+    with pytest.raises(InputError, match="over 1,000 rows"):
+        batches_of(tmp_path / "a.csv")
 
 
 def test_lands_of_another_set_are_pointed_out(tmp_path):

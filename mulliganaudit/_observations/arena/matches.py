@@ -10,8 +10,8 @@ from ..._mulligans.game import Game
 from .. import identity
 from .follower import Follower, card_id
 from .messages import Json
+from .modes import BEST_OF_ONE, BEST_OF_THREE
 
-BEST_OF_ONE, BEST_OF_THREE = "best-of-one", "best-of-three"
 _MODES = {
     "MatchWinCondition_SingleElimination": BEST_OF_ONE,
     "MatchWinCondition_Best2of3": BEST_OF_THREE,

@@ -11,8 +11,9 @@ from ..identity import cards_shown
 from ..options import ReadLog, ReadOptions
 from ..rows import Games, objects
 from ..streams import TextStream
-from .matches import BEST_OF_ONE, LoggedGame, Matches
+from .matches import LoggedGame, Matches
 from .messages import Notice, messages
+from .modes import BEST_OF_ONE, SMOOTHED_ON_PURPOSE
 
 _MARKS = re.compile(
     r'^(\[UnityCrossThreadLogger\]|DETAILED LOGS: |Mono path.*MTGA|\{.{0,200}"greToClientEvent")',
@@ -22,12 +23,6 @@ _LABELS = ("mode", "event", "time")
 # What a message of an unexpected shape raises as it is taken apart.
 _MISSHAPEN = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
-SMOOTHED_ON_PURPOSE = (
-    "In best-of-one games MTG Arena smooths the opening hand on purpose: it deals more than one "
-    "and leans to the one whose share of lands is closest to the deck's. That is no fault of the "
-    "shuffle, so judge best-of-one and best-of-three apart."
-)
-
 
 def recognises(head: str, options: ReadOptions) -> bool:
     return bool(_MARKS.search(head))
@@ -36,7 +31,7 @@ def recognises(head: str, options: ReadOptions) -> bool:
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     found = _usable(text.name, _logged_games(text, log), log)
     if any(logged.labels["mode"] == BEST_OF_ONE for logged, _ in found):
-        log.note(SMOOTHED_ON_PURPOSE)
+        log.warn(SMOOTHED_ON_PURPOSE)
     if found and options.lands and not any(options.lands & set(g.deck.cards) for _, g in found):
         log.warn(
             "No card of the Arena decks is among the lands given. Arena logs know cards by "

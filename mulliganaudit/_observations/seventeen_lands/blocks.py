@@ -17,6 +17,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from ..._encoding import decode
+from ..._errors import InputError
 from ..cells import as_label
 from ..rows import Integers
 from ..streams import TextStream
@@ -28,6 +29,7 @@ Numbers = NDArray[np.float32]
 BLOCK_BYTES = 2**23  # smaller blocks spend their time on setting up hundreds of columns
 _FRAME_ROWS = 4096
 _MOST_THREADS = 4  # each holds some 50 MB, and one thread can unpack for no more
+_MOST_BROKEN = 1_000  # in one block; with more, the header is not that of these rows
 _NEWLINE = ord("\n")
 
 
@@ -116,6 +118,12 @@ class CsvTable:
                 continue
             if len(cells := self._split(text)) != self.layout.width:
                 broken.append(line)
+                if len(broken) > _MOST_BROKEN:
+                    raise InputError(
+                        f"{self.name} has over {_MOST_BROKEN:,} rows without the header's "
+                        f"{self.layout.width:,} columns. Download it again, and keep each set in "
+                        "a file of its own."
+                    )
                 continue
             lines.append(line)
             numbers.append(_as_numbers([cells[place] for place in places]))

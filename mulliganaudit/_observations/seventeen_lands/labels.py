@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..._encoding import decode
-from ..arena.matches import BEST_OF_ONE, BEST_OF_THREE
-from ..arena.reader import SMOOTHED_ON_PURPOSE
+from ..arena.modes import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
 from ..options import ReadLog
 from ..rows import Objects, objects
 from .hands import Hands
@@ -41,7 +40,7 @@ class Labels:
         if self._event is not None:
             events = hands.cells.texts[self._event].unique().to_pylist()
             if any(_mode(_text(event)) == BEST_OF_ONE for event in events):
-                log.note(SMOOTHED_ON_PURPOSE)
+                log.warn(SMOOTHED_ON_PURPOSE)
         return {name: self._values(hands, name) for name in self._asked}
 
     def _values(self, hands: Hands, name: str) -> Objects:

@@ -1,0 +1,93 @@
+import json
+import os
+
+import pytest
+
+from benchmarks.generated_17lands import Generated
+from mulliganaudit import InputError, convert
+from mulliganaudit._observations import tallying
+from mulliganaudit._observations.options import ReadLog
+from mulliganaudit._observations.sources import gather, read_options
+from tests.logs.arena_logs import Log, evening
+from tests.logs.reading import Kept, numbers
+
+
+def tallied(data):
+    log = ReadLog()
+    return tallying.tally_sources(gather(data), read_options(), log, Kept), log
+
+
+@pytest.fixture
+def overlapping(tmp_path):
+    """Logs that share games, one of them in part, and the games really played."""
+    log = evening(2).match().open().draw()
+    early = log.write(tmp_path / "early.log")
+    log.draw(3).end().match().play()
+    convert(early, output=tmp_path / "early.jsonl")
+    return [early, log.write(tmp_path / "late.log"), tmp_path / "early.jsonl"], log.games
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 0, 1), (2, 1)])
+def test_each_game_counts_once_and_the_fuller_record_wins(overlapping, order):
+    paths, played = overlapping
+    kept, log = tallied([paths[place] for place in order])
+    assert list(map(numbers, kept.games)) == played
+    assert any("counts once" in note for note in log.notes)
+
+
+def test_the_same_in_several_processes(overlapping, monkeypatch):
+    paths, played = overlapping
+    monkeypatch.setattr(tallying, "PARALLEL_BYTES", 0)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    kept, _ = tallied(paths)
+    assert list(map(numbers, kept.games)) == played
+    assert os.getpid() not in kept.processes
+
+
+def test_copies_within_one_file(tmp_path, overlapping):
+    paths, played = overlapping
+    (tmp_path / "twice.jsonl").write_bytes(paths[2].read_bytes() * 2)
+    (tmp_path / "both.log").write_bytes(paths[0].read_bytes() + paths[1].read_bytes())
+    assert len(tallied(tmp_path / "twice.jsonl")[0].games) == 4
+    assert list(map(numbers, tallied(tmp_path / "both.log")[0].games)) == played
+
+
+def test_17lands_games_in_a_copy_or_a_converted_file_count_once(tmp_path):
+    whole = Generated(90).write(tmp_path / "whole.csv")
+    (tmp_path / "start.csv").write_text("".join(whole.read_text().splitlines(True)[:31]))
+    convert(tmp_path / "start.csv", output=tmp_path / "start.jsonl")
+    Generated(50, seed=1).write(tmp_path / "other.csv.gz")
+    assert tallied(tmp_path)[0].count == 140
+
+
+def test_alike_17lands_rows_are_different_games(tmp_path):
+    header, row = Generated(1).text()
+    (tmp_path / "alike.csv").write_bytes(header + row * 20)
+    Generated(5, seed=1).write(tmp_path / "other.csv")
+    assert tallied(tmp_path)[0].count == 25
+
+
+def test_ids_that_two_files_use_for_different_games_remove_none(tmp_path):
+    for name, hands in (("a.jsonl", "xy"), ("b.jsonl", "xx")):
+        games = [{"game_id": n, "deck": ["x", "y"], "hands": [[c]]} for n, c in enumerate(hands)]
+        (tmp_path / name).write_text("\n".join(map(json.dumps, games)))
+    kept, log = tallied(tmp_path)
+    assert kept.count == 4
+    assert "share a game_id" in log.warnings[0]
+    assert tallied([tmp_path / "a.jsonl"] * 2)[0].count == 2
+
+
+def test_no_file_of_a_folder_is_passed_over_silently(tmp_path):
+    evening(2).write(tmp_path / "good.log")
+    (tmp_path / "off.log").write_text(Log().text.replace("ENABLED", "DISABLED"))
+    (tmp_path / "shopping.txt").write_text("Buy some sleeves.\nThen play a few more games.\n")
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
+    damaged = Generated(1500).write(tmp_path / "damaged.csv.gz")
+    damaged.write_bytes(damaged.read_bytes()[:-500])
+    kept, log = tallied(tmp_path)
+    assert kept.count == 3
+    for name in ("off.log", "shopping.txt", "damaged.csv.gz"):
+        assert any(name in warning for warning in log.warnings)
+    assert "photo.png" in log.notes[0]
+    with pytest.raises(InputError, match=r"damaged\.csv\.gz"):
+        tallied([tmp_path / "good.log", damaged])
