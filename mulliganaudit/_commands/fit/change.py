@@ -52,8 +52,8 @@ def change_story(tally: Tally, sampler: Sampler, column: str) -> Story:
             f"{periods.lasts[-1]}, and a change is as likely between any two. The intervals "
             "allow for there having been none.",
             *about_tilts(tally, "The games before and after"),
-            f"With a typical change of {listed(widths, 'or')} standard deviations, the Bayes factor "
-            f"for a change is {listed(list(map(factor, fit.log10_by_width.values())), 'or')}, by "
+            f"With a typical change of {listed(widths, 'or')} standard deviations, its Bayes "
+            f"factor is {listed(list(map(factor, fit.log10_by_width.values())), 'or')}, by "
             "quadrature.",
         ],
         parameters=fit.parameters,

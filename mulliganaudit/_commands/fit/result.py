@@ -89,10 +89,10 @@ class Fit(Result):
         blocks += self._predictions()
         for name, group in self.groups.items():
             blocks += [Heading(f"Group {name or '(blank)'}"), *group._answer()]
-        checks = self._convergence
+        checks, (chains, draws, _) = self._convergence, story.check.replicates.shape
         sampled = (
-            f"NUTS, {len(story.check.replicates)} chains of {story.check.replicates.shape[1]:,} "
-            f"draws: R-hat at most {checks.r_hat:.3f}, effective sample size at least "
+            f"Hamiltonian Monte Carlo, {chains} chains of {draws:,} draws: R-hat at most "
+            f"{checks.r_hat:.3f}, effective sample size at least "
             f"{checks.ess:,.0f}, {counted(checks.divergences, 'divergence')}."
         )
         assumed = Bullets([*story.assumptions, sampled, *self._log.notes])
@@ -167,4 +167,4 @@ class Fit(Result):
 
 
 def _p(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -1,1 +1,1 @@
-"""Models with parameters. Each is a density in NumPy, which quadrature and PyMC's samplers share."""
+"""Models with parameters. Each is a density in NumPy, shared by quadrature and PyMC."""

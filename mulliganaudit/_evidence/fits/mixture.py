@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, gammaln, log_softmax, softmax, xlogy
+from scipy.special import expit, gammaln, xlogy
 
 from .estimates import Chains, Estimate, Evidence, Floats, Grid, Integers
 from .predictive import PredictiveCheck
@@ -39,7 +39,7 @@ class Mixture:
     prior: Floats  # Dirichlet concentrations
 
     def log_density(self, log_odds: Floats) -> Floats:
-        log_shares = log_softmax(_with_last(log_odds), axis=-1)
+        log_shares = _log_shares(log_odds)
         log_norm = gammaln(self.prior.sum()) - gammaln(self.prior).sum()
         likelihood = np.log(np.exp(log_shares) @ self.likelihoods.T) @ self.games
         return likelihood + log_shares @ self.prior + log_norm
@@ -64,7 +64,7 @@ class Mixture:
 
     def _scores(self, log_odds: Floats) -> tuple[Floats, Floats]:
         """The shares, and how far each observation moves the chance of each model from them."""
-        shares = softmax(_with_last(log_odds))
+        shares = np.exp(_log_shares(log_odds))
         joint = self.likelihoods * shares
         return shares, joint / joint.sum(axis=1, keepdims=True) - shares
 
@@ -82,14 +82,14 @@ def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> Mixture
     likelihoods, games = tally.likelihoods()
     alike = _first_alike(likelihoods)
     twins = [np.flatnonzero(alike == first) for first in np.unique(alike)]
-    # Twins are sampled as one model, or NUTS would have to follow a long, thin ridge.
+    # Twins are sampled as one model, or the sampler would have to follow a long, thin ridge.
     merged = twins if len(twins) > 1 else [np.array([model]) for model in twins[0]]
     prior = np.array([len(members) for members in merged], dtype=float)
     mixture = Mixture(likelihoods[:, [members[0] for members in merged]], games, prior)
 
     density, mode, scale = mixture.standardised()
-    points, statistics = sampler.nuts(density, len(mode))
-    merged_shares = softmax(_with_last(mode + points @ scale.T), axis=-1)
+    points, statistics = sampler.sample(density, len(mode))
+    merged_shares = np.exp(_log_shares(mode + points @ scale.T))
     shares = np.empty((*points.shape[:2], len(alike)))
     for index, members in enumerate(merged):
         split = sampler.random.dirichlet(np.ones(len(members)), points.shape[:2])
@@ -139,5 +139,6 @@ def _first_alike(likelihoods: Floats) -> Integers:
     return np.array([np.isclose(models, own, 1e-9, 0).all(axis=1).argmax() for own in models])
 
 
-def _with_last(log_odds: Floats) -> Floats:
-    return np.concatenate([log_odds, np.zeros((*log_odds.shape[:-1], 1))], axis=-1)
+def _log_shares(log_odds: Floats) -> Floats:
+    logs = np.concatenate([log_odds, np.zeros((*log_odds.shape[:-1], 1))], axis=-1)
+    return logs - np.logaddexp.reduce(logs, axis=-1, keepdims=True)

@@ -16,8 +16,8 @@ from .tilts import FEATURES, Tilts
 
 PAIR_DIFFERENCE = 0.5  # the prior standard deviation of one tilt less another
 PAIR_SCALE = PAIR_DIFFERENCE / np.sqrt(2)
-_SAMPLED_TALLIES = 1_200  # the work of one step of the sampler
-_FEWEST_SAMPLED_SPLITS, _MOST_SAMPLED_SPLITS = 6, 200
+_SAMPLED_TALLIES = 400  # the work of one step of the sampler
+_FEWEST_SAMPLED_SPLITS, _MOST_SAMPLED_SPLITS = 6, 60
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Parts:
             logs, gradients = splits.densities(point)
             return logs + log_weights, gradients
 
-        points, chosen, statistics = sampler.nuts_over(branches, splits.dimensions)
+        points, chosen, statistics = sampler.sample_over(branches, splits.dimensions)
         return Drawn(carried[chosen], *splits.tilts(points, chosen), statistics)
 
     def check(self, drawn_tilts: Iterator[Floats], sampler: Sampler) -> PredictiveCheck:

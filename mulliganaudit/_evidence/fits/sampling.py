@@ -2,8 +2,10 @@
 
 Compiling even a small PyTensor graph takes many times as long as these fits do, and running one
 uncompiled is as slow. So a model is one operation, and needs no compiler. Each model gives its
-density in coordinates where the posterior is close to a standard normal. NUTS then meets no funnel
-and no separate modes, whether there are ten games or a billion.
+density in coordinates where the posterior is close to a standard normal. The sampler then meets no
+funnel and no separate modes, whether there are ten games or a billion. There, Hamiltonian Monte
+Carlo with a fixed path gives several times the effective draws that NUTS does, and needs no mass
+matrix.
 """
 
 import logging
@@ -28,8 +30,13 @@ Branches = Callable[
 ]  # the same for each value of a discrete unknown
 
 CHAINS = 4
-_TUNING_STEPS = 300
-_TARGET_ACCEPTANCE = 0.9
+_TUNING_STEPS = 100
+_HAMILTONIAN = {
+    "path_length": 2.2,  # after about a quarter orbit of a normal, a draw has forgotten the last
+    "step_scale": 0.8,
+    "target_accept": 0.85,
+    "max_steps": 64,
+}
 _SMC_RUNS, _SMC_PARTICLES = 10, 400
 
 
@@ -38,7 +45,7 @@ class Sampler:
     draws: int  # in each chain
     random: np.random.Generator
 
-    def nuts(self, density: Density, dimensions: int) -> tuple[Floats, dict[str, NDArray]]:
+    def sample(self, density: Density, dimensions: int) -> tuple[Floats, dict[str, NDArray]]:
         """Points [chain, draw, dimension], and the sampler's statistics."""
         steps = CHAINS * (_TUNING_STEPS + self.draws)
         with _quiet_model(), progress("Sampling", steps) as advance:
@@ -48,8 +55,7 @@ class Sampler:
                 self.draws,
                 tune=_TUNING_STEPS,
                 chains=CHAINS,
-                target_accept=_TARGET_ACCEPTANCE,
-                nuts_sampler="pymc",
+                step=pymc.HamiltonianMC(scaling=np.ones(dimensions), **_HAMILTONIAN),
                 callback=lambda **_: advance(1),
                 **self._settings(),
             )
@@ -58,11 +64,11 @@ class Sampler:
         statistics = {name: values.values for name, values in trace.sample_stats.items()}
         return trace.posterior["point"].values, statistics
 
-    def nuts_over(
+    def sample_over(
         self, branches: Branches, dimensions: int
     ) -> tuple[Floats, Integers, dict[str, NDArray]]:
         """Sample with a discrete unknown summed out, then draw it given each point."""
-        points, statistics = self.nuts(summed(branches), dimensions)
+        points, statistics = self.sample(summed(branches), dimensions)
         logs = np.apply_along_axis(lambda point: branches(point)[0], -1, points)
         chosen = np.argmax(logs + self.random.gumbel(size=logs.shape), axis=-1)
         return points, chosen, statistics
@@ -121,6 +127,7 @@ def _quiet_model() -> Iterator[None]:
     try:
         with uncompiled, warnings.catch_warnings(), pymc.Model(model=None):
             warnings.simplefilter("ignore", RuntimeWarning)  # overflow, in a step that is rejected
+            warnings.filterwarnings("ignore", "More chains")  # SMC's stages are taken for draws
             yield
     finally:
         logger.setLevel(level)

@@ -171,7 +171,7 @@ def _sample(
 ) -> tuple[Chains, PredictiveCheck]:
     branches = np.flatnonzero(softmax([grid.log_total for grid in grids]) > 1e-9).tolist()
     densities, centres, scales = model.standardised(branches, [grids[b] for b in branches])
-    points, chosen, statistics = sampler.nuts_over(densities, 1)
+    points, chosen, statistics = sampler.sample_over(densities, 1)
     log_strengths = centres[chosen] + scales[chosen] * points[..., 0]
     laws = np.empty((*chosen.shape, *model.games.shape))
     for index, branch in enumerate(branches):

@@ -71,7 +71,7 @@ class Likelihood:
         self._starts = np.searchsorted(self._owners, np.arange(len(flat)))
 
     def __call__(self, tilts: Floats) -> tuple[Floats, Floats]:
-        """Log likelihoods [split, part], and the laws that ``gradient`` and ``information`` take."""
+        """Log likelihoods [split, part], and the laws for ``gradient`` and ``information``."""
         laws, log_norms = self._usual.tilted(tilts.reshape(-1, FEATURES)[self._owners])
         return (tilts * self.sums).sum(axis=-1) - self._by_part(log_norms), laws
 
