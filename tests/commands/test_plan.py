@@ -1,9 +1,11 @@
 import csv
 
+import numpy as np
+import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from mulliganaudit import plan
+from mulliganaudit import audit, plan
 from mulliganaudit._mulligans.scenario import Scenario
 from tests.observations.reading import Reading
 
@@ -84,3 +86,13 @@ def test_bad_flags(cli, arguments, message):
     run = cli("plan", *arguments.split())
     assert run.code == 2
     assert message in run.err
+
+
+def test_the_audit_calls_fair_studies_of_the_planned_length_fair_as_often_as_planned():
+    games = plan(tolerance=0.1, in_deck=24).games
+    random, verdicts = np.random.default_rng(0), []
+    for _ in range(60):
+        counts = np.bincount(random.hypergeometric(24, 36, 7, games), minlength=8)
+        study = {"deck_size": 60, "in_deck": 24, "hand": 7, "hits": range(8), "count": counts}
+        verdicts.append(audit(pd.DataFrame(study), tolerance=0.1).verdict)
+    assert verdicts.count("fair") / 60 == pytest.approx(0.8, abs=0.15)

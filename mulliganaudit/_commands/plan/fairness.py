@@ -25,7 +25,7 @@ from ..._report.document import (
 )
 from ..._shuffles.marked import MARKED_SHARE
 from ..._shuffles.smoothing import fair_hand_law
-from .result import Plan, described
+from .result import Plan
 
 _RECORDS = {
     "shuffles": "whole shuffles or whole games",
@@ -156,7 +156,7 @@ def _repeats(rule: Rule, settings: dict[str, Any]) -> _Study:
     return _Study(
         [np.array(repeat_law(rule, scenario), float)],
         "the chance of each number of repeats",
-        f"{described(scenario)}, and {rule.name} counts as fair",
+        f"{scenario}, and {rule.name} counts as fair",
         scenario_settings(scenario),
     )
 

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..._mulligans.scenario import Scenario
 from ..._observations.blank_sheet import Settings
 from ..._report.document import Block, Paragraph
 from ..._report.result import Result
@@ -40,14 +39,3 @@ class Plan(Result):
                 "sheet at any stage, and passes over the rows that are still empty."
             )
         ]
-
-
-def described(scenario: Scenario) -> str:
-    sent = "put on the bottom" if scenario.watch == "bottomed" else "returned"
-    copies = ", ".join(map(str, scenario.copies))
-    others = f"with {copies} further copies" if any(scenario.copies) else "with no further copies"
-    return (
-        f"a deck of {scenario.deck_size}, a hand of {scenario.hand}, "
-        f"{counted(scenario.returned, 'card')} {sent} {others}, "
-        f"and the top {scenario.top} looked at"
-    )

@@ -25,7 +25,8 @@ from ..._report.document import (
     Series,
     Table,
 )
-from .result import Plan, described
+from ..rule_words import column_names
+from .result import Plan
 
 _UNDER_A_REDRAW = (
     "Each game takes a mulligan. For returned cards, the cards looked at begin with the new hand; "
@@ -103,7 +104,7 @@ class SeparationPlan(Plan):
         )
         assumptions = [
             *(
-                f"{self._purpose(scenario)} has {described(scenario)}."
+                f"{self._purpose(scenario)} has {scenario}."
                 for scenario in dict.fromkeys(rival.scenario for rival in self._rivals)
             ),
             *[_UNDER_A_REDRAW] * self._redraws,
@@ -175,8 +176,9 @@ class SeparationPlan(Plan):
         if not self._better:
             return []
         # Rivals that are met in the other kind of game have no part in this one.
+        names = column_names([self.true_model, *(rival.name for rival in self._rivals)])[1:]
         rivals = [
-            (index, rival.name)
+            (index, names[index])
             for index, rival in enumerate(self._rivals)
             if rival.scenario == self._current.scenario
         ]

@@ -73,11 +73,13 @@ def _check_counts(table: Table, header: Header, log: ReadLog) -> None:
 
 
 def _looks_tallied(table: Table, header: Header) -> bool:
-    return (
-        header.kind in ("repeats", "hand counts")
-        and bool(set(header.names) - {"", "game", *header.meaningful})
-        and len(table.columns[header.outcomes[0]].cells) == len(table) > 2
-    )
+    """Each value stands once, in order, beside a column that we do not know."""
+    if header.kind not in ("repeats", "hand counts") or not 2 < len(table) < 20:
+        return False
+    values = table.columns[header.outcomes[0]].map(number_or_none).tolist()
+    in_order = list(range(len(table)))
+    unknown = set(header.names) - {"", "game", "notes", *header.meaningful}
+    return bool(unknown) and values in (in_order, in_order[::-1])
 
 
 def _without_unfilled(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Table:
