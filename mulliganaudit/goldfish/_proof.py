@@ -23,9 +23,12 @@ from ._decks import completions, legal_counts
 from ._format import Limits
 from ._multisets import count_up_to, listing, numbers, of_size, orders, with_card
 from ._polynomials import Floats, raised
-from ._ranking import Counts, Ranking
+from ._ranking import TIE, Counts, Ranking
 
 _BATCH_MEANS = 2**23  # branches are made so many numbers at a time, which bounds the memory
+# Billions of decks can tie, as all those without lands do. Once so many decks have been valued,
+# a branch that can at best tie is excluded too.
+_MOST_TIES = 1_000
 
 
 def branch_and_bound(
@@ -56,6 +59,10 @@ def branch_and_bound(
     )
     decks_below = completions(ordered)
     sign = 1 if ranking.higher_is_better else -1
+    valued: list[Counts] = []
+
+    def is_excluded(hope: float) -> bool:
+        return hope < sign * ranking.cutoff + (2 * TIE if len(valued) > _MOST_TIES else 0)
 
     def cover(decks: int) -> None:
         ranking.covered += decks
@@ -67,6 +74,7 @@ def branch_and_bound(
             counts = dict(zip(order, (*fixed, places), strict=True))
             deck = tuple(counts[card] for card in range(cards))
             ranking.offer(deck, value(deck))
+            valued.append(deck)
             cover(1)
             return
         means = merge(means, order[:level])
@@ -76,8 +84,8 @@ def branch_and_bound(
             batch = legal[start : start + at_once]
             branches = fix_first_card(means, cards - level, degree, places, batch)
             hopes = sign * bound(branches)
-            waiting = np.argsort(hopes).tolist()
-            while waiting and not hopes[waiting[-1]] < sign * ranking.cutoff:
+            waiting = np.argsort(hopes, kind="stable").tolist()
+            while waiting and not is_excluded(hopes[waiting[-1]]):
                 branch = waiting.pop()
                 explore(branches[branch], (*fixed, batch[branch]), places - batch[branch])
             cover(sum(decks_below[level + 1][places - batch[branch]] for branch in waiting))

@@ -1,17 +1,18 @@
 """What each kept hand goes on to spend, as a polynomial in the cards drawn."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._format import OutOfReach
 from .._multisets import of_size
 from .._polynomials import Floats, before_draw
-from .model import DEAREST, SOL_RING, Hands, Model
-from .play import SPARE_BIT, card_steps, opening_states, take_turn, without_spare_lands
+from .model import DEAREST, LAND, SOL_RING, Hands, Model
+from .play import NO_CARD, SOURCES, Games, opening_games, take_turn
 
 # Each further turn about doubles the time and the memory; these stay under 4 GB.
 _MOST_TURNS_WITH_SIX_DROPS = 8
 _MOST_TURNS_WITHOUT = 12
-_RING_SEEN = SPARE_BIT
+_BITS = 5  # of each count in a state's key
 
 
 def check_reach(model: Model) -> None:
@@ -29,24 +30,36 @@ def hand_polynomials(model: Model, hands: Hands, draws_first: bool) -> Floats:
     the polynomials grow by one draw a turn. A skipped draw burns a card unseen, which changes no
     chance and keeps the turn equal to the degree.
     """
-    cards = len(model.kinds)
-    is_ring = np.array(model.kinds) == SOL_RING
-    ring_seen = is_ring * _RING_SEEN
-    states = opening_states(model, hands) + hands @ ring_seen
+    kinds = np.array(model.kinds, np.uint8)
+    states, ring_seen = opening_games(model, hands), model.held(hands, SOL_RING) > 0
     turns = []
     for turn in range(1, model.turns + 1):
-        steps = (card_steps(model) + ring_seen) * (turn > 1 or draws_first)
-        possible = states[:, None] & ring_seen == 0
-        played = (states[:, None] + steps)[possible]
+        possible = ~(ring_seen[:, None] & (kinds == SOL_RING))
+        origins, cards = np.nonzero(possible)
+        games, drawn = states.take(origins, axis=1), kinds[cards]
+        if turn == 1 and not draws_first:
+            drawn[:] = NO_CARD
         worth, successors = np.zeros(possible.shape), np.full(possible.shape, -1)
-        worth[possible] = take_turn(model, played, turn)
-        if turn < model.turns:
-            played = without_spare_lands(played, model.turns - turn)
-            states, successors[possible] = np.unique(played, return_inverse=True)
+        worth[possible] = take_turn(model, games, drawn, turn)
         turns.append((successors, worth))
+        if turns_left := model.turns - turn:
+            games[LAND] = np.minimum(games[LAND], turns_left)  # the rest can never be played
+            ring_seen = ring_seen[origins] | (drawn == SOL_RING)
+            _, distinct, successors[possible] = np.unique(
+                _keys(games, ring_seen), return_index=True, return_inverse=True
+            )
+            states, ring_seen = games.take(distinct, axis=1), ring_seen[distinct]
 
     polynomials = np.zeros((0, 1))
     for degree, (successors, worth) in enumerate(reversed(turns)):
         polynomials = before_draw(polynomials, successors, degree)
-        polynomials[:, of_size(cards, 1)] = worth
+        polynomials[:, of_size(len(kinds), 1)] = worth
     return polynomials
+
+
+def _keys(games: Games, ring_seen: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """One number for all that lasts from turn to turn."""
+    keys = ring_seen.astype(np.int64)
+    for counts in games[NO_CARD + 1 : SOURCES + 1]:
+        keys = keys << _BITS | counts
+    return keys

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._multisets import count_up_to, listing, numbers, of_size, orders
 from .._polynomials import Floats, order_chances
@@ -88,8 +87,8 @@ def _choices(model: Model, deck: Counts, bottomed: int, draws_first: bool) -> Ch
     cards, dealt, whole_deck = len(model.kinds), dealt_hands(model), model.whole_deck(deck)
     bottoms = listing(cards, bottomed)[of_size(cards, bottomed)]
     kept = dealt[:, None] - bottoms
-    possible = (kept >= 0).all(axis=2) & (dealt <= whole_deck).all(axis=1)[:, None]
-    rows: NDArray[np.int64] = np.full(possible.shape, -1)
+    possible = np.asarray(((kept >= 0) & (dealt <= whole_deck)[:, None]).all(axis=2))
+    rows = np.full(possible.shape, -1)
     distinct, rows[possible] = np.unique(kept[possible], axis=0, return_inverse=True)
     polynomials = hand_polynomials(model, distinct, draws_first)
 

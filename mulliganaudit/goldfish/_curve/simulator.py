@@ -1,12 +1,11 @@
-"""Games of a curve format, with real cards drawn from a shuffled deck.
+"""Games of a curve format, with real cards drawn from the deck.
 
 Each game has its own random stream, which picks places in the decklist. Sol Ring is always in the
-last place, so with one seed every deck meets it in the same games.
+last place, so with one seed every deck meets it in the same deals.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,46 +16,39 @@ from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
 from .model import HAND, Hands, Model, Outlook
 from .mulligans import Policy, dealt_hands
-from .play import States, card_steps, opening_states, take_turn
+from .play import NO_CARD, opening_games, take_turn
 
-_BATCH = 4096  # games played side by side: few enough to stay in the processor's cache
+Draws = NDArray[np.uint8]  # kinds of card, by turn and game
+
+# Games played side by side. They fit the processor's cache, in which rows that lie a power of two
+# apart would evict each other.
+_BATCH = 8_256
 _REJECTED = -1
-_DESTINATIONS = ("bottom", "top", "shuffle")
-_BOTTOM, _TOP = _DESTINATIONS.index("bottom"), _DESTINATIONS.index("top")
-
-
-class _Decisions(NamedTuple):
-    """By seat, mulligans taken and the number of the hand dealt."""
-
-    openings: States  # or _REJECTED
-    bottomed: Hands
 
 
 def player(model: Model, deck: Counts, policies: Sequence[Policy], bottomed_to: str) -> Player:
     """``policies`` has one policy for each seat."""
-    cards = len(model.kinds)
-    decklist = np.repeat(np.arange(cards, dtype=np.uint8), model.whole_deck(deck))
-    tables = (
-        *_decisions(model, tuple(policies)),
-        with_card(cards, HAND - 1).view(np.uint32),
-        card_steps(model),
-        np.array(model.seats),
-        _DESTINATIONS.index(bottomed_to),
-    )
+    kinds = np.array(model.kinds, np.uint8)
+    decklist = np.repeat(np.arange(len(kinds), dtype=np.uint8), model.whole_deck(deck))
+    decisions, hands, bottomed = _decisions(model, tuple(policies))
+    added, seats = with_card(len(kinds), HAND - 1).view(np.uint32), np.array(model.seats)
+    cards_under = {"top": 0, "shuffle": len(decklist) - HAND}.get(bottomed_to)
 
     def play(games: int, stream: Stream, libraries: Libraries | None) -> Played:
         scores, spent = np.zeros(games), np.zeros(model.turns)
         mulligans = np.zeros(len(model.bottomed), np.int64)
-        shuffled = np.zeros((0, 0, 0), np.uint8) if libraries is None else libraries
         for start in range(0, games, _BATCH):
             batch = slice(start, start + _BATCH)
-            states = np.empty(len(scores[batch]), np.int64)
-            draws = np.empty((model.turns, len(states)), np.int64)
-            given = np.ascontiguousarray(shuffled[batch])
-            _deal(states, draws, mulligans, stream, decklist, given, *tables)
+            kept = np.empty(len(scores[batch]), np.int64)
+            draws = np.empty((model.turns, len(kept)), np.uint8)
+            fair = libraries is None
+            source = decklist[None, None] if libraries is None else libraries[batch].copy()
+            _deal(kept, draws, mulligans, source, fair, stream, decisions, added, kinds, seats)
+            if cards_under is not None:
+                _put_back(draws, bottomed[kept], kinds, cards_under, stream)
+            table = opening_games(model, hands.take(kept, axis=0))
             for turn, scoring in enumerate(model.turns_in_play):
-                states += draws[turn]
-                worth = take_turn(model, states, turn + 1)
+                worth = take_turn(model, table, draws[turn], turn + 1)
                 spent[turn] += worth.sum()
                 scores[batch] += scoring * worth
         return Played(scores, np.append(spent, mulligans))
@@ -69,85 +61,76 @@ def tallied_outlook(model: Model, tally: NDArray[np.float64], games: int) -> Out
 
 
 @lru_cache(maxsize=4)
-def _decisions(model: Model, policies: tuple[Policy, ...]) -> _Decisions:
-    cards, dealt = len(model.kinds), dealt_hands(model)
-    shape = len(policies), len(model.bottomed), count_up_to(cards, HAND)
-    openings, bottomed = np.zeros(shape, np.int64), np.zeros((*shape, cards), np.int8)
-    for seat, policy in enumerate(policies):
-        kept = opening_states(model, policy.kept)
-        openings[seat][:, numbers(dealt)] = np.where(policy.keeps, kept, _REJECTED)
-        bottomed[seat][:, numbers(dealt)] = dealt - policy.kept
-    return _Decisions(openings, bottomed)
+def _decisions(model: Model, policies: tuple[Policy, ...]) -> tuple[NDArray, Hands, Hands]:
+    """Each keep's number, by seat, mulligans and hand; by that, the cards held and bottomed."""
+    dealt = dealt_hands(model)
+    keeps = np.array([policy.keeps for policy in policies])
+    kept = np.array([policy.kept for policy in policies])
+    decisions = np.empty((*keeps.shape[:2], count_up_to(len(model.kinds), HAND)), np.int32)
+    decisions[..., numbers(dealt)] = np.where(
+        keeps, keeps.cumsum().reshape(keeps.shape) - 1, _REJECTED
+    )
+    return decisions, kept[keeps], (dealt - kept)[keeps]
 
 
 @inlined
-def _shuffle_up(library: NDArray[np.uint8], place: int, luck: Stream) -> None:
-    """One step of Fisher-Yates: a random card from here on down comes to this place."""
-    other = place + random_below(luck, len(library) - place)
-    library[place], library[other] = library[other], library[place]
+def _random_place(last_drawn: NDArray[np.int64], deal: int, luck: Stream) -> np.uint64:
+    """A place in the decklist that this deal has not drawn yet."""
+    while True:
+        place = np.uint64(random_below(luck, len(last_drawn)))
+        if last_drawn[place] != deal:
+            last_drawn[place] = deal
+            return place
 
 
 @kernel
 def _deal(
-    states: States,
-    draws: States,
+    kept: NDArray[np.int64],
+    draws: Draws,
     mulligans_taken: NDArray[np.int64],
+    libraries: Libraries,
+    at_random: bool,
     stream: Stream,
-    decklist: NDArray[np.uint8],
-    given: Libraries,
-    openings: States,
-    bottomed: Hands,
+    decisions: NDArray[np.int32],
     added: NDArray[np.uint32],
-    steps: States,
+    kinds: NDArray[np.uint8],
     draws_first: NDArray[np.bool_],
-    bottomed_to: int,
 ) -> None:
-    """Fill in each game's state after its mulligans, and what each turn's draw adds to it."""
-    library, luck = np.empty(len(decklist), np.uint8), np.empty(1, np.uint64)
-    shuffles = len(given) == 0
-    for game in range(len(states)):
+    """Fill in each game's keep and draws: at random from one library, or in the given orders."""
+    last_drawn, luck = np.zeros(libraries.shape[2], np.int64), np.empty(1, np.uint64)
+    deal = 0
+    for game in range(len(kept)):
         luck[0] = random_bits(stream)
-        seat = random_below(luck, len(draws_first))
+        seat = random_below(luck, len(draws_first)) if len(draws_first) > 1 else 0
         for mulligans in range(len(mulligans_taken)):
-            if shuffles:
-                for place in range(len(library)):
-                    library[place] = decklist[place]
-                for place in range(HAND):
-                    _shuffle_up(library, place, luck)
-            else:
-                for place in range(len(library)):
-                    library[place] = given[game, mulligans, place]
+            deal += 1
+            library = (0, 0) if at_random else (game, mulligans)
             hand = np.uint32(0)
-            for place in range(HAND):
-                hand = added[library[place], hand]
-            if openings[seat, mulligans, hand] != _REJECTED:
+            for top in range(HAND):
+                place = _random_place(last_drawn, deal, luck) if at_random else np.uint64(top)
+                hand = added[libraries[(*library, place)], hand]
+            kept[game] = decisions[seat, mulligans, hand]
+            if kept[game] != _REJECTED:
                 break
-        states[game] = openings[seat, mulligans, hand]
         mulligans_taken[mulligans] += 1
-
-        top, unshuffled = HAND, HAND if shuffles else len(library)
-        if bottomed_to != _BOTTOM:
-            top = _put_back(library, bottomed[seat, mulligans, hand], luck)
-            if bottomed_to != _TOP and top < HAND:
-                unshuffled = top
-        for turn in range(len(draws)):
-            if turn == 0 and not draws_first[seat]:
-                draws[turn, game] = 0
-                continue
-            if top >= unshuffled:
-                _shuffle_up(library, top, luck)
-            draws[turn, game] = steps[library[top]]
-            top += 1
+        skipped = 0 if draws_first[seat] else 1
+        draws[0, game] = NO_CARD
+        for turn in range(skipped, len(draws)):
+            top = HAND + turn - skipped
+            place = _random_place(last_drawn, deal, luck) if at_random else np.uint64(top)
+            draws[turn, game] = kinds[libraries[(*library, place)]]
 
 
 @kernel
-def _put_back(library: NDArray[np.uint8], bottomed: Hands, luck: Stream) -> int:
-    """A fault: the bottomed cards go on top, in random order. Returns the place of the new top."""
-    top = HAND
-    for card in range(len(bottomed)):
-        for _ in range(bottomed[card]):
-            top -= 1
-            library[top] = card
-    for place in range(top, HAND):
-        _shuffle_up(library[:HAND], place, luck)
-    return top
+def _put_back(
+    draws: Draws, bottomed: Hands, kinds: NDArray[np.uint8], cards_under: int, stream: Stream
+) -> None:
+    """A fault: each bottomed card goes to a random place among so many top cards of the library."""
+    for game in range(len(bottomed)):
+        first, places = int(draws[0, game] == NO_CARD), cards_under
+        for card in range(len(kinds)):
+            for _ in range(bottomed[game, card]):
+                places += 1
+                arrival = first + random_below(stream, places)
+                for turn in range(len(draws) - 1, arrival - 1, -1):
+                    draws[turn, game] = kinds[card] if turn == arrival else draws[turn - 1, game]

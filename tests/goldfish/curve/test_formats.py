@@ -59,3 +59,8 @@ def test_the_printed_result_shows_turns_mulligans_and_the_keep_table(cli):
     for words in ("Mana spent by turn", "Cards kept", "On the play", "to the fixed policy's"):
         assert words in run.prose
     assert "7 lands 0% 0%" in run.prose
+
+
+def test_a_billion_tied_decks_do_not_stall_the_proof():
+    best = goldfish.optimize("commander", turns=3, limits={"land": 0})
+    assert (best.value, best.certified, best.decks_covered) == (0, True, 1_517_381_580)
