@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from typing import Any, TypeVar
 
@@ -101,7 +101,7 @@ Workers = Processes | Cluster
 
 
 def in_order(
-    workers: Workers, jobs: list[tuple[str, Callable[[], _Done]]], waiting: Callable[[], None]
+    workers: Workers, jobs: Sequence[tuple[str, Callable[[], _Done]]], waiting: Callable[[], None]
 ) -> Iterator[_Done]:
     """The results of named jobs, in the order given, so that no timing can change a total."""
     running = deque((name, workers.submit(work)) for name, work in jobs)

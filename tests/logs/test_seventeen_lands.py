@@ -14,6 +14,7 @@ from benchmarks.generated_17lands import BASICS, CAMPUS, Generated
 from mulliganaudit import InputError
 from mulliganaudit._observations.rows import HIDDEN
 from mulliganaudit._observations.seventeen_lands import blocks
+from mulliganaudit._observations.seventeen_lands.layout import is_header
 from tests.logs.reading import batches_of, games_of
 
 
@@ -78,7 +79,8 @@ def test_packing_does_not_change_the_games_or_their_ids(tmp_path):
     with tarfile.open(tmp_path / "tar.csv.gz", "w:gz") as archive:
         archive.add(path, "games.csv")
     (tmp_path / "crlf.csv").write_bytes(path.read_bytes().replace(b"\n", b"\r\n").rstrip())
-    for other in (tmp_path / "tar.csv.gz", tmp_path / "crlf.csv"):
+    (tmp_path / "titled.csv").write_bytes(b"sep=,\nMy export\n\n" + path.read_bytes())
+    for other in (tmp_path / "tar.csv.gz", tmp_path / "crlf.csv", tmp_path / "titled.csv"):
         assert games_of(other)[0] == games_of(path)[0]
     others = games_of(Generated(100, seed=1).write(tmp_path / "other.csv"))[0]
     assert not {game.game_id for game in others} & {game.game_id for game in games_of(path)[0]}
@@ -188,7 +190,11 @@ def test_cut_and_corrupt_files_give_games_or_a_clear_error(tmp_path, changes, en
     except InputError as error:
         assert "a.csv" in str(error)
     else:
-        lines = (gzip.decompress(content) if packed else content).split(b"\n")[1:]
+        lines = (gzip.decompress(content) if packed else content).split(b"\n")
+        header = next(
+            place for place, line in enumerate(lines) if is_header(line.decode("latin-1"))
+        )
+        lines = lines[header + 1 :]
         assert len(games) == sum(map(len, batches))
         assert len(games) + log.skipped == sum(bool(line.strip(b", \t\r\x1a")) for line in lines)
         assert not any(Counter(*game.hands) - Counter(game.deck.cards) for game in games)

@@ -21,7 +21,7 @@ from ..._errors import InputError
 from ..cells import as_label
 from ..rows import Integers
 from ..streams import TextStream
-from .layout import Layout
+from .layout import Layout, lines_above_header
 
 _Summary = TypeVar("_Summary")
 Numbers = NDArray[np.float32]
@@ -60,15 +60,15 @@ class Cells:
 
 
 class CsvTable:
-    first_line = 2
-
     def __init__(self, text: TextStream) -> None:
-        header = decode(text.binary.readline())
+        above = lines_above_header(text.head) or 0
+        header = [decode(text.binary.readline()) for _ in range(above + 1)][-1]
         self._delimiter = max(",;\t", key=header.count)
         self._file = text.binary
         self.name = text.name
         self.layout = Layout.of(text.name, self._split(header))
-        self.first_row = "".join(text.head.splitlines()[:2])
+        self.first_line = above + 2
+        self.first_row = "".join(text.head.splitlines()[above : above + 2])
 
     def map_blocks(
         self, summarise: Callable[[Cells], _Summary], texts: list[int]

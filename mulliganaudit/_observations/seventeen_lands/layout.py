@@ -1,17 +1,31 @@
 """Which columns of a 17lands file hold what. Their order and the other columns vary by year."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from ..._errors import at_line, quoted
-from ..._limits import MAX_CARD_COLUMNS
+from ..._errors import InputError, quoted
+from ..._limits import MAX_CARD_COLUMNS, MAX_TITLE_ROWS
 from ..cells import column_name
 
 IN_HAND, IN_DECK = "opening_hand_", "deck_"
 _CARD_COLUMNS = (IN_HAND, IN_DECK, "drawn_", "sideboard_", "tutored_")
-MULLIGANS = "num_mulligans"
+_ANY_CASE = re.compile(f"^({'|'.join(_CARD_COLUMNS)})", re.IGNORECASE)
+_MULLIGANS = "num_mulligans"
+
+
+def is_header(line: str) -> bool:
+    """A table of hand counts may well have ``opening_hand_size`` and ``deck_size``."""
+    line = line.lower()
+    has_cards = line.count(IN_HAND) > 1 and line.count(IN_DECK) > 1
+    return has_cards and (_MULLIGANS in line or "drawn_" in line) and not line.startswith("{")
+
+
+def lines_above_header(head: str) -> int | None:
+    lines = head.split("\n")[: MAX_TITLE_ROWS + 1]
+    return next((above for above, line in enumerate(lines) if is_header(line)), None)
 
 
 @dataclass(frozen=True)
@@ -31,11 +45,11 @@ class Layout:
 
     @classmethod
     def of(cls, file: str, headings: Iterable[object]) -> Self:
-        names = [str(heading).strip() for heading in headings]
+        names = [_ANY_CASE.sub(lambda prefix: prefix[0].lower(), str(h).strip()) for h in headings]
         if len(names) > MAX_CARD_COLUMNS:
-            raise at_line(file, 1, f"there are over {MAX_CARD_COLUMNS:,} columns, the limit.")
+            raise InputError(f"{file} has over {MAX_CARD_COLUMNS:,} columns, the limit.")
         if twice := [name for name, count in Counter(names).items() if name and count > 1]:
-            raise at_line(file, 1, f"two columns are named {quoted(twice[0])}. Remove one.")
+            raise InputError(f"{file} has two columns named {quoted(twice[0])}. Remove one.")
         places = {name: place for place, name in enumerate(names)}
         others = {
             column_name(name): place
@@ -50,21 +64,19 @@ class Layout:
         lacking = [IN_DECK + card for card in in_hand if IN_DECK + card not in places] + [
             IN_HAND + card for card in in_deck if IN_HAND + card not in places and card != "size"
         ]
-        if MULLIGANS not in others:
-            lacking.insert(0, MULLIGANS)
+        if _MULLIGANS not in others:
+            lacking.insert(0, _MULLIGANS)
         if lacking or not in_hand or "" in in_hand:
             missing = quoted(lacking[0] if lacking else IN_HAND + "NAME")
-            raise at_line(
-                file,
-                1,
-                f"this looks like 17lands game data, but it has no column {missing}. Use the file "
-                "as 17lands publishes it.",
+            raise InputError(
+                f"{file} looks like 17lands game data, but has no column {missing}. Use the "
+                "file as 17lands publishes it.",
             )
         return cls(
             len(names),
             tuple(in_hand),
             tuple(places[IN_HAND + card] for card in in_hand),
             tuple(places[IN_DECK + card] for card in in_hand),
-            others[MULLIGANS],
+            others[_MULLIGANS],
             others,
         )

@@ -11,12 +11,11 @@ from ..options import ReadLog, ReadOptions
 from ..rows import Rows
 from ..sources import Source
 from ..streams import TextStream
-from .layout import IN_DECK, IN_HAND, MULLIGANS
+from .layout import is_header, lines_above_header
 
 
 def recognises(head: str, options: ReadOptions) -> bool:
-    header = head.partition("\n")[0]
-    return not header.startswith(("{", "[")) and _has_card_columns(header)
+    return lines_above_header(head) is not None
 
 
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
@@ -27,7 +26,7 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]
 
 
 def recognises_frame(frame: Any, options: ReadOptions) -> bool:
-    return _has_card_columns(",".join(map(str, getattr(frame, "columns", ()))))
+    return is_header(",".join(map(str, getattr(frame, "columns", ()))))
 
 
 def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
@@ -35,9 +34,3 @@ def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[R
     from .games import read_games
 
     return read_games(FrameTable(source.name, source.frame), options, log)
-
-
-def _has_card_columns(header: str) -> bool:
-    """A table of hand counts may well have ``opening_hand_size`` and ``deck_size``."""
-    cards = header.count(IN_HAND) > 1 and header.count(IN_DECK) > 1
-    return cards and (MULLIGANS in header or "drawn_" in header)
