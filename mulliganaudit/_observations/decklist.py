@@ -5,7 +5,10 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+
+import orjson
 
 from .._deck import Deck
 from .._errors import InputError, at_line, quoted
@@ -106,6 +109,8 @@ def _from_list(file: str, text: str, log: ReadLog | None) -> Deck:
     notes = []
     if re.search(r"<Deck[\s>]", text):
         entries = list(_mtgo_entries(file, text))
+    elif cards := _one_line(text):
+        return Deck(tuple(map(as_label, cards)))
     else:
         entries = _mark_sideboard(list(_entries(text.splitlines())))
     left_out: dict[str, int] = {}
@@ -129,6 +134,17 @@ def _from_list(file: str, text: str, log: ReadLog | None) -> Deck:
         else:
             log.note(note)
     return deck
+
+
+def _one_line(text: str) -> list[str | int]:
+    """A starting order written as a shuffle is: a JSON array, or numbers on one line."""
+    if re.fullmatch(r"[0-9]+(?:[ ,]+[0-9]+){2,}+", text.strip()):
+        return re.findall("[0-9]+", text)
+    with suppress(orjson.JSONDecodeError):
+        cards = orjson.loads(text)
+        if isinstance(cards, list) and all(isinstance(card, str | int) for card in cards):
+            return cards
+    return []
 
 
 def _deck_of(file: str, entries: list[_Entry]) -> Deck:

@@ -57,6 +57,7 @@ def test_a_deck_without_a_file():
 def test_names_that_look_like_something_else():
     assert read_deck("Land\nSpell\nLand\n").cards == ("Land", "Spell", "Land")
     assert read_deck("2\n0\n1\n").cards == ("2", "0", "1")
+    assert read_deck("2 0 1\n").cards == read_deck("[2, 0,\n1]").cards == ("2", "0", "1")
     assert read_deck("2 of Hearts\n3 of Hearts\n").cards == ("2 of Hearts", "3 of Hearts")
     assert read_deck("a\nA\n").cards == ("a", "A")
     assert read_deck("1 Pain 101\n1 1996 World Champion\n").cards == (

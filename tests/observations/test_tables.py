@@ -106,6 +106,7 @@ def test_the_same_games_saved_in_any_way_are_the_same(read, way):
         ("repeats,Repeats\n0,1\n", r"both mean repeats"),
         ('repeats,notes\n0,"oops\n1,\n2,\n', r"line 2.*quotation mark"),
         ("games,repeats\n1,0\n2,0\n3,1\n4,0\n5,2\n", r"runs 1, 2, 3"),
+        ("Hand #,repeats\n1,0\n2,0\n3,1\n4,0\n5,2\n", r"'hand' runs 1, 2, 3"),
         (WIDE + "c,197,217,73,13\n", r"line 4: the row is the sum of all the others"),
         ("position_1,position_2\n1,1\n", r"line 2: the positions 1, 1 put two cards in one place"),
         ("position_1,position_2\n1,4\n", r"line 2.*beyond the top 3"),

@@ -28,7 +28,7 @@ def rows_of(
 ) -> Iterator[Rows]:
     labels = header.labels(options)
     for table in Totals(header, log).without(tables):
-        _check_counts(table, header, log)
+        _check_columns(table, header, log)
         table = _without_unfilled(table, header, options, log)
         if not len(table):
             continue
@@ -54,22 +54,25 @@ def tally_rows(
     return rows_of(Header("wide repeats", names, names, names), iter([table]), options, log)
 
 
-def _check_counts(table: Table, header: Header, log: ReadLog) -> None:
-    """A tally read as single games, or row numbers read as counts, would pass every other check."""
-    if "count" not in header.names:
-        if _looks_tallied(table, header):
-            log.warn(
-                f"{table.file} has one row for each value, as a tally does, but no count column, "
-                "so each row was read as one game. If a column counts games, name it count."
-            )
-    elif (heading := header.headings[header.names.index("count")]) != "count":
-        cells = list(map(as_label, table.columns["count"].cells))
-        if len(table) >= 5 and cells == [str(row + 1) for row in range(len(table))]:
+def _check_columns(table: Table, header: Header, log: ReadLog) -> None:
+    """A tally read as single games, or row numbers read as sizes, would pass every other check."""
+    headings = dict(zip(header.names, header.headings, strict=True))
+    guessed = headings.get("count", "count") != "count"
+    for name in ["count"] * guessed + ["hand"] * ("hand" in header.meaningful):
+        cells = table.columns[name].cells
+        numbering = (as_label(cell) == str(row) for row, cell in enumerate(cells, 1))
+        if len(cells) == len(table) >= 5 and all(numbering):
             raise InputError(
-                f"In {table.file}, the column {quoted(heading)} runs 1, 2, 3... Name it game if "
-                "it numbers the rows, or count if it says how many games each stands for."
+                f"In {table.file}, the column {quoted(headings[name])} runs 1, 2, 3... Name it "
+                "game if it numbers the rows, or count if it says how many games each stands for."
             )
-        log.note(f"{table.file}: the column {quoted(heading)} is the number of games in each row.")
+    if guessed:
+        log.note(f"{table.file}: the column {quoted(headings['count'])} counts each row's games.")
+    elif "count" not in headings and _looks_tallied(table, header):
+        log.warn(
+            f"{table.file} has one row for each value, as a tally does, but no count column, "
+            "so each row was read as one game. If a column counts games, name it count."
+        )
 
 
 def _looks_tallied(table: Table, header: Header) -> bool:
