@@ -94,8 +94,8 @@ def _draw_bars(axes: Axes, chart: BarChart) -> _Legend:
         bars = axes.bar(places + shift, values, width, yerr=_whiskers(series), color=colour)
         legend.append((bars, _name(series.name)))
     for series, shift in zip(chart.points, _shifts(len(chart.points), 0.7), strict=True):
-        values, style = _finite(series.values), {"fmt": "o", "ms": 4, "color": next(colours)}
-        points = axes.errorbar(places + shift, values, _whiskers(series), capsize=2, **style)
+        at, values, whiskers = places + shift, _finite(series.values), _whiskers(series)
+        points = axes.errorbar(at, values, whiskers, fmt="o", ms=4, capsize=2, color=next(colours))
         legend.append((points, _name(series.name)))
     _name_ticks(axes, chart.categories, _MOST_TICKS)
     return legend
@@ -108,8 +108,9 @@ def _draw_lines(axes: Axes, chart: LineChart) -> _Legend:
     marker = "." if len(x) <= _MOST_MARKED_POINTS else ""
     for index, series in enumerate(chart.lines):
         lap, colour = divmod(index, len(_COLOURS))
-        style = {"marker": marker, "linestyle": "-." if lap else "-", "color": _COLOURS[colour]}
-        legend.append((axes.plot(x, _finite(series.values), **style)[0], _name(series.name)))
+        dashes, values = "-." if lap else "-", _finite(series.values)
+        (line,) = axes.plot(x, values, marker=marker, linestyle=dashes, color=_COLOURS[colour])
+        legend.append((line, _name(series.name)))
         if series.low is not None and series.high is not None:
             low, high = _finite(series.low), _finite(series.high)
             axes.fill_between(x, low, high, color=_COLOURS[colour], alpha=0.18, linewidth=0)
@@ -153,8 +154,9 @@ def _name_ticks(axes: Axes, names: Sequence[str], most: int) -> None:
     step = max(1, math.ceil(len(names) / most))
     shown = [_name(name) for name in names[::step]]
     crowded = len(shown) * (max(map(len, shown), default=0) + 1) > _CHARACTERS_ACROSS
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axes.set_xticks(range(0, len(names), step), shown, fontsize=8 if crowded else 10, **slant)
+    axes.set_xticks(range(0, len(names), step), shown)
+    for label in axes.get_xticklabels() if crowded else ():
+        label.set(fontsize=8, rotation=40, ha="right", rotation_mode="anchor")
 
 
 def _shifts(count: int, width: float) -> NDArray[np.float64]:

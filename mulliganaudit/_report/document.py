@@ -4,10 +4,10 @@ Every string here is plain text. Only the renderers add markup, and they escape 
 card's name can never turn into a tag, a formula or a table cell.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-Numbers = Sequence[float]
+Numbers = Collection[float]  # a list or a NumPy array
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from .._errors import InputError
 from .._files import PathLike, is_file
 from .._version import __version__
 from .document import Block, Bullets, Code, Heading, Paragraph
@@ -23,7 +24,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 _OBSERVATIONS = {"data", "logs"}  # parameters that also take folders and standard input
-_NEVER_INPUTS = {"by", "command", "dataset", "kind", "output", "save", "time", "where"}
+_NEVER_INPUTS = {"by", "command", "kind", "output", "save", "sheet", "time", "where"}
 _MOST_ITEMS_SPELLED = 1_000
 _LONGEST_ARGUMENT = 20_000
 
@@ -35,8 +36,8 @@ class _File:
     state: tuple[int, int] | None
 
     @classmethod
-    def of(cls, path: Path, name: str | None = None) -> "_File":
-        return cls(name or str(path), path.absolute(), _state(path))
+    def of(cls, path: Path, name: str) -> "_File":
+        return cls(name, path.absolute(), _state(path))
 
     def __str__(self) -> str:
         if self.state is None or _state(self.path) != self.state:
@@ -91,7 +92,10 @@ def recorded(command: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
     signature = inspect.signature(command)
 
     @functools.wraps(command)
-    def remembering(*positional: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+    def remembering(*positional: Any, **named: Any) -> _Result:
+        # Such as ``folder.glob("*.csv")``, which looking at would use up.
+        positional = tuple(map(_listed, positional))
+        named = {name: _listed(value) for name, value in named.items()}
         inputs: list[_Input] = []
         spelled = [_spelled(value, inputs) for value in positional]
         spelled += [f"{name}={_spelled(value, inputs)}" for name, value in named.items()]
@@ -107,10 +111,14 @@ def recorded(command: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
     return remembering
 
 
+def _listed(value: object) -> object:
+    return list(value) if isinstance(value, Iterator) and not hasattr(value, "read") else value
+
+
 def _spelled(value: Any, frames: list[_Input]) -> str:
     """An argument as Python. Each DataFrame gets a name, and joins ``frames``."""
     pandas = sys.modules.get("pandas")
-    if pandas and isinstance(value, pandas.DataFrame):
+    if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
         name = f"frame_{len(frames) + 1}" if frames else "frame"
         copies_on_write = int(pandas.__version__.split(".")[0]) >= 3
         frames.append(_Frame(name, value.copy(deep=not copies_on_write)))
@@ -131,30 +139,33 @@ def _spelled(value: Any, frames: list[_Input]) -> str:
     return text if len(text) <= _LONGEST_ARGUMENT else unspelled
 
 
-def _files_in(parameter: str, value: object) -> Iterator[_Input]:
-    if parameter == "dataset" and isinstance(value, str):
-        yield f"The data set {value}, which ships with this version"
-    elif parameter in _NEVER_INPUTS:
+def _files_in(parameter: str, value: Any) -> Iterator[_Input]:
+    if parameter in _NEVER_INPUTS or value is None:
         return
-    elif isinstance(value, list | tuple):
-        for item in value:
-            if isinstance(item, str | os.PathLike):
-                yield from _files_in(parameter, item)
-    elif isinstance(value, str | os.PathLike):
-        if parameter in _OBSERVATIONS:
-            yield from _observation_files(value)
+    for item in value if isinstance(value, list | tuple) else [value]:
+        if not isinstance(item, str | os.PathLike):
+            if parameter in _OBSERVATIONS and not hasattr(item, "iloc"):
+                yield "Data given as an array or a list has no hash"
+                return
+        elif parameter in _OBSERVATIONS or parameter == "dataset":
+            yield from _observation_files(parameter, item)
         else:
-            names = [value] if is_file(value) else map(str.strip, str(value).split(","))
-            yield from (_File.of(Path(name)) for name in names if is_file(name))
+            names = [item] if is_file(item) else map(str.strip, str(item).split(","))
+            yield from (_File.of(Path(name), str(name)) for name in names if is_file(name))
 
 
-def _observation_files(name: PathLike) -> Iterator[_Input]:
-    if is_file(name):
-        yield _File.of(Path(name))
-    elif os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        yield from (_File.of(path) for path in sorted(Path(name).rglob("*")) if path.is_file())
-    else:
-        yield f"{'Standard input' if name == '-' else name}: no hash, because it is a stream"
+def _observation_files(parameter: str, name: PathLike) -> Iterator[_Input]:
+    from .._observations.sources import gather
+
+    try:
+        sources = gather(dataset=str(name)) if parameter == "dataset" else gather(name)
+    except InputError:  # the command itself will say so
+        return
+    for source in sources:
+        if source.path and source.path.is_file():
+            yield _File.of(source.path, source.name)
+        else:
+            yield f"{source.name}: no hash, because it can be read only once"
 
 
 def _state(path: Path) -> tuple[int, int] | None:

@@ -33,6 +33,13 @@ def test_a_report_ends_with_the_version_the_call_and_the_hashes(games):
 
 def test_a_folder_is_hashed_file_by_file():
     assert f"week/games.csv: SHA-256 {HASH}" in study("week").to_markdown()
+    assert f"week/games.csv: SHA-256 {HASH}" in study(Path("week").glob("*")).to_markdown()
+
+
+def test_a_shipped_data_set_is_hashed():
+    shipped = Path(__file__).parents[2] / "datasets" / "gwent-2018.csv"
+    digest = hashlib.sha256(shipped.read_bytes()).hexdigest()
+    assert f"gwent-2018: SHA-256 {digest}" in study(dataset="gwent-2018").to_markdown()
 
 
 def test_a_column_that_is_named_like_a_file_is_no_input():

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._audit.settings import refuse_outcomes
 from ..._errors import InputError, quoted, unknown, whole_number
 from ..._evidence.fits.convergence import Convergence, inference_data
 from ..._evidence.fits.estimates import Estimate
@@ -26,6 +27,7 @@ from ..._observations.tallying import tally_sources
 from ..._report.provenance import recorded
 from ..._report.saving import check_writable
 from ..._report.words import counted
+from ..compare import _rules_of_games
 from .change import change_story
 from .collector import HAND_MODELS, Collector
 from .mixture import mixture_story
@@ -83,10 +85,9 @@ def fit(
     sources = gather(data, tally=tally, dataset=dataset)
     if save is not None:
         _check_save(save, sources)
-    named, hand_models = _models(models, rules)
     columns = [by] if isinstance(by, str) else list(by or ["file"] * (kind == "sources"))
-    options = read_options(
-        rule=named[0] if named else None,
+    options_for = partial(
+        read_options,
         deck=deck,
         lands=lands,
         where=where,
@@ -100,6 +101,11 @@ def fit(
         in_deck=in_deck,
         kept_only=kept_only,
     )
+    if kind == "mixture" and models is None and rules is None:
+        rules = _rules_of_games(sources[0], options_for())
+    named, hand_models = _models(models, rules)
+    options = options_for(rule=named[0] if named else None)
+    refuse_outcomes("A fit", [*(options.labels or ()), *options.where])
     new_collector = partial(
         Collector,
         options,

@@ -16,6 +16,7 @@ from ..._report.words import counted, factor, listed, percent
 from .story import (
     CLEAR,
     LIKELY,
+    STRAYING,
     UNLIKELY,
     Story,
     about_tilts,
@@ -86,11 +87,14 @@ def _when(fit: ChangeFit, periods: Periods) -> tuple[str, str, str]:
 
 
 def _conclusion(fit: ChangeFit, periods: Periods, outcome: str) -> str:
-    log10, evidence = fit.evidence.log10, weighed("a change", fit.evidence)
+    log10, evidence = fit.evidence.log10, weighed("one change", fit.evidence)
+    time, earliest, latest = _when(fit, periods)
+    if fit.check.parts_p is not None and fit.check.parts_p < STRAYING:
+        step = f" The clearest step is from {time} on." if log10 >= LIKELY else ""
+        return f"The behaviour varies over time, in more than a single change.{step} {evidence}"
     if log10 < LIKELY:
         verdict = "show no sign of" if log10 < UNLIKELY else "cannot tell whether there was"
         return f"These games {verdict} a change. {evidence}"
-    time, earliest, latest = _when(fit, periods)
     chance = percent(fit.gap_chances.max(), 0)
     sure = f"chance {chance}" if earliest == latest else f"95% interval {earliest} to {latest}"
     values = {name: number_cells(estimate)[0] for name, estimate in fit.parameters.items()}

@@ -18,7 +18,7 @@ from ..._mulligans.rules import Rule
 from ..._observations.options import ReadLog, ReadOptions
 from ..._observations.rows import Games, HandCounts, Positions, Repeats, Rows, Shuffles
 from ..._shuffles.smoothing import fair_hand_law, power_weights, smoothed_law
-from .outcomes import first_hands, repeats
+from .outcomes import first_hands, lacks_hands, repeats
 
 HAND_MODELS = ("hand-smoothing", "fair")
 _KEYS = ["group", "time", "setup", "outcome", "pattern"]
@@ -48,6 +48,8 @@ class Collector:
         of_hands = isinstance(rows, HandCounts | Shuffles) or (
             isinstance(rows, Games) and not self.rules
         )
+        if isinstance(rows, Games) and not of_hands:
+            _refuse_missing_hands(rows)
         setups, setup, outcome = first_hands(rows, self.options) if of_hands else repeats(rows)
         pattern, patterns = np.zeros(len(rows), int), [()]
         if not of_hands:
@@ -112,7 +114,11 @@ class Collector:
         if impossible.any() and not isinstance(rows, Games):
             line = rows.lines[impossible.argmax()]
             raise at_line(rows.file, line, f"{problem}. Correct the row, or name other --models.")
-        self._without(rows, impossible, problem)
+        if impossible.any():
+            self._without(rows, impossible, problem)
+            self.log.warn(
+                "Games that no model allows were skipped. The true rule may be none of these."
+            )
         pattern = np.full(len(rows), -1)
         # Rounded, so that games which differ only by their cards' names count as one pattern.
         ratios = (logs[~impossible] - peaks[~impossible]).round(10)
@@ -133,6 +139,13 @@ class Collector:
         if scenario is None:
             return np.ones((len(self._rules), 1))
         return np.array([repeat_law(rule, scenario) for rule in self._rules], dtype=float)
+
+
+def _refuse_missing_hands(rows: Games) -> None:
+    for line, game in zip(rows.lines, rows.games, strict=True):
+        if game.kept_only or lacks_hands(game):
+            problem = "the rejected hands were not logged, so no mulligan rule can be fitted"
+            raise at_line(rows.file, line, f"{problem}. Leave out --models and --rules.")
 
 
 def _hand_laws(setup: HandSetup, models: tuple[str, ...]) -> Floats:

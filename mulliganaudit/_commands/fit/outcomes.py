@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..._audit.layout import layout_of
+from ..._deck import Deck
 from ..._evidence.fits.estimates import Integers
 from ..._evidence.fits.tallies import HandSetup
 from ..._mulligans.game import WATCHED_DRAWS, Game
@@ -39,7 +40,7 @@ def first_hands(rows: Rows, options: ReadOptions) -> Outcomes:
         setups = map(HandSetup, *(column[firsts].tolist() for column in columns))
         return objects(list(setups)), setup, rows.hits
     if isinstance(rows, Shuffles):
-        hand = min(options.flags.get("hand") or _USUAL_HAND, len(rows.deck))
+        hand = _usual_hand(rows.deck, options)
         layout = layout_of(rows.deck, hand, options.lands)
         only = HandSetup(layout.size, layout.in_deck(layout.likely_lands), hand, kept_only=False)
         hits = layout.likely_lands[rows.orders[:, :hand]].sum(axis=1)
@@ -59,14 +60,25 @@ def repeats(rows: Rows) -> Outcomes:
     return setups, setup, np.array([len(places) - places.count(0) for places in rows.positions])
 
 
+def lacks_hands(game: Game) -> bool:
+    """Whether it took more mulligans than it shows."""
+    return (game.mulligans or 0) >= len(game.hands) and not game.returned
+
+
 def _first_hand(game: Game, options: ReadOptions) -> tuple[HandSetup, int]:
-    hidden = game.kept_only and (bool(game.mulligans) or game.set_aside)
-    hand = options.flags.get("hand") or _USUAL_HAND if hidden else len(game.hands[0])
+    kept_only = game.kept_only or lacks_hands(game)
+    hand = _usual_hand(game.deck, options) if kept_only else len(game.hands[0])
+    after_mulligan = game.mulligans or game.bottomed or len(game.hands[0]) != hand
+    hidden = kept_only and (after_mulligan or game.set_aside)
     layout = layout_of(game.deck, hand, options.lands if game.lands is None else game.lands)
-    setup = HandSetup(layout.size, layout.in_deck(layout.likely_lands), hand, game.kept_only)
+    setup = HandSetup(layout.size, layout.in_deck(layout.likely_lands), hand, kept_only)
     if hidden:
         return setup, HIDDEN
     return setup, int(layout.likely_lands[[layout.numbers[card] for card in game.hands[0]]].sum())
+
+
+def _usual_hand(deck: Deck, options: ReadOptions) -> int:
+    return min(options.flags.get("hand") or _USUAL_HAND, len(deck))
 
 
 def _game_repeats(game: Game) -> tuple[Scenario | None, int]:

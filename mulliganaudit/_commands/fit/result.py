@@ -1,6 +1,6 @@
 """The result of every fit, and the parts of its document that all fits share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -21,9 +21,9 @@ from ..._report.document import (
     Series,
     Table,
 )
-from ..._report.reading import reading_cautions, skipped_rows
 from ..._report.result import Result
 from ..._report.words import counted
+from ..reading_notes import skipped_blocks
 from .story import Story
 
 POOR_FIT = 0.05
@@ -85,7 +85,7 @@ class Fit(Result):
 
     def _document(self) -> Document:
         story = self._story
-        blocks: list[Block] = [*self._answer(), *reading_cautions(self._log), *story.blocks]
+        blocks: list[Block] = [*self._answer(), *map(Caution, self._log.warnings), *story.blocks]
         blocks += self._predictions()
         for name, group in self.groups.items():
             blocks += [Heading(f"Group {name or '(blank)'}"), *group._answer()]
@@ -96,7 +96,7 @@ class Fit(Result):
             f"{checks.ess:,.0f}, {counted(checks.divergences, 'divergence')}."
         )
         assumed = Bullets([*story.assumptions, sampled, *self._log.notes])
-        blocks += [Heading("Assumptions and method"), assumed, *skipped_rows(self._log)]
+        blocks += [Heading("Assumptions and method"), assumed, *skipped_blocks(self._log)]
         title = f"{story.title}: {counted(self.games, 'game')}"
         return Document(title if self.converged else f"Not converged. {title}", blocks)
 
@@ -144,7 +144,7 @@ class Fit(Result):
         story, check = self._story, self._story.check
         predicted = check.replicates.mean(axis=(0, 1))
         low, high = np.quantile(check.replicates, TAILS, axis=(0, 1), method="nearest")
-        rows: Sequence[Sequence[str]] = [
+        rows = [
             [name, f"{seen:,}", f"{mean:,.1f}", f"{least:,} to {most:,}"]
             for name, seen, mean, least, most in zip(
                 story.outcomes, check.observed, predicted, low, high, strict=True

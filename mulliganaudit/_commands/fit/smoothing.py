@@ -4,7 +4,14 @@ import numpy as np
 
 from ..._errors import InputError
 from ..._evidence.fits.sampling import Sampler
-from ..._evidence.fits.smoothing import CANDIDATES, MEAN_STRENGTH, SmoothingFit, fit_smoothing
+from ..._evidence.fits.smoothing import (
+    CANDIDATES,
+    MEAN_STRENGTH,
+    Smoothing,
+    SmoothingFit,
+    fit_smoothing,
+    sample_smoothing,
+)
 from ..._evidence.fits.tallies import Tally
 from ..._limits import MAX_SMOOTHED_HAND
 from ..._observations.rows import HIDDEN
@@ -29,7 +36,8 @@ _SETTLED = 0.9  # the chance from which one number of candidates is named
 
 def smoothing_story(tally: Tally, sampler: Sampler) -> Story:
     _check(tally)
-    fit = fit_smoothing(tally, sampler)
+    model = Smoothing(tally)
+    fit, (chains, check) = fit_smoothing(model), sample_smoothing(model, sampler)
     chances = ", ".join(f"{n}: {percent(chance, 0)}" for n, chance in fit.candidate_chances.items())
     cautions, unidentified = _missing_hands(tally), []
     if max(fit.candidate_chances.values()) < _SETTLED:
@@ -50,7 +58,10 @@ def smoothing_story(tally: Tally, sampler: Sampler) -> Story:
         title="Hand smoothing",
         conclusion=_conclusion(fit, tally),
         cautions=cautions,
-        blocks=_figures(fit, tally),
+        blocks=[
+            *_figures(fit, tally),
+            posterior_chart("The strength of the pull", "Strength", {"": chains.draws["strength"]}),
+        ],
         assumptions=[
             "The client deals several fair hands and picks one with weight exp(-strength x d^2), "
             "where d is how far its lands are from the deck's average. A strength of 0 is a fair "
@@ -71,8 +82,8 @@ def smoothing_story(tally: Tally, sampler: Sampler) -> Story:
             },
         },
         evidence=fit.evidence,
-        check=fit.check,
-        chains=fit.chains,
+        check=check,
+        chains=chains,
         outcome="Lands",
         hidden_outcome=tally.kept_only,
     )
@@ -111,8 +122,8 @@ def _missing_hands(tally: Tally) -> list[str]:
         f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the first "
         "hand was rejected and is missing. The fit assumes that these were dealt like the rest, "
         "and nothing about which hands players keep: a missing hand may have held any number of "
-        "lands. Each interval covers all that some keep policy allows, so more games will not "
-        "close it, and a mean within it owes much to the prior and to the model's shape."
+        "lands. Each interval covers all the smoothing that some keep policy allows, so more "
+        "games may not close it. Where the truth lies within it, the data cannot say."
     ]
 
 
@@ -133,7 +144,7 @@ def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
         verdict = "show no sign of" if log10 < UNLIKELY else "cannot tell whether there is"
         return f"These hands {verdict} smoothing. {evidence} If there is any, then with {share}"
     if tally.kept_only:
-        evidence = evidence.replace("a factor of", "a factor, whatever players keep, of at least")
+        evidence = f"{evidence.removesuffix('.')}, whichever hands the players keep."
     likeliest, chance = max(fit.candidate_chances.items(), key=lambda item: item[1])
     candidates = f", from {likeliest} candidates" if chance >= _SETTLED else ""
     return (
@@ -166,5 +177,4 @@ def _figures(fit: SmoothingFit, tally: Tally) -> list[Block]:
             bars=[Series(seen_name.lower(), 100 * seen)],
             points=[Series("dealt, by the fit", mean, low, high), Series("fair", 100 * fair)],
         ),
-        posterior_chart("The strength of the pull", "Strength", {"": fit.chains.draws["strength"]}),
     ]

@@ -13,10 +13,10 @@ from ..._evidence.fits.predictive import PredictiveCheck
 from ..._evidence.fits.tallies import HandSetup, Tally
 from ..._report.document import Block, LineChart, Series
 from ..._report.words import factor, listed, percent
-from ..plan.result import described
 
 # Base-10 logarithms of Bayes factors.
 CLEAR, LIKELY, UNLIKELY = 2.0, 1.0, -0.5
+STRAYING = 0.005  # a predictive p for the periods that overrules the story of one change or none
 _BINS = 30
 
 
@@ -101,7 +101,7 @@ def commonest_setup(tally: Tally) -> str:
     setup = tally.setups[tally.commonest]
     if isinstance(setup, HandSetup):
         return f"{setup.in_deck} lands in {setup.deck_size} cards and a hand of {setup.hand}"
-    return "no card sent back" if setup is None else described(setup)
+    return "no card sent back" if setup is None else str(setup)
 
 
 def about_setups(tally: Tally) -> list[str]:

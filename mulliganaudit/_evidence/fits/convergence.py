@@ -8,7 +8,6 @@ import numpy as np
 
 from ..._version import __version__
 from .estimates import Chains
-from .generations import arviz, from_groups
 from .predictive import PredictiveCheck
 
 # The thresholds of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).
@@ -27,6 +26,8 @@ class Convergence:
 
     @classmethod
     def of(cls, chains: Chains) -> Self:
+        from .generations import arviz, from_groups
+
         columns = [
             column.astype(float)
             for values in chains.draws.values()
@@ -52,6 +53,8 @@ class Convergence:
 
 
 def inference_data(chains: Chains, check: PredictiveCheck, outcomes: list[str]) -> Any:
+    from .generations import from_groups
+
     groups = {
         "posterior": chains.draws,
         "sample_stats": chains.statistics,

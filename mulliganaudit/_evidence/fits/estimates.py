@@ -88,6 +88,12 @@ class Grid:
     def masses(self) -> Floats:
         return softmax(self.log_masses)
 
+    @property
+    def moments(self) -> tuple[float, float]:
+        """The mean and the standard deviation."""
+        mean = self.masses @ self.points
+        return float(mean), float(np.sqrt(self.masses @ (self.points - mean) ** 2))
+
 
 def log_mean(logs: Floats) -> float:
     return float(logsumexp(logs) - np.log(len(logs)))

@@ -44,6 +44,12 @@ class Mixture:
         likelihood = np.log(np.exp(log_shares) @ self.likelihoods.T) @ self.games
         return likelihood + log_shares @ self.prior + log_norm
 
+    def grid(self) -> Grid:
+        """Of the log odds, for two models."""
+        return Grid.over(
+            lambda at: self.log_density(at[:, None]), -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS
+        )
+
     def standardised(self) -> tuple[Density, Floats, Floats]:
         """The density of u, where the log odds are ``mode + scale @ u``; the mode; the scale."""
         mode = minimize(
@@ -104,11 +110,7 @@ def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> Mixture
         log10 = (log_total - pure.max()) / np.log(10)
         evidence = smc_evidence = Evidence(log10, rival, "SMC", error / np.log(10))
     if len(mode) == 1:
-        grid = Grid.over(
-            lambda log_odds: mixture.log_density(log_odds[:, None]),
-            -_WIDEST_LOG_ODDS,
-            _WIDEST_LOG_ODDS,
-        )
+        grid = mixture.grid()
         log_total = grid.log_total
         evidence = Evidence((log_total - pure.max()) / np.log(10), rival)
         if len(alike) == 2:

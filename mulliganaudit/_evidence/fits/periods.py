@@ -1,6 +1,7 @@
 """The values of a time column, put in order and gathered into periods."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -14,6 +15,7 @@ from .estimates import Integers
 _VERSION_COLUMN = re.compile("patch|version|build|release")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d\d)(?!\d)")
 _MONTH_NAME = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE)
+_YEARLESS_DATE = re.compile(rf"{_MONTH_NAME.pattern}|^\d\d?[/-]\d\d?\b", re.IGNORECASE)
 _DIGITS = re.compile("[0-9]{1,18}")
 
 
@@ -85,9 +87,9 @@ def _other_dates(column: str, labels: list[str]) -> Any:
 def _numbered_ranks(column: str, labels: Sequence[str]) -> Integers:
     """Such as "week 9" and "week 10", or 1.9 and 1.10.2: alike but for their numbers."""
     shapes = [re.sub(r"#(\.#)+", "#", _DIGITS.sub("#", label.casefold())) for label in labels]
-    usual = max(set(shapes), key=shapes.count) if len(set(shapes)) < 100 else shapes[0]
+    usual = Counter(shapes).most_common(1)[0][0]
     for label, shape in zip(labels, shapes, strict=True):
-        if shape != usual or "#" not in shape or _MONTH_NAME.search(label):
+        if shape != usual or "#" not in shape or _YEARLESS_DATE.search(label):
             raise InputError(
                 f"Cannot place {quoted(label)} in time among the values of {column}. Use numbers, "
                 "dates such as 2024-02-01, or one pattern such as 'week 3'. To compare groups "

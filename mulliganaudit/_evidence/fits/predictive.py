@@ -53,10 +53,10 @@ class PredictiveCheck:
 
     @property
     def p(self) -> float:
-        """Of the worse check, by Bonferroni's rule."""
+        """Of the worse check, allowing for there being two."""
         if self.parts_p is None:
             return self.totals_p
-        return min(1.0, 2 * min(self.totals_p, self.parts_p))
+        return 1 - (1 - min(self.totals_p, self.parts_p)) ** 2
 
 
 def _parts_distances(residuals: Floats, laws: Floats, counts: Counts, features: Floats) -> Floats:

@@ -8,21 +8,15 @@ Carlo with a fixed path gives several times the effective draws that NUTS does, 
 matrix.
 """
 
-import logging
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pytensor
-import pytensor.tensor as pt
 from numpy.typing import NDArray
 
 from ..._progress import progress
 from .estimates import Floats, Integers, log_mean
-from .generations import DifferentiableOp, pymc
 
 Density = Callable[[Floats], tuple[float, Floats]]  # a logarithm and its gradient
 Branches = Callable[
@@ -47,10 +41,12 @@ class Sampler:
 
     def sample(self, density: Density, dimensions: int) -> tuple[Floats, dict[str, NDArray]]:
         """Points [chain, draw, dimension], and the sampler's statistics."""
+        from .generations import DensityOp, pymc, quiet_model  # takes seconds
+
         steps = CHAINS * (_TUNING_STEPS + self.draws)
-        with _quiet_model(), progress("Sampling", steps) as advance:
+        with quiet_model(), progress("Sampling", steps) as advance:
             point = pymc.Flat("point", shape=dimensions)
-            pymc.Potential("density", _DensityOp(density)(point)[0])
+            pymc.Potential("density", DensityOp(density)(point)[0])
             trace = pymc.sample(
                 self.draws,
                 tune=_TUNING_STEPS,
@@ -75,11 +71,13 @@ class Sampler:
 
     def log_integral(self, density: Density, dimensions: int) -> tuple[float, float]:
         """By sequential Monte Carlo, with the standard error that independent runs give."""
-        with _quiet_model():
+        from .generations import DensityOp, pymc, quiet_model
+
+        with quiet_model():
             # The start needs heavier tails than the target has.
             point = pymc.Logistic("point", shape=dimensions)
             start = pymc.logp(pymc.Logistic.dist(), point).sum()
-            pymc.Potential("density", _DensityOp(density)(point)[0] - start)
+            pymc.Potential("density", DensityOp(density)(point)[0] - start)
             trace = pymc.sample_smc(_SMC_PARTICLES, chains=_SMC_RUNS, **self._settings())
         # Each run lists its stages, and only the last stage has a value.
         stages = trace.sample_stats["log_marginal_likelihood"].values.ravel()
@@ -103,31 +101,3 @@ def summed(branches: Branches) -> Density:
         return logs.max() + np.log(shares.sum()), shares @ gradients / shares.sum()
 
     return density
-
-
-class _DensityOp(DifferentiableOp):
-    itypes = (pt.dvector,)
-    otypes = (pt.dscalar, pt.dvector)
-
-    def __init__(self, density: Density) -> None:
-        self.density = density
-
-    def perform(self, node: object, inputs: list[Floats], outputs: list[list]) -> None:
-        value, gradient = self.density(inputs[0])
-        outputs[0][0], outputs[1][0] = np.asarray(value, dtype=float), gradient
-
-
-@contextmanager
-def _quiet_model() -> Iterator[None]:
-    """What PyMC would log, the convergence check says in the result."""
-    logger = logging.getLogger("pymc")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
-    uncompiled = pytensor.config.change_flags(cxx="", mode="FAST_COMPILE")
-    try:
-        with uncompiled, warnings.catch_warnings(), pymc.Model(model=None):
-            warnings.simplefilter("ignore", RuntimeWarning)  # overflow, in a step that is rejected
-            warnings.filterwarnings("ignore", "More chains")  # SMC's stages are taken for draws
-            yield
-    finally:
-        logger.setLevel(level)

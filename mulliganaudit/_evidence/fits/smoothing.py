@@ -8,6 +8,7 @@ parameters best. It is flat over all that the kept hands leave open, and assumes
 """
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -40,8 +41,6 @@ class SmoothingFit:
     shares: list[Estimate]
     saturated: bool
     evidence: Evidence
-    check: PredictiveCheck
-    chains: Chains
 
 
 class Smoothing:
@@ -54,6 +53,7 @@ class Smoothing:
     def __init__(self, tally: Tally) -> None:
         counts = tally.counts()
         setups: list[HandSetup] = [tally.setups[index] for index in counts.setup]
+        self.hand = setups[0].hand
         keys = [-1 if setup.kept_only and row else row for row, setup in enumerate(setups)]
         members = np.equal.outer(list(dict.fromkeys(keys)), keys)
         self.kept_only = members @ np.array([setup.kept_only for setup in setups])
@@ -67,7 +67,8 @@ class Smoothing:
 
     def laws(self, branch: int, log_strength: Floats) -> Floats:
         """Of the hand dealt, [..., pool, lands], with ``CANDIDATES[branch]`` candidates."""
-        return softmax(self._curves[branch](np.clip(log_strength, *_TABULATED[[0, -1]])), axis=-1)
+        laws = np.exp(self._curves[branch](log_strength.clip(_TABULATED[0], _TABULATED[-1])))
+        return laws / laws.sum(axis=-1, keepdims=True)
 
     def kept(self, laws: Floats) -> Floats:
         """The likeliest chances that a hand is dealt and kept: none is above that of its deal.
@@ -94,14 +95,15 @@ class Smoothing:
     def log_density(self, branch: int, log_strength: Floats) -> Floats:
         return self.log_likelihood(self.laws(branch, log_strength)) + _log_prior(log_strength)
 
-    def standardised(
-        self, branches: list[int], grids: list[Grid]
-    ) -> tuple[Branches, Floats, Floats]:
+    @cached_property
+    def grids(self) -> list[Grid]:
+        """Of the log strength, for each number of candidates."""
+        densities = (partial(self.log_density, branch) for branch in range(len(CANDIDATES)))
+        return [Grid.over(density, _WEAKEST, _TABULATED[-1]) for density in densities]
+
+    def standardised(self, branches: list[int]) -> tuple[Branches, Floats, Floats]:
         """Densities of u, where a branch's log strength is ``centre + scale * u``; and those."""
-        centres = np.array([grid.masses @ grid.points for grid in grids])
-        scales = np.sqrt(
-            [g.masses @ (g.points - c) ** 2 for g, c in zip(grids, centres, strict=True)]
-        )
+        centres, scales = np.transpose([self.grids[branch].moments for branch in branches])
         step = 1e-3  # of a central difference, in posterior standard deviations
 
         def densities(point: Floats) -> tuple[Floats, Floats]:
@@ -125,12 +127,9 @@ class Smoothing:
         )
 
 
-def fit_smoothing(tally: Tally, sampler: Sampler) -> SmoothingFit:
-    model = Smoothing(tally)
-    grids = [
-        Grid.over(lambda at, branch=branch: model.log_density(branch, at), _WEAKEST, _TABULATED[-1])
-        for branch in range(len(CANDIDATES))
-    ]
+def fit_smoothing(model: Smoothing) -> SmoothingFit:
+    """By quadrature."""
+    grids = model.grids
     log_totals = np.array([grid.log_total for grid in grids])
     log_factor = (
         log_mean(log_totals) - model.log_likelihood(model.fair) - model.log_cost_of_policy()
@@ -152,25 +151,19 @@ def fit_smoothing(tally: Tally, sampler: Sampler) -> SmoothingFit:
 
     chances = masses.sum(axis=1)
     ends = [*CANDIDATES[np.searchsorted(chances.cumsum(), TAILS)], *CANDIDATES[covered.any(axis=1)]]
-    hand = tally.setups[tally.commonest].hand
-    chains, check = _sample(model, grids, sampler, hand)
     return SmoothingFit(
         strength=estimate(np.exp(log_strengths)),
         candidates=Estimate(float(chances @ CANDIDATES), float(min(ends)), float(max(ends))),
         candidate_chances=dict(zip(CANDIDATES.tolist(), chances.tolist(), strict=True)),
-        shares=[estimate(laws[..., 0, lands]) for lands in range(hand + 1)],
+        shares=[estimate(laws[..., 0, lands]) for lands in range(model.hand + 1)],
         saturated=bool((plausible & (log_strengths > _TABULATED[-2])).any()),
         evidence=Evidence(float(log_factor / np.log(10)), "a fair deal", method),
-        check=check,
-        chains=chains,
     )
 
 
-def _sample(
-    model: Smoothing, grids: list[Grid], sampler: Sampler, hand: int
-) -> tuple[Chains, PredictiveCheck]:
-    branches = np.flatnonzero(softmax([grid.log_total for grid in grids]) > 1e-9).tolist()
-    densities, centres, scales = model.standardised(branches, [grids[b] for b in branches])
+def sample_smoothing(model: Smoothing, sampler: Sampler) -> tuple[Chains, PredictiveCheck]:
+    branches = np.flatnonzero(softmax([grid.log_total for grid in model.grids]) > 1e-9).tolist()
+    densities, centres, scales = model.standardised(branches)
     points, chosen, statistics = sampler.sample_over(densities, 1)
     log_strengths = centres[chosen] + scales[chosen] * points[..., 0]
     laws = np.empty((*chosen.shape, *model.games.shape))
@@ -179,9 +172,9 @@ def _sample(
     draws = {
         "strength": np.exp(log_strengths),
         "candidates": CANDIDATES[branches][chosen],
-        "shares": laws[..., 0, : hand + 1],
+        "shares": laws[..., 0, : model.hand + 1],
     }
-    chains = Chains(draws, statistics, {"shares": ("lands", list(map(str, range(hand + 1))))})
+    chains = Chains(draws, statistics, {"shares": ("lands", list(map(str, range(model.hand + 1))))})
 
     games, seen = model.games, model.kept(laws)
     if model.kept_only.any():  # hidden hands are one more outcome

@@ -63,8 +63,10 @@ class Splits:
         laws = likelihood(tilts)[1]
         information = likelihood.information(laws)
         pull = likelihood.gradient(laws) + _times(information, tilts)
-        shrink = np.linalg.inv(_IDENTITY + scales[..., None] ** 2 * information)
-        spread = np.linalg.inv(_IDENTITY + (shrink @ information).sum(axis=1, keepdims=True))
+        shrink: Floats = np.linalg.inv(_IDENTITY + scales[..., None] ** 2 * information)
+        spread: Floats = np.linalg.inv(
+            _IDENTITY + (shrink @ information).sum(axis=1, keepdims=True)
+        )
         return cls(
             likelihood,
             scales,

@@ -46,7 +46,7 @@ class Tally:
 
     cells: pd.DataFrame
     setups: Sequence[Any]
-    models: Sequence[str]
+    models: list[str]
     laws: Floats
     patterns: Floats
 

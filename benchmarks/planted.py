@@ -1,0 +1,102 @@
+"""Generated games with known parameters, and whether the fits' intervals cover those.
+
+Hands are smoothed by dealing the candidates, and sources and periods differ by being different
+mixtures of two Gwent models. So none of these tables comes from the formulas that are fitted.
+"""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+import mulliganaudit
+from mulliganaudit._commands.fit.collector import HAND_MODELS, Collector
+from mulliganaudit._evidence.fits.change import log_gap_factors
+from mulliganaudit._evidence.fits.estimates import TAILS, Estimate, log_mean
+from mulliganaudit._evidence.fits.mixture import Mixture
+from mulliganaudit._evidence.fits.parts import Parts
+from mulliganaudit._evidence.fits.smoothing import Smoothing, fit_smoothing
+from mulliganaudit._evidence.fits.tallies import Tally
+from mulliganaudit._observations.options import ReadLog
+from mulliganaudit._observations.sources import gather, read_options
+from mulliganaudit._observations.tallying import tally_sources
+
+M1 = np.array([1716, 2340, 793, 64]) / 4913
+M2 = np.array([286, 234, 39, 1]) / 560
+Random = np.random.Generator
+
+
+def repeats(random: Random, shares_of_m1: list[float], games: int) -> pd.DataFrame:
+    """A batch of so many games for each share."""
+    counts = [random.multinomial(games, share * M1 + (1 - share) * M2) for share in shares_of_m1]
+    table = pd.DataFrame(counts, columns=[f"repeats_{number}" for number in range(4)])
+    return table.assign(batch=range(len(table)))
+
+
+def mean_repeats(share_of_m1: float) -> float:
+    return float((share_of_m1 * M1 + (1 - share_of_m1) * M2) @ np.arange(4))
+
+
+def hands(
+    random: Random,
+    games: int,
+    strength: float = 0.0,
+    candidates: int = 1,
+    lands: int = 17,
+    keep: list[float] | None = None,
+) -> pd.DataFrame:
+    """Hand counts from 40 cards. ``keep`` is the chance of keeping 0, 1, 2... lands."""
+    offered = random.hypergeometric(lands, 40 - lands, 7, (games, candidates))
+    appeal = -strength * (offered - 7 * lands / 40) ** 2 + random.gumbel(size=offered.shape)
+    hits = offered[np.arange(games), appeal.argmax(axis=1)].astype(object)
+    if keep:
+        hits[random.random(games) >= np.take(keep, hits.astype(int))] = "rejected"
+    table = pd.Series(hits, name="hits").value_counts(sort=False).reset_index()
+    return table.assign(deck_size=40, in_deck=lands, hand=7, kept_only=bool(keep))
+
+
+def tally_of(table: pd.DataFrame, by: tuple[str, ...] = ()) -> Tally:
+    options = read_options(labels=by)
+    collector = partial(Collector, options, by, None, (), patterns=True)
+    return tally_sources(gather(table), options, ReadLog(), collector).tally(HAND_MODELS)
+
+
+def covers(estimate: Estimate, truth: float) -> bool:
+    return estimate.low <= truth <= estimate.high
+
+
+def mixture_covers(random: Random) -> bool:
+    share = random.random()
+    games = repeats(random, [share], 2000).to_numpy(float)[0, :4]
+    grid = Mixture(np.column_stack([M1, M2]), games, np.ones(2)).grid()
+    return covers(Estimate.of(expit(grid.points), grid.masses), share)
+
+
+def smoothing_covers(random: Random, keep: list[float] | None = None) -> tuple[bool, bool]:
+    """The strength, and the number of candidates."""
+    strength, candidates = random.exponential(2), random.integers(2, 6)
+    fit = fit_smoothing(Smoothing(tally_of(hands(random, 3000, strength, candidates, keep=keep))))
+    return covers(fit.strength, strength), covers(fit.candidates, candidates)
+
+
+def date_of_change(random: Random, shares_of_m1: list[float]) -> tuple[float, int, int]:
+    """The log10 Bayes factor, and the interval for the first batch after the change."""
+    tally = tally_of(repeats(random, shares_of_m1, 60), by=("batch",))
+    logs = log_gap_factors(Parts(tally, tally.cells["group"].astype(int).to_numpy()))
+    early, late = np.searchsorted(np.cumsum(np.exp(logs - log_mean(logs))) / len(logs), TAILS)
+    return log_mean(logs) / np.log(10), early + 1, late + 1
+
+
+def date_covers(random: Random) -> bool:
+    before = random.integers(1, 30)
+    _, early, late = date_of_change(random, [1.0] * before + [0.0] * (30 - before))
+    return early <= before <= late
+
+
+def sources_cover(random: Random, sources: int, draws: int) -> tuple[list[bool], bool]:
+    """Each source's mean; and whether the fit converged."""
+    shares = random.beta(3, 3, sources).tolist()
+    fit = mulliganaudit.fit("sources", repeats(random, shares, 800), by="batch", draws=draws)
+    means = [fit.parameters[f"mean[{batch}]"] for batch in range(sources)]
+    return list(map(covers, means, map(mean_repeats, shares))), fit.converged

@@ -1,0 +1,166 @@
+"""``fit`` as its users call it. Chains are short wherever quadrature gives the answer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks import planted
+from mulliganaudit import fit
+
+pytestmark = pytest.mark.pymc
+GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(2)
+
+
+def prose(result):
+    return " ".join(repr(result).split())
+
+
+def test_the_gwent_mixture_matches_the_reference_by_every_method(cli, tmp_path):
+    from mulliganaudit._evidence.fits.generations import arviz
+
+    run = cli("fit", "mixture", *GWENT, "--smc", "--json", "--save", tmp_path / "draws.nc")
+    found = run.json
+    weight = found["parameters"]["weight"]
+    assert weight["mean"] == pytest.approx(0.8341, abs=5e-5)
+    assert (weight["low"], weight["high"]) == pytest.approx((0.636, 0.986), abs=5e-4)
+    assert found["log10_bayes_factor"] == pytest.approx(-0.2241, abs=5e-5)
+    assert found["converged"] is True
+    smc = found["smc"]
+    assert 0 < smc["standard_error"] < 0.02
+    assert smc["log10_bayes_factor"] == pytest.approx(-0.2241, abs=3 * smc["standard_error"])
+    saved = arviz.from_netcdf(tmp_path / "draws.nc")
+    draws = saved.posterior["weight"].values
+    assert draws.shape == (4, 1000)
+    assert [draws.mean(), np.quantile(draws, 0.025)] == pytest.approx([0.8341, 0.636], abs=0.02)
+    assert saved.observed_data["games"].values.tolist() == [197, 217, 73, 13]
+
+
+def test_a_fit_that_has_not_converged_says_so_first(cli):
+    run = cli("fit", "mixture", *GWENT, "--draws", 10)
+    assert run.out.startswith("Not converged.")
+    assert run.out.index("has not converged") < run.out.index("83.4%")
+
+
+def test_models_that_are_alike_are_said_to_be_unidentified(random):
+    table = planted.repeats(random, [0.6], 10**6)
+    result = fit("mixture", table, models="gwent-m1,gwent-m2,gwent-m3", draws=100)
+    assert result.unidentified == ("weight[gwent-m2]", "weight[gwent-m3]")
+    assert planted.covers(result.parameters["weight"], 0.6)
+    assert result.parameters["weight[gwent-m2]"].high > 0.35
+    assert "no number of such games" in prose(result)
+
+
+def test_smc_gives_the_evidence_for_three_models():
+    m1b = np.array([1716, 1872, 481, 27]) / 4096
+    shares = np.random.default_rng(0).dirichlet([1, 1, 1], 400_000)
+    games = [40, 39, 15, 6]
+    ratios = np.exp(np.log(shares @ [planted.M1, m1b, planted.M2] / planted.M1) @ games)
+    found = fit("mixture", tally=games, models="gwent-m1,gwent-m1b,gwent-m2", draws=10).to_dict()
+    assert (found["method"], found["rival"]) == ("SMC", "pure gwent-m1")
+    error = 4 * found["standard_error"]
+    assert found["log10_bayes_factor"] == pytest.approx(np.log10(ratios.mean()), abs=error)
+
+
+def test_whole_games_are_fitted_by_their_mulligans(cli, tmp_path):
+    files = []
+    for rule, games in (("london", 300), ("london-no-shuffle", 100)):
+        files.append(tmp_path / f"{rule}.jsonl")
+        deck = "Island=10,Forest=10," + ",".join(f"Spell {number}=1" for number in range(40))
+        cli(
+            "simulate",
+            "--rules",
+            rule,
+            "--deck",
+            deck,
+            "--games",
+            games,
+            "--output",
+            files[-1],
+            "--seed",
+            games,
+        )
+    mixture = fit("mixture", files, models="london,london-no-shuffle", draws=10)
+    assert planted.covers(mixture.parameters["weight"], 0.75)
+    assert mixture.to_dict()["log10_bayes_factors"]["london-no-shuffle"] is None
+    assert fit("sources", files, rules="london", draws=10).findings["differ"]
+    assert not fit("sources", files, draws=10).findings["differ"]  # their first hands are alike
+
+
+def test_smoothing_is_recovered_in_its_own_group_and_the_sampler_agrees(random):
+    smoothed, fair = planted.hands(random, 500_000, 1.36, 3), planted.hands(random, 50_000)
+    table = pd.concat([smoothed.assign(mode="one"), fair.assign(mode="three")])
+    result = fit("smoothing", table, by="mode", draws=150)
+    one, three = result.groups["one"], result.groups["three"]
+    assert planted.covers(one.parameters["strength"], 1.36)
+    assert one.findings["candidate_probabilities"][3] > 0.9
+    draws = one.inference_data.posterior["strength"].values
+    assert draws.mean() == pytest.approx(one.parameters["strength"].mean, abs=draws.std() / 3)
+    assert three.log10_bayes_factor < -1
+    assert result.fit_p < 0.01 < min(one.fit_p, three.fit_p)  # pooled, they are no smoother at all
+    assert set(result.to_frame()["group"].dropna()) == {"one", "three"}
+
+
+def test_smoothing_of_the_stx_file_stays_within_what_it_allows(real_data):
+    folder = real_data / "17lands"
+    result = fit("smoothing", folder / "stx-2021.csv.gz", lands=folder / "stx-lands.txt", draws=10)
+    assert result.findings["deck"] == {"deck_size": 40, "in_deck": 17, "hand": 7}
+    assert 0.525 < result.parameters["share[3]"].mean < 0.615
+    assert result.log10_bayes_factor > 100
+    assert "candidates" in result.unidentified
+    assert "nothing about which hands players keep" in prose(result)
+
+
+def test_the_means_of_sources_are_covered(random):
+    covered, converged = planted.sources_cover(random, 40, draws=500)
+    assert sum(covered) >= 35
+    assert converged
+
+
+def test_the_odd_source_is_named_and_another_deck_is_not_odd(random):
+    decks = {"ann": 13, "bob": 17, "cy": 21, "dee": 17}
+    table = pd.concat(
+        planted.hands(random, 2000, 0.5 * (name == "dee"), 3, lands).assign(player=name)
+        for name, lands in decks.items()
+    )
+    assert fit("sources", table, by="player", draws=10).findings["odd_source"] == "dee"
+    others = fit("sources", table[table["player"] != "dee"], by="player", draws=10)
+    assert others.log10_bayes_factor < -1
+
+
+def test_a_planted_date_is_found_in_shuffled_rows(random):
+    days = pd.date_range("2024-01-01", periods=40)
+    table = pd.concat(
+        planted.hands(random, 400, 1.36 * (day >= days[23]), 3).assign(day=day) for day in days
+    )
+    result = fit("change", table.sample(frac=1, random_state=0), time="day", draws=500)
+    assert [result.findings[key] for key in ("time", "time_low", "time_high")] == ["2024-01-24"] * 3
+    assert planted.covers(result.parameters["spread_before"], 1.2032)  # hypergeometric
+    assert result.parameters["spread_after"].high < 0.8
+    assert result.converged
+
+
+def test_a_fault_that_came_and_went_is_not_given_one_date(random):
+    table = planted.repeats(random, [0] * 5 + [1] * 3 + [0] * 5, 2000)
+    assert "in more than a single change" in prose(fit("change", table, time="batch", draws=100))
+
+
+def test_best_of_three_hands_did_not_change(real_data):
+    where = {"mode": "best-of-three"}
+    result = fit("change", real_data / "arena-hand-counts.csv", time="date", where=where, draws=500)
+    assert (result.findings["changed"], result.findings["time"]) == (False, None)
+    assert result.findings["probability_of_change"] < 0.01
+    assert result.converged
+    assert result.fit_p > 0.05
+
+
+def test_a_seed_fixes_the_draws():
+    first, again, other = (
+        fit("sources", dataset="gwent-2018", by="batch", draws=10, seed=seed).to_dict()
+        for seed in (1, 1, 2)
+    )
+    assert first == again != other

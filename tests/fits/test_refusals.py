@@ -1,0 +1,32 @@
+import pytest
+
+HANDS = "deck_size,in_deck,hand,hits,won,day\n40,17,7,3,yes,1\n40,17,7,2,no,1\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ("mixtures --tally 1,2,3,4", "Did you mean 'mixture'"),
+        ("mixture --tally 1,2,3,4 --models gwent-m1", "two models or more"),
+        ("mixture --tally 1,2,3,4 --models force-of-will,london-no-shuffle", "allows this game"),
+        ("mixture --tally 1,2,3,4 --draws 1000000000", "--draws must be"),
+        ("mixture --tally 1,2,3,1000000000000", "at most 10,000,000,000 games"),
+        ("mixture --tally 1,2,3,4 --save absent/draws.nc", "no folder"),
+        ("mixture hands.csv --save hands.csv", "one of the inputs"),
+        ("mixture hands.csv --models gwent-m1,gwent-m2", "nothing about a mulligan rule"),
+        ("mixture hands.csv --kept-only", "Use `fit smoothing`"),
+        ("smoothing --tally 1,2,3,4", "fitted to opening hands"),
+        ("smoothing hands.csv --kept-only", "no record of a rejected one"),
+        ("sources hands.csv", "only one source"),
+        ("sources hands.csv --by won", "depends on the cards"),
+        ("change hands.csv", "needs --time"),
+        ("change hands.csv --time dya", "Did you mean 'day'"),
+        ("change hands.csv --time day", "the same day"),
+    ],
+)
+def test_what_cannot_be_fitted_is_refused(cli, tmp_path, monkeypatch, arguments, problem):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hands.csv").write_text(HANDS)
+    run = cli("fit", *arguments.split())
+    assert (run.code, run.out) == (2, "")
+    assert problem in run.err
