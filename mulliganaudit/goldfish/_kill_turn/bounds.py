@@ -17,18 +17,20 @@ from scipy.sparse import csr_array, vstack
 from ..._jit import cores, kernel
 from ..._limits import MAX_KILL_TURN_MOVES
 from .._format import OutOfReach
-from .._multisets import count_up_to, listing, numbers, orders
+from .._multisets import orders
 from .automaton import FIRST_RUNNING, Automaton
 from .deals import Deal, Floats
-from .policy import DRAW
+from .numbering import Numbering
+from .policy import DRAW, blank_rows
 from .unfolding import Situations, unfold
 
 Decks = NDArray[np.uint8]  # counts, by deck and card
 DealsFor = Callable[[NDArray[np.int64]], list[Deal]]  # given the most copies of each card
 
-_EXTRA_CARDS = 3  # drawn or found beyond one a turn; a game that takes more counts as won at once
-_LANES = 32  # decks evaluated side by side: few enough for their chances to stay in the cache
-_BATCH_COSTS = 400_000  # rows times decks in one piece of work
+_CARDS_A_TURN = 3  # drawn or found; a game that takes more than that in all counts as won at once
+_MOST_CARDS = 90  # in all, which keeps falling factorials within a float
+_BATCH = 128  # decks evaluated side by side,
+_BATCH_VALUES = 20_000_000  # or fewer if their rows and terms would be more than this
 
 
 class _DependsOnCount(Exception):
@@ -51,7 +53,7 @@ class Sieve:
             for count in np.unique(counts):
                 bounds[counts == count] = self.bounds(decks[counts == count], horizon, advance)
             return bounds
-        size = _LANES * max(1, _BATCH_COSTS // (_LANES * costs.terms.shape[0]))
+        size = min(_BATCH, 1 + _BATCH_VALUES // len(costs))
         batches = [decks[start : start + size] for start in range(0, len(decks), size)]
         found = []
         with ThreadPoolExecutor(cores()) as pool:
@@ -72,23 +74,27 @@ class _Costs:
         self._copies, self._size = decks.max(axis=0).astype(np.int64), int(decks[0].sum())
         self._varying = np.flatnonzero(decks.min(axis=0) < self._copies)
         self.deals = sieve.deals_for(self._copies)
-        most_seen = int(self.deals[0].hands[0].sum()) + 1 + horizon + _EXTRA_CARDS
-        self._width = count_up_to(len(self._copies), most_seen)
-        if self._width > MAX_KILL_TURN_MOVES // 4:
-            raise OutOfReach(_too_many(horizon))
+        self._multisets = Numbering(blank_rows(0, len(self._copies)).shape[1])
         rows = [part for deal in self.deals for part in self._rows_of(deal)]
+        for part in rows:
+            part.resize(part.shape[0], self._multisets.count)
         self._ends = np.cumsum([part.shape[0] for part in rows])[:-1]
         terms = vstack(rows, format="csr")
-        used, columns = np.unique(terms.indices, return_inverse=True)
-        self._seen = listing(len(self._copies), most_seen)[used]
-        draws = np.cumprod([1.0, *np.maximum(self._size - np.arange(most_seen), 1)])
-        coefficients = terms.data / draws[self._seen.sum(axis=1)][columns]
-        self.terms = csr_array((coefficients, columns, terms.indptr), (terms.shape[0], len(used)))
-        self._starts, self._columns = (a.astype(np.uint32) for a in (terms.indptr, columns))
+        self._starts, self._columns = (
+            terms.indptr.astype(np.uint32),
+            terms.indices.astype(np.uint32),
+        )
+        self._seen = self._multisets.rows[:, : len(self._copies)].copy()
+        sizes = self._seen.sum(axis=1)
+        ways_to_draw = np.cumprod([1.0, *(self._size - np.arange(sizes.max()))])
+        self._coefficients = terms.data / ways_to_draw[sizes][terms.indices]
+
+    def __len__(self) -> int:
+        return len(self._starts) + len(self._seen)
 
     def best(self, decks: Decks) -> Floats:
         """The cost of each deck under its best decisions."""
-        values = _values(decks, self._seen, self._starts, self._columns, self.terms.data)
+        values = _values(decks, self._seen, self._starts, self._columns, self._coefficients)
         parts = np.split(values, self._ends)
         cost = np.zeros(len(decks))
         for deal, costs, chances in zip(self.deals[::-1], parts[-2::-2], parts[::-2], strict=True):
@@ -99,32 +105,37 @@ class _Costs:
         situations, hand_orders = deal.openings(self._automaton)
         is_possible = (situations.seen <= self._copies).all(axis=1)
         count = len(situations)
-        reach = _one_a_row(hand_orders * is_possible, np.arange(count), count)
-        costs = csr_array((count, self._width))
-        for cards_left in range(self._horizon + _EXTRA_CARDS, -1, -1):
+        reach = _one_a_row(hand_orders, np.arange(count), count)  # orders, by opening and situation
+        costs = csr_array((count, self._multisets.count))
+        for cards_left in range(min(_CARDS_A_TURN * self._horizon, _MOST_CARDS), -1, -1):
             gains = self._horizon - self._automaton.table.turns[situations.states].astype(int)
             matters = is_possible & (gains > 0)
             is_played = matters & (situations.states >= FIRST_RUNNING) & (cards_left > 0)
             ended, played = np.flatnonzero(matters & ~is_played), np.flatnonzero(is_played)
-            seen = numbers(situations[ended].seen)
-            costs += reach[:, ended] @ _one_a_row(-gains[ended], seen, self._width)
+            wins = reach[:, ended] @ self._terms(-gains[ended], situations[ended].seen)
+            costs.resize(wins.shape)
+            costs += wins
             if not len(played):
                 break
             onward, situations = self._unfold(situations[played], reach.nnz)
             reach, is_possible = reach[:, played] @ onward, np.ones(len(situations), bool)
-        return costs, _one_a_row(orders(deal.hands), numbers(deal.hands), self._width)
+        return costs, self._terms(orders(deal.hands), deal.hands)
+
+    def _terms(self, coefficients: NDArray, seen: NDArray) -> csr_array:
+        rows = blank_rows(*seen.shape)
+        rows[:, : seen.shape[1]] = seen
+        columns = self._multisets.number(rows)
+        return _one_a_row(coefficients, columns, self._multisets.count)
 
     def _unfold(self, situations: Situations, paths: int) -> tuple[csr_array, Situations]:
         wants = self._automaton.table.wants[situations.states]
         for card in np.intersect1d(wants[wants != DRAW], self._varying):
             raise _DependsOnCount(card)
         if paths * len(self._copies) > MAX_KILL_TURN_MOVES:
-            raise OutOfReach(_too_many(self._horizon))
+            raise OutOfReach(
+                f"There are too many ways to play {self._horizon - 1} turns for a proof."
+            )
         return unfold(self._automaton, situations, self._copies, self._size, count_orders=True)
-
-
-def _too_many(horizon: int) -> str:
-    return f"There are too many ways to play the first {horizon - 1} turns for a proof."
 
 
 def _one_a_row(values: NDArray, columns: NDArray, width: int) -> csr_array:
@@ -135,36 +146,37 @@ def _one_a_row(values: NDArray, columns: NDArray, width: int) -> csr_array:
 @kernel
 def _values(
     decks: Decks,
-    seen: NDArray[np.int8],
+    seen: NDArray[np.uint8],
     starts: NDArray[np.uint32],
     columns: NDArray[np.uint32],
     coefficients: Floats,
 ) -> Floats:
-    """Each row's value for each deck. A term is its coefficient times the falling factorials."""
-    values = np.empty((len(starts) - 1, len(decks)))
-    falling = np.ones((decks.shape[1], 1 + (seen.max() if len(seen) else 0), _LANES))
-    products, total = np.empty((len(seen), _LANES)), np.empty(_LANES)
-    for first in range(0, len(decks), _LANES):
-        lanes = min(_LANES, len(decks) - first)
-        for card in range(decks.shape[1]):
-            for copies in range(1, falling.shape[1]):
-                for lane in range(lanes):
-                    left = max(np.int64(decks[first + lane, card]) - copies + 1, 0)
-                    falling[card, copies, lane] = falling[card, copies - 1, lane] * left
-        for term in range(len(seen)):
-            for lane in range(_LANES):
-                products[term, lane] = 1.0
-            for card in range(decks.shape[1]):
-                copies = np.uint8(seen[term, card])
-                for lane in range(_LANES):
-                    products[term, lane] *= falling[card, copies, lane]
-        for row in range(len(values)):
-            for lane in range(_LANES):
-                total[lane] = 0.0
-            for place in range(starts[row], starts[row + 1]):
-                coefficient, term = coefficients[place], columns[place]
-                for lane in range(_LANES):
-                    total[lane] += coefficient * products[term, lane]
-            for lane in range(lanes):
-                values[row, first + lane] = total[lane]
+    """Each row's value for each deck. A term is its coefficient times the falling factorials.
+
+    The innermost loops run over decks, so that they compile to vector instructions.
+    """
+    values = np.zeros((len(starts) - 1, len(decks)))
+    products = _falling_products(decks, seen)
+    for row in range(len(values)):
+        for place in range(starts[row], starts[row + 1]):
+            coefficient, term = coefficients[place], columns[place]
+            for deck in range(len(decks)):
+                values[row, deck] += coefficient * products[term, deck]
     return values
+
+
+@kernel
+def _falling_products(decks: Decks, seen: NDArray[np.uint8]) -> Floats:
+    """By multiset and deck: the ways to pick real cards for one order of the multiset."""
+    falling = np.ones((np.int64(seen.max()) + 1, len(decks)))
+    products = np.ones((len(seen), len(decks)))
+    for card in range(decks.shape[1]):
+        for copies in range(np.int64(seen[:, card].max())):
+            for deck in range(len(decks)):
+                left = max(np.int64(decks[deck, card]) - copies, 0)
+                falling[copies + 1, deck] = falling[copies, deck] * left
+        for term in range(len(seen)):
+            copies_seen = seen[term, card]
+            for deck in range(len(decks)):
+                products[term, deck] *= falling[copies_seen, deck]
+    return products

@@ -112,7 +112,7 @@ def _bracket(solution: Solution) -> list[Block]:
     if solution.error <= PRINTED:
         return []
     text = f"The rarest games were not played out, so the true value may be {solution.error:.1g}"
-    return [Paragraph(f"{text} higher, at the very most.")]
+    return [Caution(f"{text} higher, at the very most.")]
 
 
 def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:

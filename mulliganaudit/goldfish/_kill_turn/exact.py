@@ -27,7 +27,7 @@ _THRESHOLDS = 10.0 ** -np.arange(5, 20, 2)
 _TIGHT = TIE / 4  # so that equal decks are seen to tie
 PRINTED = 5e-7  # a bracket that leaves six decimals good is not worth minutes of narrowing
 _QUICK_MOVES = 1_500_000
-_GROWTH = 2  # a round has at least about this many times the moves of the one before
+_GROWTH = 2.5  # a late round has about this many times the moves of the one before
 
 
 @dataclass(frozen=True)

@@ -183,8 +183,5 @@ class KillTurnFormat(Format):
 
 def _exact(solution: Solution, widest: float = _WIDEST_ERROR) -> Solution:
     if solution.error > widest:
-        raise OutOfReach(
-            "A deck has too many likely games to follow them all: its mean kill turn could only be "
-            f"placed from {solution.value:.6f} to {solution.value + solution.error:.6f}."
-        )
+        raise OutOfReach("There are too many likely games to follow them all.")
     return solution

@@ -34,7 +34,9 @@ def prove(sieve: Sieve, value: Callable[[Counts], float], limits: Limits, rankin
             task = f"Bounding {len(left.decks):,} decks by turn {horizon}"
             with progress(task, len(left.decks)) as advance:
                 left.bounds = sieve.bounds(left.decks, horizon, advance)
-            left.value_best(ranking.places if len(ranking.best) < ranking.places else 1)
+            for _ in range(2 * ranking.places):  # each deck that is ranked tightens the cutoff
+                if not (len(left.decks) and left.value_best()):
+                    break
             horizon += 1
     except OutOfReach:
         if len(left.decks) > MAX_DECKS_VALUED:
@@ -43,7 +45,7 @@ def prove(sieve: Sieve, value: Callable[[Counts], float], limits: Limits, rankin
         raise OutOfReach(f"No bound tells {len(left.decks):,} of the decks from the best.")
     with progress("Valuing the decks that no bound excludes", before := len(left.decks)) as advance:
         while len(left.decks):
-            left.value_best(1)
+            left.value_best()
             advance(before - (before := len(left.decks)))
 
 
@@ -55,19 +57,20 @@ class _Contenders:
         self.bounds: Floats = np.zeros(len(decks))
         self._value, self._ranking = value, ranking
 
-    def offer(self, counts: Decks) -> None:
+    def offer(self, counts: Decks) -> bool:
+        """Value a deck, and say whether it is ranked."""
         deck = tuple(counts.tolist())
         self._ranking.offer(deck, self._value(deck))
+        return deck in dict(self._ranking.best)
 
-    def value_best(self, count: int) -> None:
-        """Value the decks with the lowest bounds, and drop all that the ranking then excludes."""
-        best = np.argsort(self.bounds, kind="stable")[:count]
-        for counts in self.decks[best]:
-            self.offer(counts)
+    def value_best(self) -> bool:
+        """Offer the deck with the lowest bound, and drop all that the ranking then excludes."""
+        is_ranked = self.offer(self.decks[best := self.bounds.argmin()])
         stays = self.bounds <= self._ranking.cutoff + PRINTED  # a value may be that much too low
         stays[best] = False
         self._ranking.covered += int(np.count_nonzero(~stays))
         self.decks, self.bounds = self.decks[stays], self.bounds[stays]
+        return is_ranked
 
 
 def _first_horizon(sieve: Sieve, left: _Contenders) -> int:
