@@ -82,7 +82,7 @@ class HandTally:
         games = int(weights.sum())
         if len(layout.names) == 1 or layout.hand == layout.size or not games:
             return
-        self.words.add(_WORDS[Test.LIST_START] if layout.lands is None else "lands")
+        self.words.add("cards from the first 40% of the list" if layout.lands is None else "lands")
         self.layouts[layout] += games
         by_place = np.ascontiguousarray(hands.T, dtype=np.intp)
         for test, chosen in marked_sets(layout).items():

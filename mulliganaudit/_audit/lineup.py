@@ -31,7 +31,7 @@ _LEAST_VARIANCE = 0.25
 _UNEXPLAINED = 0.1  # the share of the departure from fair that a fault may leave
 _CLEAR_LEAN = 4.5  # standard errors
 _RARE_PENALTY = 8.0  # in chi-square, for a fault that programs seldom have
-_RARE = ("short-range", "partial-shuffle", "modulo-bias")
+_RARE = ("short-range", "partial-shuffle", "modulo-bias", "rounding-bias")
 _BY_SEED = ("repeated-seed", "adjacent-seeds")  # each single deal of these is fair
 
 

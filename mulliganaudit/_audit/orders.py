@@ -15,8 +15,8 @@ from .layout import Layout
 
 Tables = dict[Test, NDArray]
 
-_WEIGHT_STEPS = 2**12  # whole weights add up exactly, and a deck's total fits in 32 bits
-_VECTOR_WIDTH = 32  # rows padded to this length need no slow remainder loop
+_WEIGHT_TOTAL = 2**16 - 1  # whole weights add up exactly, and a deck's total fits in 16 bits
+_VECTOR_WIDTH = 128  # rows padded to this length need no slow remainder loop
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,11 @@ def count_orders(layout: Layout, orders: Orders) -> Tables:
     """A histogram for each count that has a law in ``count_laws``, and the tables by place."""
     decks, size = orders.decks, layout.size
     above, below = decks[:, :-1], decks[:, 1:]
-    lands = layout.likely_lands.take(decks)
     counts = {
         Test.IN_PLACE: each_deck(decks == layout.start),
         Test.NEIGHBOURS: each_deck(below == (above + 1 if layout.distinct else above)),
         Test.RUNS: each_deck(below < above),
-        Test.CLUMPS: each_deck(lands[:, 1:] != lands[:, :-1]),
+        Test.CLUMPS: kernels.count_changes(decks, layout.likely_lands),
     }
     tables: Tables = {Test.POSITIONS: kernels.count_by_place(decks, len(layout.names))}
     if layout.distinct:
@@ -96,17 +95,17 @@ def pick_chances(size: int) -> Floats:
 
 def list_drift(layout: Layout, decks: Decks) -> Floats:
     """Log likelihood ratios for the drift that a naive swap leaves, run from either end."""
-    return np.array([kernels.log_ratio_to_fair(decks, weights) for weights in _drifts(layout)])
+    return np.array(kernels.log_ratios_to_fair(decks, _drift_weights(layout)))
 
 
 @lru_cache(maxsize=64)
-def _drifts(layout: Layout) -> list[NDArray[np.int32]]:
-    drifts = []
-    for from_top in (True, False):
-        chances = np.zeros((len(layout.names), layout.size))
-        np.add.at(chances, layout.start, naive_swap_places(layout.size, from_top=from_top))
-        # A dealer going down the deck needs each card's chance here, given that it is not above.
-        hazards = chances / np.cumsum(chances[:, ::-1], axis=1)[:, ::-1]
-        weights = np.ceil(_WEIGHT_STEPS * hazards / hazards.max(axis=0)).astype(np.int32)
-        drifts.append(np.pad(weights, ((0, 0), (0, -layout.size % _VECTOR_WIDTH))))
-    return drifts
+def _drift_weights(layout: Layout) -> NDArray[np.uint16]:
+    chances = np.zeros((len(layout.names), layout.size, 2))
+    for dealer, from_top in enumerate((True, False)):
+        places = naive_swap_places(layout.size, from_top=from_top)
+        np.add.at(chances[:, :, dealer], layout.start, places)
+    # A dealer going down the deck needs each card's chance here, given that it is not above.
+    hazards = chances / np.cumsum(chances[:, ::-1], axis=1)[:, ::-1]
+    weights = np.ceil(hazards / hazards.max(axis=0) * (_WEIGHT_TOTAL // layout.size))
+    padding = (0, 0), (0, -2 * layout.size % _VECTOR_WIDTH)
+    return np.pad(weights.reshape(len(weights), -1), padding).astype(np.uint16)

@@ -1,5 +1,6 @@
 """The tally of whole shuffles of one deck, and its tests."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -7,14 +8,17 @@ import numpy as np
 
 from .._errors import quoted
 from .._evidence.alternatives import SIZES, Floats, log_mean, mix, one_cell, reshaped, shifted
+from .._jit import cores
+from .._shuffles import laws
 from .._shuffles.swaps import Decks
 from . import kernels
-from .finding import Finding, Test, shares
+from .finding import Finding, Test, any_of, shares
 from .histograms import Histogram, average_finding, share_finding
 from .layout import Layout
 from .orders import Orders, Tables, count_laws, count_orders, list_drift, pick_chances
-from .succession import Chain, Pairs, can_follow
+from .succession import LAG, Chain, Pairs, can_follow
 
+_PIECE_CARDS = 100_000  # a thread's share of a batch, which then stays in its cache
 _AVERAGES = {
     Test.IN_PLACE: "Places that still hold the card they started with",
     Test.NEIGHBOURS: "Cards still next to their neighbour in the list",
@@ -27,9 +31,9 @@ _AVERAGES = {
 
 @dataclass
 class ShuffleTally:
-    """chain: the rows in order, while a source is being read.
+    """chain, last: the rows in order, and the latest few, while a source is being read.
     all_pairs, unsorted_pairs: successive decks of every merged source, and of those that did not
-        look sorted. ``unpaired`` counts the games of the others.
+        look sorted. ``unpaired`` counts the games that were not fully tested in pairs.
     """
 
     layout: Layout
@@ -38,19 +42,29 @@ class ShuffleTally:
     all_pairs: Pairs = field(default_factory=Pairs)
     unsorted_pairs: Pairs = field(default_factory=Pairs)
     unpaired: int = 0
-    chain: Chain | None = None
+    chain: Chain = field(default_factory=Chain)
+    last: Decks | None = None
 
     def add(self, decks: Decks) -> None:
-        layout = self.layout
         self.games += len(decks)
-        if self.chain is None and can_follow(layout):
-            self.chain = Chain(decks[:0])
-        earlier = self.chain.last if self.chain else decks[:0]
-        orders = Orders.of(layout, np.concatenate([earlier, decks]))
-        if self.chain:
-            self.chain.add(layout, orders)
-        self._add_tables(count_orders(layout, orders.after(len(earlier))))
-        self._add_tables({Test.LIST_DRIFT: list_drift(layout, decks)})
+        # Each piece begins with the decks before it, so that no pair of neighbours is missed.
+        earlier = decks[:0] if self.last is None else self.last
+        pieces = []
+        for piece in np.array_split(decks, decks.size // _PIECE_CARDS + 1):
+            pieces.append((earlier, piece))
+            earlier = self.last = np.concatenate([earlier, piece[-LAG:]])[-LAG:]
+        threads = min(cores(), len(pieces))
+        with ThreadPoolExecutor(threads) as pool:
+            for tables, chain in (pool.map if threads > 1 else map)(self._count, pieces):
+                self._add_tables(tables)
+                self.chain.extend(chain)
+
+    def _count(self, piece: tuple[Decks, Decks]) -> tuple[Tables, Chain]:
+        layout, (earlier, decks) = self.layout, piece
+        orders = Orders.of(layout, np.concatenate(piece))
+        tables = count_orders(layout, orders.after(len(earlier)))
+        tables[Test.LIST_DRIFT] = list_drift(layout, decks)
+        return tables, Chain.of(layout, orders, len(earlier)) if can_follow(layout) else Chain()
 
     def _add_tables(self, tables: Tables) -> None:
         for test, table in tables.items():
@@ -62,7 +76,7 @@ class ShuffleTally:
         self.all_pairs.merge(other.all_pairs)
         self.unsorted_pairs.merge(other.unsorted_pairs)
         self.unpaired += other.unpaired
-        if other.chain:
+        if other.last is not None:
             self.all_pairs.merge(other.chain.pairs)
             if other.chain.looks_sorted(self.layout):
                 self.unpaired += other.games
@@ -70,8 +84,8 @@ class ShuffleTally:
                 self.unsorted_pairs.merge(other.chain.pairs)
 
     def histograms(self) -> dict[Test, Histogram]:
-        laws = count_laws(self.layout)
-        return {test: Histogram.of(self.tables[test], law) for test, law in laws.items()}
+        fair = count_laws(self.layout)
+        return {test: Histogram.of(self.tables[test], law) for test, law in fair.items()}
 
     def findings(self) -> list[Finding]:
         found = [self._positions(), self._list_drift(), self._succession()]
@@ -81,6 +95,12 @@ class ShuffleTally:
             else:
                 found.append(average_finding(test, histogram, _AVERAGES[test]))
         return [*found, self._followers(), self._picks()] if self.layout.distinct else found
+
+    @property
+    def often_unshuffled(self) -> bool:
+        """The starting order came out far more often than chance allows."""
+        times = self.tables[Test.IN_PLACE][self.layout.size]
+        return bool(times > 1 + 1_000 * self.games / laws.orders(self.layout.copies.tolist()))
 
     def position_scores(self) -> Floats:
         """[place, name]: standard deviations from fair."""
@@ -97,7 +117,10 @@ class ShuffleTally:
             f"Card {quoted(self.layout.names[card])} is in place {place + 1} from the top {seen} "
             f"of the time, where a fair shuffle gives {fair}."
         )
-        return Finding(Test.POSITIONS, mix(*views), effect)
+        # Each card shuns just one place: Sattolo's mark, even if the starting order is unknown.
+        empty = table == 0
+        shunned = np.all(empty.sum(axis=0) == 1) and np.all(empty.sum(axis=1) == 1)
+        return Finding(Test.POSITIONS, mix(*views), effect, "sattolo" if shunned else None)
 
     def _list_drift(self) -> Finding:
         layout, table = self.layout, self.tables[Test.POSITIONS]
@@ -135,12 +158,13 @@ class ShuffleTally:
         return Finding(Test.PICKS, mix(*factors), effect)
 
     def _succession(self) -> Finding:
-        # Whether rows look sorted depends on the cards. The smaller factor is valid either way.
-        everything = self.all_pairs.finding(self.layout)
-        if not self.unpaired:
-            return everything
-        unsorted = self.unsorted_pairs.finding(self.layout)
-        return replace(unsorted, factors=np.minimum(everything.factors, unsorted.factors))
+        found = self.all_pairs.finding(self.layout)
+        if self.unpaired:
+            # Whether rows look sorted depends on the cards. The smaller factor holds either way.
+            unsorted = self.unsorted_pairs.finding(self.layout)
+            found = replace(unsorted, factors=np.minimum(found.factors, unsorted.factors))
+        anyhow = self.all_pairs.reordered_finding(self.layout, self.games)
+        return any_of(Test.SUCCESSION, [found, anyhow])
 
 
 def _deviations(table: Floats, chances: Floats) -> Floats:

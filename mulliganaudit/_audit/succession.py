@@ -1,18 +1,20 @@
 """Dependence between successive shuffles: the one test that needs the order of the rows.
 
-Sorting a file makes neighbouring rows alike, so two things protect it. Rows that look sorted are
-left out. And it bets only on strong dependence, so that a sort by anything unforeseen, which
-spreads a faint likeness over the whole deck, earns nothing.
+Sorting a file makes neighbouring rows alike. No reordering of n rows can raise a Bayes factor
+more than n! times, so a factor divided by n! is safe whatever was done to the file; counted seeds
+are far stronger than that. Fainter dependence is judged only in rows that do not look sorted, and
+only by bets on effects larger than the likeness that an unnoticed sort spreads over a deck.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from math import lgamma
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._evidence.alternatives import SIZES, one_cell, shifted
+from .._evidence.alternatives import SIZES, mix, one_cell, reshaped, shifted
 from .._shuffles import laws
 from .._shuffles.swaps import Decks
 from . import kernels
@@ -21,28 +23,37 @@ from .histograms import Histogram
 from .layout import Layout
 from .orders import Orders, count_laws, each_deck, pick_chances
 
+Counts = NDArray[np.int64] | int  # 0 until there is something to count
+
 _STRONG = np.maximum(SIZES, 0.25)
 _FEWEST_ORDERS = 5_000  # with fewer, even dropping duplicate rows is a strong effect
 _SORTED_SHARE = 0.9
 _CARRIED_OVER = {
     Test.IN_PLACE: "Cards in the same place as in the game before",
     Test.NEIGHBOURS: "Neighbours kept from the game before",
-    Test.CYCLES: "Cycles that lead from one game's order to the next",
 }
 # A pick is mostly a function of one random number, so a few at each end tell as much as all.
 _PICKS_WATCHED = 12
+LAG = 13  # rows this far apart are alike in a sorted file, but not under a short memory
+_ALIKE = 4.0  # standard deviations
+_ROWS_COMPARED = 256  # of each run of rows, which is plenty to see which way they go
 
 
+@lru_cache(maxsize=64)
 def can_follow(layout: Layout) -> bool:
     return laws.orders(layout.copies.tolist()) >= _FEWEST_ORDERS
 
 
-def directions(layout: Layout, decks: Decks) -> NDArray[np.int64]:
-    """[collation, pair]: 1 where a row would sort after the one before, -1 where before it."""
-    pairs = np.arange(len(decks) - 1)
-    differ_at = np.argmax(decks[1:] != decks[:-1], axis=1)
+def _directions(layout: Layout, decks: Decks) -> NDArray[np.int64]:
+    """[collation, pair]: 1 where a row would sort after the one before, -1 where before it.
+
+    Rows may be compared from the top or from the bottom.
+    """
+    pairs, differs = np.arange(len(decks) - 1), decks[1:] != decks[:-1]
+    ends = differs.argmax(axis=1), layout.size - 1 - differs[:, ::-1].argmax(axis=1)
     ranks = _collations(layout)
-    return np.sign(ranks[:, decks[pairs + 1, differ_at]] - ranks[:, decks[pairs, differ_at]])
+    steps = [ranks[:, decks[pairs + 1, at]] - ranks[:, decks[pairs, at]] for at in ends]
+    return np.sign(np.concatenate(steps))
 
 
 @lru_cache(maxsize=64)
@@ -63,7 +74,7 @@ class Pairs:
     """
 
     carried: dict[Test, NDArray[np.int64]] = field(default_factory=dict)
-    steps: NDArray[np.int64] | int = 0
+    steps: Counts = 0
 
     def merge(self, other: Self) -> None:
         self.steps = self.steps + other.steps
@@ -76,12 +87,22 @@ class Pairs:
         views = [self._carried_finding(layout, test) for test in self.carried]
         return any_of(Test.SUCCESSION, [_step_finding(layout, self.steps), *views])
 
+    def reordered_finding(self, layout: Layout, games: int) -> Finding:
+        """Evidence that holds however the rows were reordered."""
+        found = self.finding(layout)
+        factors = [found.factors]
+        if layout.distinct and not isinstance(self.steps, int):
+            chances = pick_chances(layout.size)[:_PICKS_WATCHED]
+            by_code = np.split(self.steps, len(kernels.PICK_CODES))
+            factors += [reshaped(steps, chances).sum(axis=1) for steps in by_code]
+        return replace(found, factors=mix(*factors) - lgamma(games + 1))
+
     def _carried_finding(self, layout: Layout, test: Test) -> Finding:
         histogram = Histogram.of(self.carried[test], count_laws(layout)[test])
         seen, fair = histogram.means()
         effect = f"{_CARRIED_OVER[test]} average {seen:.2f}, where a fair shuffle gives {fair:.2f}."
         suspect = "partial-shuffle" if seen > fair else None
-        if Test.CYCLES in self.carried and self.carried[Test.CYCLES][1] == histogram.games:
+        if self.carried[Test.IN_PLACE][0] == histogram.games:
             suspect = "sattolo"  # run on its own last output
         return Finding(
             test, shifted(histogram.counts, histogram.log_laws, _STRONG), effect, suspect
@@ -111,7 +132,6 @@ def count_pairs(layout: Layout, orders: Orders) -> Pairs:
     if layout.distinct:
         relative = kernels.look_up(orders.places[:-1], decks[1:])
         counts[Test.NEIGHBOURS] = each_deck(relative[:, 1:] == relative[:, :-1] + 1)
-        counts[Test.CYCLES] = each_deck(kernels.swap_picks(relative) == 0)
         left = np.arange(size, 0, -1, dtype=np.int16)[:_PICKS_WATCHED]
         changes = [np.diff(picks[:, :_PICKS_WATCHED], axis=0) for picks in orders.picks]
         steps = [kernels.count_by_place(change + left * (change < 0), size) for change in changes]
@@ -124,38 +144,53 @@ def count_pairs(layout: Layout, orders: Orders) -> Pairs:
 
 @dataclass
 class Chain:
-    """The rows of one source in their order, while it is being read.
+    """A run of rows in their order, with the signs by which a sorted file is known.
 
     changes: how often each place, and the number of lands in the hand, changed between rows.
+    echoes: how often each place held the same card as ``LAG`` rows before; last, how often it could.
     turns: for each collation, the rises less the falls, and both together.
     """
 
-    last: Decks
     pairs: Pairs = field(default_factory=Pairs)
-    changes: NDArray[np.int64] | int = 0
-    turns: NDArray[np.int64] | int = 0
+    changes: Counts = 0
+    echoes: Counts = 0
+    turns: Counts = 0
 
-    def add(self, layout: Layout, orders: Orders) -> None:
-        """``orders`` begins with the last deck of the batch before, if there was one."""
+    @classmethod
+    def of(cls, layout: Layout, orders: Orders, earlier: int) -> Self:
+        """The first ``earlier`` decks were counted before, and only link the run to its past."""
+        alike = orders.decks[LAG:] == orders.decks[:-LAG]
+        orders = orders.after(max(earlier - 1, 0))
         decks = orders.decks
-        self.last = decks[-1:].copy()
         if len(decks) < 2:
-            return
-        self.pairs.merge(count_pairs(layout, orders))
-        if not np.all(self.changes >= _most_sorted_changes(layout)):
-            lands = each_deck(layout.marked.take(decks[:, : layout.hand]))
-            columns = np.column_stack([decks, lands]) if layout.marked.any() else decks
-            self.changes = self.changes + (columns[1:] != columns[:-1]).sum(axis=0)
-        signs = directions(layout, decks)
-        self.turns = self.turns + np.array([signs.sum(axis=1), np.abs(signs).sum(axis=1)])
+            return cls()
+        changes = _each_place(decks[1:] != decks[:-1])
+        if 0 < layout.in_deck(layout.likely_lands) < layout.size:
+            lands = each_deck(layout.likely_lands.take(decks[:, : layout.hand]))
+            changes = np.append(changes, np.count_nonzero(np.diff(lands)))
+        signs = _directions(layout, decks[:_ROWS_COMPARED])
+        turns = np.array([signs.sum(axis=1), np.abs(signs).sum(axis=1)])
+        echoes = np.append(_each_place(alike), len(alike))
+        return cls(count_pairs(layout, orders), changes, echoes, turns)
+
+    def extend(self, later: Self) -> None:
+        self.pairs.merge(later.pairs)
+        self.changes = self.changes + later.changes
+        self.echoes = self.echoes + later.echoes
+        self.turns = self.turns + later.turns
 
     def looks_sorted(self, layout: Layout) -> bool:
-        """Some column never went back to a value, or nearly all rows go one way."""
-        if isinstance(self.turns, int) or np.min(self.changes) < _most_sorted_changes(layout):
+        if isinstance(self.turns, int) or isinstance(self.echoes, int):
             return True
-        net, moves = self.turns
-        return bool(np.any(np.abs(net) >= (2 * _SORTED_SHARE - 1) * moves))
+        (net, moves), chance = self.turns, np.sum((layout.copies / layout.size) ** 2)
+        expected = self.echoes[-1] * chance
+        return bool(
+            # A sorted column never goes back to a value, in whatever order its values come.
+            np.min(self.changes) < max(len(layout.names), layout.hand + 1)
+            or np.any(np.abs(net) >= (2 * _SORTED_SHARE - 1) * moves)
+            or self.echoes[:-1].max() > expected + _ALIKE * (np.sqrt(expected * (1 - chance)) + 1)
+        )
 
 
-def _most_sorted_changes(layout: Layout) -> int:
-    return max(len(layout.names), layout.hand + 1)
+def _each_place(found: NDArray[np.bool_]) -> NDArray[np.int64]:
+    return np.einsum("ij->j", found, dtype=np.int16).astype(int)  # a run is under 2**15 rows

@@ -34,6 +34,8 @@ def suspect_of(judgement: Judgement, seed: int) -> str | None:
         return lead.suspect or UNKNOWN
     if lead.test == Test.KEPT_HANDS:
         return UNKNOWN
+    if any(found.test == Test.SUCCESSION and found.suspect == "sattolo" for found in decisive):
+        return "sattolo"
     return _by_simulation(judgement, lead, decisive, seed)
 
 
@@ -51,4 +53,8 @@ def _by_simulation(judgement: Judgement, lead: Finding, decisive: list[Finding],
         return "repeated-seed"
     if fault := lineup.best_fit(seed):
         return fault
+    if any(found.suspect == "sattolo" for found in decisive):
+        return "sattolo"
+    if any(shuffles.often_unshuffled for shuffles in tally.shuffles.values()):
+        return "partial-shuffle"
     return lead.suspect if lead.test == Test.SUCCESSION and lead.suspect else UNKNOWN

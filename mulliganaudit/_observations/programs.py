@@ -105,8 +105,8 @@ class _Run:
             )
         except (OSError, ValueError) as error:
             raise InputError(
-                f"Cannot start {quoted(words[0])}: {getattr(error, 'strerror', error)}. The command "
-                "runs without a shell, so it must begin with a program's name or path."
+                f"Cannot start {quoted(words[0])}: {getattr(error, 'strerror', error)}. "
+                "No shell is used, so the command must begin with a program's name or path."
             ) from error
         self._chunks: Queue[bytes] = Queue(maxsize=16)
         self._stopped = False

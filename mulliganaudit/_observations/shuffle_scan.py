@@ -10,7 +10,7 @@ from .._jit import kernel
 
 Bytes = NDArray[np.uint8]
 
-_LETTER, _SEPARATOR, _IGNORED, _LINE_END = range(4)
+_LETTER, _IGNORED, _SEPARATOR, _LINE_END = range(4)  # the last two end a word
 _MULTIPLIER = 0x9E3779B97F4A7C15
 _SLOT_BITS = 14  # many more slots than names, so that a look-up rarely probes twice
 _SLOT_SHIFT = 64 - _SLOT_BITS
@@ -67,7 +67,7 @@ def _scan(
         # No branch on where a word ends: with names of mixed length it could not be predicted.
         role = roles[text[at]]
         words[np.uint64(cards)] = hashed
-        ends = role == _SEPARATOR or role == _LINE_END
+        ends = role >= _SEPARATOR
         cards = min(cards + (ends and hashed != 0), size + 1)
         longer = (hashed + np.uint64(text[at])) * np.uint64(_MULTIPLIER)
         hashed = longer if role == _LETTER else np.uint64(0) if ends else hashed

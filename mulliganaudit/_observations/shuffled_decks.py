@@ -139,7 +139,7 @@ class KnownDecks:
             self.log.note(f"{self.file}, line {line.number}, was taken for a title or a header.")
         elif line.unfinished and (cut_in_name or (len(lost) > 1 and not extra)):
             self.log.skip(self.file, line.number, "the text ends in the middle of this shuffle")
-        elif not _is_deal(line, deck) and len(line.cards) != len(deck):
+        elif not _is_deal(line, deck) and len(line.cards) not in (0, len(deck)):
             raise at_line(
                 self.file,
                 line.number,

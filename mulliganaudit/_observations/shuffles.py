@@ -66,13 +66,10 @@ def recognises(head: str, options: ReadOptions) -> bool:
         return True
     if len(lines) == 1:
         return len(lines[0]) > 2
-    numbers = all(card.isdigit() for card in lines[len(lines) // 2])
-    earlier, later = (set(cards) for cards in lines[len(lines) // 2 - 1 :][:2])
-    return (
-        numbers
-        or 3 * len(earlier & later) > len(earlier)
-        or len(set(map(frozenset, lines))) < len(lines) / 2
-    )
+    middle = len(lines) // 2
+    earlier, later = set(lines[middle - 1]), set(lines[middle])
+    few_decks = len(set(map(frozenset, lines))) < middle
+    return few_decks or 3 * len(earlier & later) > len(earlier) or all(map(str.isdigit, later))
 
 
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:

@@ -49,10 +49,13 @@ def _fair(decks: Decks, stream: Stream, opening: Opening) -> None:
     swaps.fair(decks, stream, 0, decks.shape[1])
 
 
-def _naive(from_top: bool, passes: int = 1, out_of_reach: int = 0) -> Shuffler:
-    return lambda decks, stream, opening: swaps.naive_swap(
-        decks, stream, from_top, passes, max(1, decks.shape[1] - out_of_reach)
-    )
+def _naive(from_top: bool, passes: int = 1, steps_short: int = 0, reach_short: int = 0) -> Shuffler:
+    def shuffle(decks: Decks, stream: Stream, opening: Opening) -> None:
+        size = decks.shape[1]
+        steps, reach = passes * size - steps_short, max(1, size - reach_short)
+        swaps.naive_swap(decks, stream, from_top, steps, reach)
+
+    return shuffle
 
 
 def _between(start: float, stop: float) -> Shuffler:
@@ -63,6 +66,10 @@ def _between(start: float, stop: float) -> Shuffler:
 
 def _all_but_last(decks: Decks, stream: Stream, opening: Opening) -> None:
     swaps.fair(decks, stream, 0, decks.shape[1] - 1)
+
+
+def _all_but_first(decks: Decks, stream: Stream, opening: Opening) -> None:
+    swaps.fair(decks, stream, 1, decks.shape[1])
 
 
 def _all_but_hand(decks: Decks, stream: Stream, opening: Opening) -> None:
@@ -101,23 +108,24 @@ FAULTS = {
     "naive-swap": Fault(
         "Each card swaps with any place, so where it ends depends on its place in the list.",
         "a swap partner drawn from the whole deck; draw it only from the cards not yet placed",
-        (_naive(True), _naive(False), _naive(True, passes=2), _naive(False, passes=2)),
+        tuple(_naive(top, *loop) for loop in ((1, 0), (1, 1), (2, 0)) for top in (True, False)),
     ),
     "short-range": Fault(
-        "The swap partner is never the last place.",
+        "The swap partner is never the last place, or never the first.",
         "a random range that stops one short, such as an exclusive limit given as length - 1",
-        (_naive(True, out_of_reach=1), _all_but_last),
+        (_naive(True, reach_short=1), _all_but_last, _all_but_first),
     ),
     "random-sort": Fault(
         "The deck is sorted with a comparator that answers at random.",
         "a call such as sort(() => Math.random() - 0.5); replace it with Fisher-Yates",
         (
-            _plain(sorts.timsort, 64),
-            _plain(sorts.timsort, 32),
+            _plain(sorts.timsort),
             _plain(sorts.run_merging_sort, 1),
             _plain(sorts.halving_merge_sort),
             _plain(sorts.insertion_sort),
             _plain(sorts.bubble_sort),
+            _plain(sorts.selection_sort),
+            _plain(sorts.heapsort),
             *(
                 _plain(sorts.quicksort, at, swap)
                 for at in (0.0, 0.5, 1.0)
@@ -141,6 +149,11 @@ FAULTS = {
         "A small random number is taken modulo the cards left, which favours low places.",
         "a random byte % n; use the library's function for a range of integers",
         (_plain(swaps.modulo, False, 2**8), _plain(swaps.modulo, True, 2**8)),
+    ),
+    "rounding-bias": Fault(
+        "A random fraction is rounded to a place, so both ends get half their share.",
+        "Math.round(Math.random() * i); use Math.floor(Math.random() * (i + 1))",
+        (_plain(swaps.rounded),),
     ),
     "partial-shuffle": Fault(
         "The shuffle is skipped or cut short, so part of the earlier order survives.",

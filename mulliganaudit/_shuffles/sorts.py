@@ -1,9 +1,14 @@
 """Sorting with a comparator that tosses a coin. The bias is the fingerprint of the algorithm."""
 
+from functools import cmp_to_key
+from random import Random
+
 import numpy as np
 
 from .._jit import Stream, inlined, kernel, random_bits
 from .swaps import Decks, swap
+
+_TIMSORT_MERGES_FROM = 64
 
 
 @kernel
@@ -74,12 +79,14 @@ def run_merging_sort(decks: Decks, stream: Stream, run: int) -> None:
             width *= 2
 
 
-def timsort(decks: Decks, stream: Stream, merges_from: int) -> None:
-    """Python and V8 start merging at 64 cards, and Java at 32. Galloping is left out."""
-    run = decks.shape[1]
-    while run >= merges_from:
-        run = (run + 1) // 2
-    run_merging_sort(decks, stream, run)
+def timsort(decks: Decks, stream: Stream) -> None:
+    """The sort of Python and of V8. Longer decks are merged, and Python's own sort does that."""
+    if decks.shape[1] < _TIMSORT_MERGES_FROM:
+        run_merging_sort(decks, stream, decks.shape[1])
+        return
+    toss = Random(int(random_bits(stream))).random
+    at_random = cmp_to_key(lambda first, second: -1 if toss() < 0.5 else 1)
+    decks[:] = [sorted(cards, key=at_random) for cards in decks.tolist()]
 
 
 @kernel
@@ -130,6 +137,39 @@ def _partition(cards: Decks, pivot: int, stream: Stream, in_place: bool) -> int:
                 _move_up(cards, place, split)
             split += 1
     return split - 1
+
+
+@kernel
+def selection_sort(decks: Decks, stream: Stream) -> None:
+    for cards in decks:
+        for place in range(len(cards)):
+            lowest = len(cards) - 1  # the last card to win its toss, so search from the end
+            while lowest > place and _heads(stream):
+                lowest -= 1
+            swap(cards, place, lowest)
+
+
+@kernel
+def _sift_down(heap: Decks, root: int, stream: Stream) -> None:
+    while 2 * root + 1 < len(heap):
+        child = 2 * root + 1
+        if child + 1 < len(heap) and _heads(stream):
+            child += 1
+        if _heads(stream):
+            return
+        swap(heap, root, child)
+        root = child
+
+
+@kernel
+def heapsort(decks: Decks, stream: Stream) -> None:
+    for game in range(len(decks)):
+        cards = decks[game]
+        for root in range(len(cards) // 2 - 1, -1, -1):
+            _sift_down(cards, root, stream)
+        for end in range(len(cards) - 1, 0, -1):
+            swap(cards, 0, end)
+            _sift_down(cards[:end], np.int64(0), stream)
 
 
 @kernel

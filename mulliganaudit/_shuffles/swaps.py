@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._jit import Stream, inlined, kernel, random_below, random_bits
+from .._jit import Stream, inlined, kernel, random_below, random_bits, random_unit
 
 Decks = NDArray[np.int16]  # a deck a row, top card first
 
@@ -38,13 +38,20 @@ def sattolo(decks: Decks, stream: Stream, passes: int) -> None:
 
 
 @kernel
-def naive_swap(decks: Decks, stream: Stream, from_top: bool, passes: int, reach: int) -> None:
-    """Each card in turn swaps with any of the first ``reach`` places."""
+def naive_swap(decks: Decks, stream: Stream, from_top: bool, steps: int, reach: int) -> None:
+    """Each card in turn, for so many steps, swaps with any of the first ``reach`` places."""
+    size = decks.shape[1]
     for cards in decks:
-        for _ in range(passes):
-            for step in range(len(cards)):
-                place = step if from_top else len(cards) - 1 - step
-                swap(cards, place, random_below(stream, reach))
+        for step in range(steps):
+            place = step % size if from_top else size - 1 - step % size
+            swap(cards, place, random_below(stream, reach))
+
+
+@kernel
+def rounded(decks: Decks, stream: Stream) -> None:
+    for cards in decks:
+        for place in range(len(cards) - 1, 0, -1):
+            swap(cards, place, int(random_unit(stream) * place + 0.5))
 
 
 @kernel

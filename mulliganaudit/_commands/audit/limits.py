@@ -1,15 +1,18 @@
 """What an audit assumed, and the faults that its data could not have shown."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..._audit.finding import Test
+from ..._audit.hands import HandTally
+from ..._audit.histograms import Strata
 from ..._audit.study import Study
-from ..._audit.succession import can_follow
 from ..._audit.tally import Tally
 from ..._audit.verdict import Judgement
+from ..._errors import quoted
 from ..._report.words import counted
 
-_MOST_DECKS = 5
+_MOST_LISTED = 3
 
 
 def bounded(judgement: Judgement) -> str:
@@ -20,7 +23,7 @@ def bounded(judgement: Judgement) -> str:
     if hands.layouts:
         chances.append("card's chance to be in the opening hand")
     if Test.HAND in hands.counts:
-        chances.append(f"chance of a hand with a given number of the {hands.marked_words}")
+        chances.append(f"chance of drawing so many {hands.marked_words}")
     if tally.repeats:
         chances.append("chance of a given number of repeats")
     return ", nor any ".join(chances) + "," * (len(chances) > 1)
@@ -63,56 +66,61 @@ def _blind_spots(tally: Tally) -> Iterator[str]:
         yield "A fault in the draws: no game lists any that can be judged."
     if any(layout.lands is None for layout in hands.layouts):
         yield "Slight smoothing of the lands, as they were not named. Give --lands."
-    if len(hands.layouts) > 1 or any(
-        len(part.histogram().counts) > 1 for part in hands.counts.values()
-    ):
+    if not hands.kept_only and max(len(hands.layouts), len(_set_ups(hands))) > 1:
         yield "Errors that cancel between decks: the bound is on the average over all games."
 
 
 def _of_shuffles(tally: Tally) -> Iterator[str]:
-    seeds = tally.games**2 // 2
-    yield f"Seeds from a pool of more than about {float(f'{max(seeds, 1):.1g}'):,.0f}, which would not yet repeat."
+    seeds = float(f"{tally.games**2 / 2:.1g}")
+    yield f"Seeds from a pool of over about {max(seeds, 1):,.0f}, which would not yet repeat."
     yield "A program that deals alike each time it starts, unless each deal had its own run."
     if not all(layout.distinct for layout in tally.shuffles):
         yield (
             "Faults of parity, cycles and random picks, which copies of a card hide. Shuffle "
             "distinct cards for these."
         )
-    if any(part.unpaired or not can_follow(layout) for layout, part in tally.shuffles.items()):
+    if any(part.unpaired for part in tally.shuffles.values()):
         yield (
-            "Dependence between successive games, in rows that look sorted, are fewer than the "
+            "Slight dependence between successive games, in rows that look sorted, are fewer than the "
             "cards, or come from a tiny deck."
         )
 
 
+def _set_ups(hands: HandTally) -> Counter[tuple]:
+    """The games of each (deck size, marked cards, hand)."""
+    set_ups: Counter[tuple] = Counter()
+    for strata in (hands.kept, hands.counts.get(Test.HAND, Strata())):
+        for key, games in strata.games.items():
+            set_ups[key[:-1]] += games
+    return set_ups
+
+
+def _decks(hands: HandTally) -> Iterator[str]:
+    set_ups = _set_ups(hands)
+    for (size, marked, hand), games in set_ups.most_common(_MOST_LISTED):
+        yield (
+            f"In {counted(games, 'game')}, a hand of {hand} from a deck of {size} with {marked} "
+            f"{hands.marked_words}."
+        )
+    if len(set_ups) > _MOST_LISTED:
+        yield f"There are {len(set_ups):,} such set-ups, and each game is scored against its own."
+    if len(hands.layouts) == 1:
+        (layout,) = hands.layouts
+        names = counted(len(layout.names), "name")
+        yield f"The deck has {names}, in the order {quoted(layout.names)}."
+
+
 def assumptions(judgement: Judgement, study: Study) -> Iterator[str]:
     tally, settings = judgement.tally, study.settings
-    hands = tally.first_hands
     if study.stopped_early:
         yield "The verdict was settled, so the rest of the stream was not read."
-    for layout in list(hands.layouts)[: 1 if len(hands.layouts) > _MOST_DECKS else None]:
-        marked = "lands" if layout.lands is not None else "marked cards, the first of the list"
-        yield (
-            f"A deck of {layout.size} cards with {counted(len(layout.names), 'name')} and "
-            f"{layout.in_deck(layout.marked)} {marked}; a hand of {layout.hand}."
-        )
-    if len(hands.layouts) > _MOST_DECKS:
-        yield f"There are {len(hands.layouts):,} decks, and each game is scored against its own."
-    counts = (
-        hands.kept.games + hands.counts[Test.HAND].games
-        if not hands.layouts and Test.HAND in hands.counts
-        else hands.kept.games
-    )
-    if set_ups := {key[:-1] for key in counts}:
-        size, marked_cards, hand, _ = counts.most_common(1)[0][0]
-        others = f" Each game is scored against its own, of {len(set_ups):,}." * (len(set_ups) > 1)
-        yield f"A hand of {hand} from {size} cards with {marked_cards} {hands.marked_words}.{others}"
+    yield from _decks(tally.first_hands)
     if tally.shuffles:
         yield "Each shuffle starts from the same order: the decklist's, or else the sorted one."
     if tally.repeats:
         default = "" if settings.rule else ", which equals a full shuffle; change it with --rules"
         yield f"The fair law is {tally.repeats.rule.name}{default}."
-        for scenario in list(dict.fromkeys(key[0] for key in tally.repeats.games))[:_MOST_DECKS]:
+        for scenario in list(dict.fromkeys(key[0] for key in tally.repeats.games))[:_MOST_LISTED]:
             copies = f", further copies {scenario.copies}" * any(scenario.copies)
             yield (
                 f"A deck of {scenario.deck_size}, a hand of {scenario.hand}, a library of "

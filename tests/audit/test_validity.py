@@ -1,0 +1,194 @@
+"""A fair deal must not be called biased: exactly where it can be enumerated, else by simulation."""
+
+import pickle
+import random
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+
+from mulliganaudit import Deck, audit
+from mulliganaudit._audit import kernels, succession
+from mulliganaudit._audit.finding import Test
+from mulliganaudit._audit.layout import Layout
+from mulliganaudit._audit.orders import Orders, count_laws, pick_chances
+from mulliganaudit._audit.records import _hand_chances
+from mulliganaudit._audit.settings import Settings
+from mulliganaudit._audit.study import Study
+from mulliganaudit._audit.verdict import judge_study
+from mulliganaudit._observations.rows import HIDDEN
+from tests.audit import dealers
+
+
+def mean_factors(outcomes, **settings):
+    """Each test's factors, averaged over rows that are equally likely."""
+    totals = {}
+    for rows in outcomes:
+        *_, (overall, _) = dealers.looks(rows, every=len(rows), **settings)
+        for finding in overall.findings:
+            totals[finding.test] = totals.get(finding.test, 0) + np.exp(finding.factors)
+    return {test: total / len(outcomes) for test, total in totals.items()}
+
+
+@pytest.mark.parametrize(("cards", "games"), [((0, 1, 2), 3), ((0, 0, 1, 2), 2)])
+def test_every_factor_of_whole_shuffles_has_mean_one_by_brute_force(cards, games):
+    orders = set(permutations(cards))
+    outcomes = [
+        dealers.shuffle_rows(np.array(all_), cards) for all_ in product(orders, repeat=games)
+    ]
+    for test, mean in mean_factors(outcomes, hand=2).items():
+        if test in (Test.ONE_CARD, Test.SUCCESSION):  # these hold some weight back
+            assert (mean <= 1).all()
+        else:
+            assert mean == pytest.approx(1, abs=1e-4), test
+
+
+@pytest.mark.parametrize("cards", [range(7), (0, 0, 1, 1, 2, 3, 4, 5)])
+def test_the_factor_of_successive_games_has_mean_one_by_brute_force(cards):
+    layout = Layout(Deck(tuple(map(str, cards))), 2)
+    orders = np.array(sorted(set(permutations(cards))), np.int16)
+    # Every order follows one fixed order, so the pairs' counts must be just their laws.
+    pairs = succession.Pairs()
+    for order in orders:
+        pair = np.stack([orders[1234], order])
+        pairs.merge(succession.count_pairs(layout, Orders.of(layout, pair)))
+    for test, counts in pairs.carried.items():
+        law = np.exp(count_laws(layout)[test])
+        assert counts[: len(law)] / len(orders) == pytest.approx(law)
+    steps = pairs.steps[pairs.steps.any(axis=1)] / len(orders)
+    fair = (
+        np.tile(pick_chances(7), (3, 1)) if layout.distinct else np.tile(layout.copies / 8, (2, 1))
+    )
+    assert steps == pytest.approx(fair)
+
+
+def test_the_factors_of_draws_have_mean_one_though_the_player_concedes():
+    cards = ["Forest", "Forest", "a", "a", "b"]
+    outcomes = []
+    for order in permutations(cards):
+        draws = order[2:3] if order[2] != "Forest" else order[2:]
+        outcomes.append(dealers.game_rows([{"deck": cards, "hands": [order[:2]], "draws": draws}]))
+    assert mean_factors(outcomes)[Test.DRAWS] == pytest.approx(1, abs=1e-6)
+
+
+def test_hand_chances_equal_brute_force():
+    layout = Layout(Deck(tuple("aaabbc")), 3)
+    hands = np.array(list(combinations(layout.start, 3)))
+    distinct, ways = np.unique(hands, axis=0, return_counts=True)
+    assert _hand_chances(layout, distinct[:, ::-1]) == pytest.approx(ways / len(hands))
+
+
+def test_list_picks_of_a_long_deck_equal_their_definition():
+    decks = dealers.dealt(dealers.fair, range(150), 3).astype(np.int16)
+    ranks = [[(deck[place:] < deck[place]).sum() for place in range(150)] for deck in decks]
+    assert kernels.list_picks(decks).tolist() == ranks
+
+
+def alarmed(rows, **settings):
+    return any(
+        part.verdict == "biased"
+        for overall, groups in dealers.looks(rows, **settings)
+        for part in (overall, *groups.values())
+    )
+
+
+def fair_hits(dice, games):
+    in_deck = dice.choice([18, 28], games)
+    return dice.hypergeometric(in_deck, 60 - in_deck, 7), in_deck
+
+
+def mixed_decks(seed):
+    return dealers.count_rows(*fair_hits(np.random.default_rng(seed), 100))
+
+
+def picky_player(seed):
+    hits, in_deck = fair_hits(np.random.default_rng(seed), 100)
+    return dealers.count_rows(
+        np.where(np.isin(hits, [2, 3]), hits, HIDDEN), in_deck, kept_only=True
+    )
+
+
+def whole_shuffles(seed):
+    return dealers.shuffle_rows(dealers.dealt(dealers.fair, range(9), 40, seed))
+
+
+def conceded_games(seed):
+    dice = random.Random(seed)
+    decks = dealers.decklist(40, 14), dealers.decklist(60, 28)
+    return dealers.game_rows([dealers.play(dice.choice(decks), dice) for _ in range(30)])
+
+
+@pytest.mark.parametrize(
+    ("study", "studies"),
+    [(mixed_decks, 100), (picky_player, 100), (whole_shuffles, 30), (conceded_games, 25)],
+)
+def test_false_alarms_are_rare_under_peeking(study, studies):
+    assert sum(alarmed(study(seed), alpha=0.2) for seed in range(studies)) <= 0.2 * studies
+
+
+def test_fifty_groups_share_one_false_alarm_rate():
+    alarms = 0
+    for seed in range(10):
+        dice = np.random.default_rng(seed)
+        rows = dealers.count_rows(*fair_hits(dice, 1_000), week=dice.integers(50, size=1_000))
+        alarms += alarmed(rows, every=500, alpha=0.2, by=("week",))
+    assert alarms <= 2
+
+
+def as_text(order):
+    return " ".join(map(str, order))
+
+
+SORTS = {
+    "as numbers": lambda orders: sorted(orders),
+    "as text": lambda orders: sorted(orders, key=as_text),
+    "as text without spaces": lambda orders: sorted(orders, key=lambda o: "".join(map(str, o))),
+    "descending": lambda orders: sorted(orders, reverse=True),
+    "from the bottom": lambda orders: sorted(orders, key=lambda order: order[::-1]),
+    "by the top card": lambda orders: sorted(orders, key=lambda order: order[0]),
+    "by three cards": lambda orders: sorted(orders, key=lambda order: order[:3]),
+    "by a middle card": lambda orders: sorted(orders, key=lambda order: order[4]),
+    "by lands": lambda orders: sorted(orders, key=lambda o: sum(card < 8 for card in o[:7])),
+    "by the hand": lambda orders: sorted(orders, key=lambda order: sorted(order[:7])),
+    "by a card's place": lambda orders: sorted(orders, key=lambda order: order.index(1)),
+    "in blocks": lambda orders: [o for at in range(8) for o in sorted(orders[at::8])],
+    "without duplicates": lambda orders: sorted(set(map(tuple, orders))),
+}
+
+
+@pytest.mark.parametrize(
+    "cards", [range(20), range(8), range(5), [0] * 8 + [1] * 12, [card // 4 for card in range(20)]]
+)
+def test_sorting_fair_shuffles_raises_no_alarm(cards):
+    orders = dealers.dealt(dealers.fair, cards, 4_000).tolist()
+    for name, sort in SORTS.items():
+        if name != "without duplicates" or len(set(cards)) in (20, 5):  # or it changes the law
+            rows = dealers.shuffle_rows(np.array(sort(orders)), cards)
+            ((overall, _),) = dealers.looks(rows, every=len(rows))
+            assert overall.verdict != "biased", name
+
+
+def test_merged_and_pickled_tallies_equal_one_tally():
+    dice = random.Random(0)
+    kinds = [
+        dealers.shuffle_rows(dealers.dealt(dealers.naive, range(12), 300)),
+        dealers.game_rows([dealers.play(dealers.decklist(), dice) for _ in range(300)]),
+        picky_player(0),
+    ]
+    for rows in kinds:
+        whole, first, second = (Study(Settings()) for _ in range(3))
+        whole.add(rows)
+        first.add(rows.take(slice(50)))
+        second.add(rows.take(slice(50, None)))
+        first.merge(pickle.loads(pickle.dumps(second)))
+        once, merged = judge_study(whole)[0], judge_study(first)[0]
+        assert merged.bound == pytest.approx(once.bound)
+        for one, other in zip(once.findings, merged.findings, strict=True):
+            if one.test != Test.SUCCESSION:  # no pair spans two sources
+                assert other.factors == pytest.approx(one.factors, abs=1e-6)
+
+
+def test_twenty_fair_games_are_inconclusive():
+    result = audit(dealers.dealt(dealers.fair, range(60), 20))
+    assert (result.verdict, result.suspect) == ("inconclusive", None)
+    assert 10_000 < result.games_needed < 20_000

@@ -1,0 +1,148 @@
+import json
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mulliganaudit import InputError, audit
+from mulliganaudit._observations.options import ReadLog
+from mulliganaudit._observations.reader import read_all
+from mulliganaudit._observations.rows import Shuffles
+from mulliganaudit._observations.sources import gather, read_options
+from tests.audit import dealers
+
+NUMBERS = dealers.dealt(dealers.fair, range(1, 13), 6).tolist()
+NAMES = dealers.dealt(dealers.fair, ["Jace, the Mind", "Æther Vial", "Urza's Saga"] * 3, 6).tolist()
+
+
+def joined(decks, separator=" ", ending="\n"):
+    return "".join(separator.join(map(str, deck)) + ending for deck in decks)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, **options):
+        """The decks, the misdeals and the log."""
+        if isinstance(data, str):
+            (tmp_path / "decks.txt").write_bytes(data.encode())
+            data = tmp_path / "decks.txt"
+        decks, misdeals, log = [], [], ReadLog()
+        for rows in read_all(gather(data), read_options(**options), log):
+            if isinstance(rows, Shuffles):
+                decks += np.array(list(rows.deck.counts))[rows.orders].tolist()
+            else:
+                misdeals += zip(rows.lines.tolist(), rows.problems, strict=True)
+        return decks, misdeals, log
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        joined(NUMBERS),
+        joined(NUMBERS).strip(),
+        joined(NUMBERS, ", ", ",\r\n"),
+        joined(NUMBERS, "\t", "\n\n"),
+        joined(np.array(NUMBERS, float), ";"),
+        "# a comment\nShuffles from Monday\n" + joined(NUMBERS),
+        joined([[f"place{place}" for place in range(12)], *NUMBERS], ","),
+        "".join(f"{json.dumps(deck)}\n" for deck in NUMBERS),
+        np.array(NUMBERS),
+        NUMBERS,
+        pd.DataFrame({"deck": NUMBERS}),
+    ],
+    ids=range(11),
+)
+def test_forms_of_numbers(read, data):
+    assert read(data)[:2] == (np.array(NUMBERS, str).tolist(), [])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        joined(NAMES, "|"),
+        "".join(f"{json.dumps(deck)}\n" for deck in NAMES),
+        pd.DataFrame(NAMES).to_csv(index=False, header=False),
+        pd.DataFrame(NAMES),
+    ],
+    ids=range(4),
+)
+def test_forms_of_names(read, data):
+    assert read(data)[:2] == (NAMES, [])
+
+
+def test_the_starting_order_is_the_decklist_or_else_sorted():
+    decks = np.array([["c10", "c2", "c1"], ["c1", "c10", "c2"]])
+    for deck, order in ((None, ("c1", "c2", "c10")), (["c2", "c10", "c1"], ("c2", "c10", "c1"))):
+        assert next(read_all(gather(decks), read_options(deck=deck), ReadLog())).deck.cards == order
+
+
+@pytest.mark.parametrize("line", [1, 4])
+@pytest.mark.parametrize(
+    ("cards", "problem"),
+    [
+        (range(1, 12), "the deck lacks ['12']"),
+        ([*range(1, 12), 1], "the deck lacks ['12'] and has one too many of ['1']"),
+        ([*range(1, 13), "undefined"], "the deck holds the unknown ['undefined']"),
+    ],
+)
+def test_a_misdeal_is_found_on_any_line(read, line, cards, problem):
+    decks, misdeals, _ = read(joined([*NUMBERS[: line - 1], cards, *NUMBERS[line - 1 :]]))
+    assert (len(decks), misdeals) == (6, [(line, problem)])
+
+
+def test_two_decks_in_a_file_are_not_a_lost_card(read):
+    text = joined(NUMBERS + dealers.dealt(dealers.fair, range(1, 8), 4).tolist())
+    decks, misdeals, log = read(text)
+    assert (len(decks), misdeals) == (10, [])
+    assert "more than one deck" in log.warnings[0]
+    assert len(read(text, deck=list(map(str, range(1, 13))))[1]) == 4
+
+
+def test_a_file_cut_short_skips_its_last_line(read):
+    decks, misdeals, log = read(joined(NUMBERS)[:-12])
+    assert (len(decks), misdeals, log.skipped) == (5, [], 1)
+
+
+def test_hands_are_not_mistaken_for_shuffles_that_lose_cards(read):
+    hands = joined(dealers.dealt(dealers.fair, range(60), 50)[:, :14])
+    with pytest.raises(InputError, match="not whole shuffles"):
+        read(hands)
+    with pytest.raises(InputError, match="not a shuffle of the decklist"):
+        read(hands, deck=list(map(str, range(60))))
+
+
+@pytest.mark.parametrize("cards", [1_001, 10**6])
+def test_absurd_decks_are_refused(read, cards):
+    with pytest.raises(InputError, match=r"limit"):
+        read(joined([range(cards)]))
+
+
+def test_deeply_nested_json_is_refused(read):
+    with pytest.raises(InputError):
+        read(joined(NUMBERS) + "[" * 10**5 + "\n")
+
+
+@settings(max_examples=80)
+@given(
+    text=st.sampled_from(
+        [joined(NUMBERS), joined(NAMES, "|"), joined([[deck] for deck in NUMBERS])]
+    ),
+    edits=st.lists(
+        st.tuples(st.integers(0, 600), st.integers(0, 30), st.binary(max_size=4)), max_size=4
+    ),
+    end=st.integers(0, 900),
+)
+def test_cut_and_corrupted_files_give_a_result_or_a_clear_error(tmp_path, text, edits, end):
+    content = bytearray(text.encode())
+    for start, length, replacement in edits:
+        content[start % len(content) : start % len(content) + length] = replacement
+    (tmp_path / "decks.txt").write_bytes(content[:end])
+    with suppress(InputError):
+        result = audit(tmp_path / "decks.txt")
+        assert result.verdict in repr(result).lower()
+        json.dumps(result.to_dict(), allow_nan=False)
