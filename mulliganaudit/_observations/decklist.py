@@ -109,8 +109,8 @@ def _from_list(file: str, text: str, log: ReadLog | None) -> Deck:
     notes = []
     if re.search(r"<Deck[\s>]", text):
         entries = list(_mtgo_entries(file, text))
-    elif cards := _one_line(text):
-        return Deck(tuple(map(as_label, cards)))
+    elif order := _one_line(text):
+        return Deck(tuple(map(as_label, order)))
     else:
         entries = _mark_sideboard(list(_entries(text.splitlines())))
     left_out: dict[str, int] = {}

@@ -5,7 +5,6 @@ of a live pipe pass through as they arrive.
 """
 
 import codecs
-import gzip
 import io
 import re
 import tarfile
@@ -29,6 +28,7 @@ Chunks = Iterator[bytes]
 HEAD_BYTES = 2**18
 _CHUNK_BYTES = 2**18
 _GZIP_MARK = b"\x1f\x8b"
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS  # tells zlib to expect a gzip header and checksum
 _TAR_MARK = slice(257, 262)
 _LINE_OF_DATA = re.compile(rb"^[ \t]*[^#\s].*[\r\n]", re.MULTILINE)
 
@@ -151,7 +151,6 @@ class _ChunkReader(io.RawIOBase):
     def __init__(self, chunks: Chunks) -> None:
         self._chunks = filter(None, chunks)
         self._unread = memoryview(b"")
-        self.bytes_read = 0
 
     def readable(self) -> bool:
         return True
@@ -160,7 +159,6 @@ class _ChunkReader(io.RawIOBase):
         unread = self._unread or memoryview(next(self._chunks, b""))
         size = min(len(buffer), len(unread))
         buffer[:size], self._unread = unread[:size], unread[size:]
-        self.bytes_read += size
         return size
 
 
@@ -169,20 +167,44 @@ def as_file(chunks: Chunks) -> io.BufferedReader:
 
 
 def _gunzipped(name: str, chunks: Chunks) -> Chunks:
-    packed, size = _ChunkReader(chunks), 0
+    """What looks like a bomb is held back, so that no reader spends minutes on its first rows."""
+    packed_size = size = 0
+    held: list[bytes] = []
     try:
-        for chunk in _chunks(gzip.GzipFile(fileobj=io.BufferedReader(packed))):
-            size += len(chunk)
-            if size > max(MAX_LINE_BYTES, MAX_EXPANSION * packed.bytes_read):
+        for used, chunk in _inflated(chunks):
+            packed_size, size = packed_size + used, size + len(chunk)
+            held.append(chunk)
+            if size <= MAX_EXPANSION * packed_size:
+                yield from filter(None, held)
+                held.clear()
+            elif size > MAX_LINE_BYTES:
                 raise InputError(
                     f"{name} unpacks to over {MAX_EXPANSION} times its size, which is the limit: "
                     "records of real games do not. If you trust the file, unpack it first."
                 )
-            yield chunk
     except EOFError as error:
         raise CutShort(f"{name} is cut short. Copy or download it again.") from error
-    except (gzip.BadGzipFile, zlib.error) as error:
+    except zlib.error as error:
         raise InputError(f"{name} is a damaged gzip file. Copy or download it again.") from error
+    yield from held
+
+
+def _inflated(chunks: Chunks) -> Iterator[tuple[int, bytes]]:
+    """Chunks with the packed bytes that each took, which the gzip module does not tell."""
+    inflater = zlib.decompressobj(_GZIP_WINDOW)
+    for packed in chunks:
+        chunk = b""
+        while packed or len(chunk) == _CHUNK_BYTES:
+            if inflater.eof:  # padding or another member may follow
+                if not (packed := packed.lstrip(b"\0")):
+                    break
+                inflater = zlib.decompressobj(_GZIP_WINDOW)
+            chunk = inflater.decompress(packed, _CHUNK_BYTES)
+            rest = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+            yield len(packed) - len(rest), chunk
+            packed = rest
+    if not inflater.eof:
+        raise EOFError
 
 
 def _only_member(name: str, chunks: Chunks) -> Chunks:

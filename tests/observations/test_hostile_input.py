@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import random
 import tracemalloc
 import zipfile
 from contextlib import suppress
@@ -17,6 +18,7 @@ from mulliganaudit._observations.decklist import read_deck
 from mulliganaudit._observations.lands import read_lands
 from mulliganaudit._observations.options import ReadLog, ReadOptions
 from mulliganaudit._observations.reader import read_stream
+from mulliganaudit._observations.streams import unpacked
 from tests.observations.reading import Reading, saved
 from tests.observations.test_decklist import PASTED, WITH_OTHERS
 from tests.observations.test_games import LONDON, SWAP
@@ -123,9 +125,7 @@ ENDLESS = {
     "cells": (lambda: [b"repeats\n" + b"," * 2**21 + b"\n"], "line 2"),
     "blank lines": (lambda: repeat(b"\n" * 2**17), "nothing but blank lines"),
     "gzip bomb": (
-        lambda: chain(
-            [gzip.compress(b"repeats\n1\n")], repeat(gzip.compress((b" " * 2**16 + b"\n") * 64))
-        ),
+        lambda: chain([gzip.compress(b"repeats\n1\n")], repeat(gzip.compress(b"0\n" * 2**21))),
         "500 times its size",
     ),
     "xlsx bomb": (lambda: with_sheet(b"<row/>" * 2**19), "100 times its size"),
@@ -146,6 +146,12 @@ def test_absurd_input_is_refused_in_little_memory(kind):
         assert tracemalloc.get_traced_memory()[1] < 64 * 2**20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("size", [10, 2**18, 2**20 + 1])
+def test_gzip_members_and_padding_unpack_as_the_gzip_module_has_them(size):
+    packed = gzip.compress(b"a" * size) + gzip.compress(random.Random(0).randbytes(size)) + bytes(9)
+    assert b"".join(unpacked("input", io.BytesIO(packed))) == gzip.decompress(packed)
 
 
 def test_a_cut_gzip_file_is_not_taken_for_a_whole_one(tmp_path):
