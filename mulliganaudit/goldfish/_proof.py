@@ -82,7 +82,7 @@ def branch_and_bound(
         at_once = max(1, _BATCH_MEANS // (len(means) * count_up_to(cards - level - 2, degree)))
         for start in range(0, len(legal), at_once):
             batch = legal[start : start + at_once]
-            branches = fix_first_card(means, cards - level, degree, places, batch)
+            branches = _fix_first_card(means, cards - level, degree, places, batch)
             hopes = sign * bound(branches)
             waiting = np.argsort(hopes, kind="stable").tolist()
             while waiting and not is_excluded(hopes[waiting[-1]]):
@@ -97,7 +97,7 @@ def branch_and_bound(
         explore(root, (), limits.size)
 
 
-def fix_first_card(means: Floats, cards: int, degree: int, places: int, counts: range) -> Floats:
+def _fix_first_card(means: Floats, cards: int, degree: int, places: int, counts: range) -> Floats:
     """Means over the other cards, by count of the first card, polynomial and row.
 
     ``means`` belong to decks of so many ``places``. Where fewer places than ``degree`` are left,

@@ -28,17 +28,6 @@ _STARTS = 4
 _LARGEST_STAR = 3_200  # decks, as around one of nine kinds of card; larger stars are left out
 
 
-def climb(
-    value: Callable[[Counts], float], limits: Limits, ranking: Ranking, start: Counts | None = None
-) -> None:
-    """Swap cards, several at a time and then singly, for as long as the exact value improves."""
-    judge = _ExactJudge(value, ranking)
-    deck = start or even_deck(limits)
-    for copies in (4, 1):
-        while (better := judge.best([deck, *cross(deck, limits, copies)])) != deck:
-            deck = better
-
-
 def search(
     format: Format,
     limits: Limits,
@@ -116,10 +105,7 @@ class _Judge(ABC):
 
 class _ExactJudge(_Judge):
     def __init__(
-        self,
-        value: Callable[[Counts], float],
-        ranking: Ranking,
-        advance: Callable[[int], None] = lambda decks: None,
+        self, value: Callable[[Counts], float], ranking: Ranking, advance: Callable[[int], None]
     ) -> None:
         super().__init__(ranking, advance)
         self._value = value

@@ -1,5 +1,8 @@
 """The searches, against proven best decks."""
 
+import math
+from types import SimpleNamespace
+
 import pytest
 
 from mulliganaudit.goldfish import _search
@@ -24,13 +27,13 @@ def test_the_exact_search_finds_the_proven_best(best_value):
     assert 0 < ranking.covered < 2000
 
 
-def test_a_climb_follows_a_score_where_lower_is_better():
-    def distance(deck):
-        return sum((count - aim) ** 2 for count, aim in zip(deck, (13, 0, 7), strict=True))
+def test_the_search_follows_a_score_where_lower_is_better_past_a_local_optimum():
+    def value(deck):
+        return min(math.dist(deck, (10, 10, 10)) + 1, 2 * math.dist(deck, (27, 2, 1)))
 
-    ranking = Ranking(False, 1)
-    _search.climb(distance, Limits(20, (0, 2, 0), (20, 20, 6)), ranking)
-    assert ranking.best == [((12, 2, 6), 6)]
+    ranking, limits = Ranking(False, 1), Limits(30, (0, 0, 0), (30, 30, 30))
+    _search.search(SimpleNamespace(value=value), limits, ranking, exact=True, seed=0)
+    assert ranking.best == [((27, 2, 1), 0)]
 
 
 def test_the_simulated_search_comes_close(best_value):

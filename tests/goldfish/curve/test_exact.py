@@ -33,7 +33,7 @@ def test_the_40_card_deck_agrees_with_a_run_of_its_authors_program():
 
 
 def test_the_60_card_deck_has_the_value_of_a_walk_through_every_draw():
-    """The oracle gives this in a minute. A run of the author's program gave 61.747 ± 0.014."""
+    """The oracle gives this too, slowly. Its author's program gave 61.747, 3.2 errors lower."""
     value = goldfish.evaluate("curve-60", (3, 10, 10, 7, 4, 26)).value
     assert value == pytest.approx(61.791334, abs=1e-6)
 
