@@ -61,8 +61,8 @@ def optimize(
         if not run.ranking.best:
             raise
         run.caution = "The run was interrupted, so this is only the best deck so far."
-        return run.result(with_swaps=False)
-    return run.result(with_swaps=True)
+        run.in_a_hurry = True
+    return run.result()
 
 
 class _Run:
@@ -72,7 +72,7 @@ class _Run:
         self.format, self.limits, self.seed = format, limits, seed
         self.ranking = Ranking(format.score.higher_is_better, places)
         self.simulated: Format | None = None  # what was played, if the ranking is not exact
-        self.certified = False
+        self.certified = self.in_a_hurry = False
         self.caution: str | None = None
 
     def prove(self, *, or_fail: bool) -> bool:
@@ -109,10 +109,10 @@ class _Run:
             ranking.covered = max(ranking.covered, self.ranking.covered)
             self.simulated, self.ranking = closer, ranking
 
-    def result(self, *, with_swaps: bool) -> Optimum:
+    def result(self) -> Optimum:
         best, *runners_up = self._finalists()
         swaps: list[Rival] = []
-        if with_swaps:
+        if not self.in_a_hurry:
             with suppress(KeyboardInterrupt):
                 swaps = list(self._swaps(best))
         higher_is_better = self.format.score.higher_is_better
@@ -126,26 +126,27 @@ class _Run:
             legal_decks=count_decks(self.limits),
             runners_up=tuple(runners_up),
             swaps=tuple(sorted(swaps, key=lambda swap: swap.value, reverse=higher_is_better)),
-            _format=self.format,
+            _format=self.simulated if self.simulated and best.standard_error else self.format,
             _limits=self.limits,
             _caution=self.caution,
         )
 
     def _finalists(self) -> list[Rival]:
         """The ranking. Simulated leaders were picked for their luck too, so are valued anew."""
-        ranking, errors = self.ranking, {}
-        if self.simulated:
-            decks = [deck for deck, _ in ranking.best]
-            ranking = self._empty_ranking()
-            try:
-                values = [self.format.value(deck) for deck in decks]
-            except (OutOfReach, KeyboardInterrupt):
-                runs = [simulate(self.simulated, d, USUAL_GAMES, self.seed + 1) for d in decks]
-                values = [run.value for run in runs]
-                errors = {deck: run.standard_error for deck, run in zip(decks, runs, strict=True)}
-            for deck, value in zip(decks, values, strict=True):
-                ranking.offer(deck, value)
-        return [self._rival(deck, value, errors.get(deck)) for deck, value in ranking.best]
+        if not self.simulated:
+            return [self._rival(deck, value, None) for deck, value in self.ranking.best]
+        decks = [deck for deck, _ in self.ranking.best]
+        rivals: dict[Counts, Rival] = {}
+        if not self.in_a_hurry:
+            with suppress(OutOfReach, KeyboardInterrupt):
+                rivals = {deck: self._rival(deck, self.format.value(deck), None) for deck in decks}
+        ranking = self._empty_ranking()
+        for deck in decks:
+            if deck not in rivals:
+                run = simulate(self.simulated, deck, USUAL_GAMES, self.seed + 1)
+                rivals[deck] = self._rival(deck, run.value, run.standard_error)
+            ranking.offer(deck, rivals[deck].value)
+        return [rivals[deck] for deck, _ in ranking.best]
 
     def _swaps(self, best: Rival) -> Iterator[Rival]:
         deck = tuple(best.deck.values())

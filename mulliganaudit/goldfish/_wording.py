@@ -40,6 +40,7 @@ def format_keys(format: Format) -> dict[str, Any]:
         "score": score.name,
         "higher_is_better": score.higher_is_better,
         "rules": format.rule.name,
+        "assumptions": format.assumptions(),
     }
 
 

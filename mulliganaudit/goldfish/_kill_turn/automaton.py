@@ -1,11 +1,14 @@
 """A policy as a table of states, filled in as games reach them. It holds for every deck."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._limits import MAX_SIMULATOR_STATES
 from .numbering import Numbering
 from .policy import NOT_WON, OVER, TURN, WANTS, Policy, Positions
 
@@ -34,19 +37,24 @@ class Automaton:
         )
         self._policy = policy
         self._positions = Numbering(policy.opened(np.zeros((0, cards), np.int8)).shape[1])
-        self._lock = Lock()
+        self._lock, self._was_interrupted = Lock(), False
 
     def __len__(self) -> int:
         return FIRST_RUNNING + self._positions.count
 
+    @property
+    def is_spent(self) -> bool:
+        """Too large, or left half-changed by Ctrl-C: new work should begin a new automaton."""
+        return self._was_interrupted or len(self) > MAX_SIMULATOR_STATES
+
     def opened(self, hands: NDArray[np.int8]) -> States:
         """The state that each kept hand leads to."""
-        with self._lock:
+        with self._growing():
             return self._states_of(self._policy.opened(np.ascontiguousarray(hands, np.int8)))
 
     def after(self, states: States, cards: NDArray[np.intp]) -> States:
         """The state that each running game reaches with its card."""
-        with self._lock:
+        with self._growing():
             moves = states * np.int64(self.cards + 1) + cards
             reached = self.table.successors.take(moves)
             if len(unknown := np.flatnonzero(reached == UNKNOWN)):
@@ -54,6 +62,15 @@ class Automaton:
                 copies = distinct.number(moves[unknown, None].view(np.uint8))
                 reached[unknown] = self._learn(distinct.rows.view(np.int64)[:, 0])[copies]
             return reached
+
+    @contextmanager
+    def _growing(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except KeyboardInterrupt:
+                self._was_interrupted = True
+                raise
 
     def _learn(self, moves: NDArray[np.int64]) -> States:
         states, cards = np.divmod(moves, self.cards + 1)

@@ -7,7 +7,9 @@ turn goes on from the land.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +26,7 @@ LIFE, SOURCES, MANA, LAND_PLAYED, POWER, PIECES, READY, DRAWS_DUE, HAND = range(
 _FACTS = "slot land cost power damage mana refund ramp draw piece needs early first"
 _CARD = np.dtype([(fact, np.int64) for fact in _FACTS.split()])
 _Game = NDArray[np.uint8]
-_Cards = np.recarray  # of _CARD, in the order of casting
+_Cards = NDArray[Any]  # of _CARD, in the order of casting
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ def _play_land(game: _Game, cards: _Cards) -> None:
 @inlined
 def _mana_within_reach(game: _Game, cards: _Cards) -> int:
     """The mana left this turn if every one-shot source in hand were used, cheapest first."""
-    mana = np.int64(game[MANA])
+    mana = numba.int64(game[MANA])
     for card in cards[::-1]:
         if card.mana and card.cost <= mana:
             mana += game[card.slot] * (card.mana - card.cost)
@@ -186,7 +188,7 @@ def _is_worth_casting(game: _Game, card: np.record) -> bool:
 @inlined
 def _use_one_shots(game: _Game, cards: _Cards, needed: int) -> int:
     """The mana at hand after the fewest one-shot sources that bring it up to what is needed."""
-    pool = np.int64(game[MANA])
+    pool = numba.int64(game[MANA])
     for card in cards[::-1]:
         while card.mana and game[card.slot] and card.cost <= pool < needed:
             game[card.slot] -= 1
@@ -218,7 +220,7 @@ def _resolve(game: _Game, card: np.record) -> None:
 @inlined
 def _begin_next_turn(game: _Game) -> None:
     game[TURN] += 1
-    _gain(game, LIFE, -np.int64(game[POWER]))
+    _gain(game, LIFE, -numba.int64(game[POWER]))
     game[POWER] = min(game[POWER], game[LIFE])  # more makes no difference, so states merge
     game[MANA], game[READY] = game[SOURCES], game[PIECES]
     game[LAND_PLAYED], game[DRAWS_DUE] = 0, 1
@@ -226,4 +228,4 @@ def _begin_next_turn(game: _Game) -> None:
 
 @inlined
 def _gain(game: _Game, part: int, amount: int) -> None:
-    game[part] = min(max(np.int64(game[part]) + amount, 0), MOST)
+    game[part] = min(max(numba.int64(game[part]) + amount, 0), MOST)

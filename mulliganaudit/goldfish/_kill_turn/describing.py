@@ -30,24 +30,18 @@ _SHOWN = 1e-3  # turns and deals that are rarer than this are left to the JSON a
 
 
 def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: RedrawRule) -> Details:
-    reached = [(taken, chance) for taken, chance in enumerate(solution.reached) if chance > 0]
-    lines = [
-        {"mulligans": taken, "lands": lands, "chance": chance, "kept": kept, "decision": decision}
-        for taken, _ in reached
-        for lands, chance, kept, decision in keep_table.lines(
-            solution.decisions[taken], cards, is_land
-        )
-    ]
+    reached = [deal for deal in enumerate(solution.decisions) if solution.reached[deal[0]] > 0]
+    lines = [line for n, deal in reached for line in keep_table.lines(deal, n, cards, is_land)]
     rows = [
         [
-            f"{line['mulligans']} (to {rule.cards_kept(line['mulligans'])})",
-            "-".join(map(str, sorted({line["lands"][0], line["lands"][-1]}))),
-            line["decision"],
-            percent(line["chance"]),
-            percent(line["kept"], 0),
+            f"{line.mulligans} (to {rule.cards_kept(line.mulligans)})",
+            "-".join(map(str, sorted({line.lands[0], line.lands[-1]}))),
+            line.decision,
+            percent(line.chance),
+            percent(line.kept, 0),
         ]
         for line in lines
-        if solution.reached[line["mulligans"]] >= _SHOWN
+        if solution.reached[line.mulligans] >= _SHOWN
     ]
     games = _games(solution.kill_turns, -np.diff(solution.reached, append=0))
     blocks = [
@@ -60,10 +54,9 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: Redra
             ".csv report or call to_frame()."
         ),
     ]
-    records = [
-        row for taken, _ in reached for row in _hands(solution.decisions[taken], taken, cards)
-    ]
-    keys = {"error_bound": solution.error, **games.keys, "keep_table": lines}
+    records = [row for n, deal in reached for row in _hands(deal, n, cards)]
+    table = [line._asdict() for line in lines]
+    keys = {"error_bound": solution.error, **games.keys, "keep_table": table}
     return Details(keys, records, blocks)
 
 
@@ -150,7 +143,7 @@ def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:
 def _hands(decisions: Decisions, mulligans: int, cards: Sequence[str]) -> Iterator[dict[str, Any]]:
     """A hand that is rejected or very rare is not played out to the end, so it has two bounds."""
     for place, hand in enumerate(decisions.hands.tolist()):
-        away = np.flatnonzero(~decisions.leaves_top[place])
+        away = np.flatnonzero(~decisions.leaves_top[place]).tolist()
         yield {
             "mulligans": mulligans,
             "hand": spelled(hand, cards),

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..._limits import MAX_KILL_TURN_MOVES
+from ..._progress import progress
 from .._multisets import numbers, orders
 from .._polynomials import order_chances
 from .._ranking import TIE, Counts
@@ -182,15 +183,17 @@ def _play_out(
 ) -> list[_Layer] | None:
     """Every situation that is at least as likely as the threshold, or None if they are too many."""
     layers, moves = [], 0
-    while len(situations):
-        is_over = situations.states < FIRST_RUNNING
-        played = np.flatnonzero(~is_over & (weights >= threshold))
-        if moves + len(played) * np.count_nonzero(copies) > MAX_KILL_TURN_MOVES:
-            return None
-        turns = automaton.table.turns[situations.states]
-        onward, situations = unfold(automaton, situations[played], copies, int(copies.sum()))
-        layers.append(_Layer(turns, is_over, played, onward))
-        weights, moves = weights[played] @ onward, moves + onward.nnz
+    with progress("Playing out games, draws") as advance:
+        while len(situations):
+            is_over = situations.states < FIRST_RUNNING
+            played = np.flatnonzero(~is_over & (weights >= threshold))
+            if moves + len(played) * np.count_nonzero(copies) > MAX_KILL_TURN_MOVES:
+                return None
+            turns = automaton.table.turns[situations.states]
+            onward, situations = unfold(automaton, situations[played], copies, int(copies.sum()))
+            layers.append(_Layer(turns, is_over, played, onward))
+            weights, moves = weights[played] @ onward, moves + onward.nnz
+            advance(onward.nnz)
     return layers
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import InputError, quoted, unknown, whole_number
-from ..._limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS, MAX_SIMULATOR_STATES
+from ..._limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS
 from ..._mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
 from .._multisets import count_up_to
@@ -76,6 +76,8 @@ class KillTurnFormat(Format):
     def assumptions(self) -> list[str]:
         seat = "draw" if self.on_the_draw else "play"
         keeps = FIXED_RULE if self.mulligan == "fixed" else "Each decision in them is the best one"
+        if self.keeps_like:
+            keeps += f" for the deck {','.join(map(str, self.keeps_like))}"
         return [
             f"{self.limits.size} cards, on the {seat}, against {self.life} life and no defence. "
             f"A game not won by turn {LAST_TURN} counts as {NOT_WON}.",
@@ -109,7 +111,10 @@ class KillTurnFormat(Format):
     def stand_in(self, near: Counts | None) -> Format | None:
         if self.mulligan == "fixed" or count_up_to(len(self.cards), self.rule.hand) < _QUICK_HANDS:
             return None if near else self
-        return replace(self, keeps_like=near) if near else replace(self, mulligan="fixed")
+        if near is None:
+            return replace(self, mulligan="fixed")
+        closer = replace(self, keeps_like=near)
+        return closer if closer._plan(near) else None
 
     def prove(self, limits: Limits, ranking: Ranking) -> None:
         def value(deck: Counts) -> float:
@@ -126,8 +131,8 @@ class KillTurnFormat(Format):
         return np.array([card in self.land_names for card in self.cards])
 
     def _automaton(self) -> Automaton:
-        """Shared by all decks, until it has grown so large that it is better begun again."""
-        if not self._automata or len(self._automata[0]) > MAX_SIMULATOR_STATES:
+        """Shared by all decks."""
+        if not self._automata or self._automata[0].is_spent:
             self._automata[:] = [
                 Automaton(self.policy(self.life, self.on_the_draw), len(self.cards))
             ]
@@ -160,8 +165,10 @@ class KillTurnFormat(Format):
         return None if self.mulligan == "fixed" else self.keeps_like or deck
 
     def _plan(self, deck: Counts | None) -> list[exact.Decisions] | None:
+        if deck is None:
+            return None
         try:
-            return deck and _exact(self._solution(deck, _PLAN_ERROR), _WORST_PLAN_ERROR).decisions
+            return _exact(self._solution(deck, _PLAN_ERROR), _WORST_PLAN_ERROR).decisions
         except OutOfReach:
             return None
 

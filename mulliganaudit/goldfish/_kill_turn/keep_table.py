@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,25 @@ from .exact import Decisions
 _MOST_CONDITIONS = 3  # alternatives in one line
 
 
+class Line(NamedTuple):
+    """The hands of one deal with these numbers of lands: their chance, and the share kept."""
+
+    mulligans: int
+    lands: list[int]
+    chance: float
+    kept: float
+    decision: str
+
+
 def lines(
-    decisions: Decisions, cards: Sequence[str], is_land: Flags
-) -> Iterator[tuple[list[int], float, float, str]]:
-    """Runs of land counts with one decision: the counts, their chance, the share kept, the rule."""
+    decisions: Decisions, mulligans: int, cards: Sequence[str], is_land: Flags
+) -> Iterator[Line]:
     lands = decisions.hands[:, is_land].sum(axis=1)
     rules = {int(held): _rule(decisions, lands == held, cards) for held in np.unique(lands)}
-    for rule, run in groupby(rules, rules.get):
+    for rule, run in groupby(rules, rules.__getitem__):
         chances = decisions.chances * np.isin(lands, counts := list(run))
-        yield counts, chances.sum(), chances[decisions.keep].sum() / chances.sum(), str(rule)
+        kept = chances[decisions.keep].sum() / chances.sum()
+        yield Line(mulligans, counts, chances.sum(), round(kept, 12), rule)
 
 
 def spelled(counts: Sequence[int], cards: Sequence[str]) -> str:

@@ -84,6 +84,11 @@ def _from_table(table: dict[str, Any], path: Path) -> KillTurnFormat:
     cards = [_card(entry, names) for entry in entries]
     if len({card.wins_with for card in cards} - {None}) > MOST_COMBO_PIECES:
         raise InputError(f"wins_with may name at most {MOST_COMBO_PIECES} different cards.")
+    for card in cards:
+        if (card.land or card.mana) and any(other.wins_with == card.name for other in cards):
+            raise InputError(
+                f"wins_with must name a permanent, but {quoted(card.name)} makes mana."
+            )
     if is_file(beside := path.parent / str(table.get("rules"))):
         table["rules"] = beside
     return _format(

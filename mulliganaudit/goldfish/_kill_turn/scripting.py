@@ -103,10 +103,10 @@ class Scripting:
         if start.turn + 1 == NOT_WON:
             return NOT_WON, OVER, 0
         hand = tuple(turn.hand.values())
-        if len(hand) != len(self._cards) or min(hand) < 0:
+        if tuple(turn.hand) != self._cards or min(hand) < 0:
             raise InputError(
                 f"On turn {start.turn} the policy left the hand {quoted(turn.hand)}. It must keep "
-                "a count of 0 or more for each of the format's cards, and no other."
+                "a count of 0 or more for each of the format's cards, in their order."
             )
         board = frozenset([entry for entry in turn.board.items() if entry[1]])
         return start.turn + 1, DRAW, self._number(_Paused(start.turn + 1, turn.life, hand, board))

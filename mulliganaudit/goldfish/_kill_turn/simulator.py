@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
-from ..._limits import MAX_SIMULATOR_STATES
 from ..._mulligans.rules import RedrawRule
 from .._format import Libraries, Played
 from .._multisets import count_up_to, numbers, with_card
@@ -48,7 +47,7 @@ class Simulator:
 
     def play(self, deck: Counts, games: int, stream: Stream, libraries: Libraries | None) -> Played:
         with self._lock:
-            if len(self._prepared[0]) > MAX_SIMULATOR_STATES:
+            if self._prepared[0].is_spent:
                 self._prepared = self._prepare()
             automaton, opening = self._prepared
         listed = np.repeat(np.arange(len(deck), dtype=np.uint8), deck)
@@ -154,7 +153,7 @@ def _reveal(library: _Library, place: int, ordered: int, luck: Stream) -> int:
     card = library[np.uint64(pick)]
     library[np.uint64(pick)] = library[np.uint64(place)]
     library[np.uint64(place)] = card
-    return np.int64(card)
+    return int(card)
 
 
 @kernel
@@ -163,7 +162,7 @@ def _search(library: _Library, top: int, wanted: int, no_card: int) -> int:
     for place in range(top, len(library)):
         if library[place] == wanted:
             library[place], library[top] = library[top], library[place]
-            return np.int64(wanted)
+            return wanted
     return no_card
 
 

@@ -7,7 +7,7 @@ import pytest
 from mulliganaudit import RedrawRule, goldfish
 from mulliganaudit._jit import new_stream
 from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._kill_turn import format, simulator
+from mulliganaudit.goldfish._kill_turn import automaton
 from mulliganaudit.goldfish._simulation import simulate, simulate_change
 from tests.goldfish.kill_turn import brute_force
 
@@ -68,8 +68,7 @@ def test_a_seed_gives_one_result_whatever_the_threads_and_the_table(monkeypatch)
 
     alone = value(1)
     assert value(3) == alone
-    for module in format, simulator:
-        monkeypatch.setattr(module, "MAX_SIMULATOR_STATES", 100)
+    monkeypatch.setattr(automaton, "MAX_SIMULATOR_STATES", 100)
     assert value(2) == alone
 
 
@@ -92,7 +91,7 @@ def test_a_fair_shuffler_costs_nothing_and_smoothing_helps():
 
 
 def needle(rule):
-    """Wins on finding the one Needle among ten cards. Only a hand that holds it is worth keeping."""
+    """Wins on finding the one Needle among ten cards."""
 
     def play(turn):
         turn.life -= 20 * turn.hand["Needle"]
