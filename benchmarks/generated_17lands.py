@@ -11,7 +11,7 @@ import numpy as np
 
 BASICS = ("Forest", "Island", "Mountain", "Plains", "Swamp")
 CAMPUS = "Campus, Generated"  # a land that is not basic, and a name that needs quotes
-_BATCH = 5_000
+_BATCH = 1_000
 
 
 @dataclass(frozen=True)
