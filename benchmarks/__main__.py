@@ -1,16 +1,11 @@
 """Run ``figures()`` of each ``bench_*`` module, or of those named, and print one table."""
 
-import importlib
 import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from .measure import Figure
-
-
-def figures_of(name: str) -> list[Figure]:
-    return list(importlib.import_module(f"benchmarks.bench_{name}").figures())
+from .measure import Figure, figures_of
 
 
 def main() -> None:

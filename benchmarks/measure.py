@@ -1,5 +1,6 @@
 """What a benchmark reports, and how it takes its times."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -16,6 +17,10 @@ class Figure:
     measured: str
     target: str = ""
     met: bool | None = None
+
+
+def figures_of(name: str) -> list[Figure]:
+    return list(importlib.import_module(f"benchmarks.bench_{name}").figures())
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

@@ -24,16 +24,24 @@ _LOW_32_BITS = np.uint64(2**32 - 1)
 
 def kernel(function: _Function) -> _Function:
     """Compile with Numba, keeping the machine code on disk where some folder is writable."""
-    return _compiled(function, "never")
+    return _compiled(function)
 
 
 def inlined(function: _Function) -> _Function:
     """A small step of a hot loop: inlining spares the reference counting of its arrays."""
-    return _compiled(function, "always")
+    return _compiled(function, inline="always")
 
 
-def _compiled(function: _Function, inline: str) -> _Function:
-    options = {"inline": inline, "nogil": True, "error_model": "numpy"}
+def lean(function: _Function) -> _Function:
+    """A step that creates no array, and so need not count references to those it is given.
+
+    It is as fast as ``inlined`` and compiles once, not once for each place that calls it.
+    """
+    return _compiled(function, _nrt=False, no_cfunc_wrapper=True)
+
+
+def _compiled(function: _Function, **options: object) -> _Function:
+    options |= {"nogil": True, "error_model": "numpy"}
     try:
         return cast(_Function, numba.njit(function, cache=True, **options))
     except RuntimeError:  # Numba found no writable cache folder, which only costs time

@@ -36,8 +36,7 @@ def simulate(
 ) -> None:
     """Write a generated log, to rehearse a study on.
 
-    Without --want or --keep-lands, the player rejects half of the hands and sends back cards at
-    random.
+    Without --want or --keep-lands, the player rejects hands and sends back cards at random.
     """
     from .._commands.simulate import simulate
 

@@ -112,7 +112,7 @@ def simulate(
     overwrite: replace ``output`` even if it holds something other than generated games.
     seed: a fresh one if None, so that two runs are two studies.
 
-    Without a keep policy, the player rejects half of the hands and sends back cards at random.
+    Without a keep policy, the player rejects hands and sends back cards at random.
     """
     log, rule = ReadLog(), find_rule(rules)
     cards, claimed = read_deck(deck, log), claimed_rule(rule)

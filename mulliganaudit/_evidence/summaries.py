@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._mulligans.barring_likelihood import Pattern, log_pattern_chance
 from .._mulligans.game import WATCHED_DRAWS, Game
+from .._mulligans.patterns import Pattern, log_pattern_chance
 from .._mulligans.positions import Places, all_patterns, count_patterns, position_chance
 from .._mulligans.repeats import repeat_law
 from .._mulligans.rules import RedrawRule, Rule, SwapRule
@@ -21,6 +21,7 @@ _Setting = TypeVar("_Setting")
 
 _MOST_SEPARATE_SCENARIOS = 4
 _MOST_PATTERNS = 600
+_NEARLY_ALL = 0.95
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,9 @@ class Summary:
     expected: Floats
 
     def expected_overall(self, model: int) -> Floats:
-        """Scaled to all the games, to stand beside ``observed``; NaN if there is no law."""
-        total = self.expected[model].sum()
-        return self.expected[model] * (self.observed.sum() / total if total else np.nan)
+        """To stand beside ``observed``; NaN unless the model can score nearly all the games."""
+        scored = self.expected[model].sum() / self.observed.sum()
+        return self.expected[model] / (scored if scored >= _NEARLY_ALL else np.nan)
 
 
 def _summary(

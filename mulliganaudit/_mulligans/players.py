@@ -23,10 +23,10 @@ class Player(Protocol):
 
 @dataclass(frozen=True)
 class Tester:
-    """Plays to gather evidence: mulligans half of the hands, and returns what the rule allows."""
+    """Plays to gather evidence: often takes one mulligan, and returns what the rule allows."""
 
     def keeps(self, hand: Hand, kept: int, mulligans: int, luck: random.Random) -> bool:
-        return luck.random() < 0.5
+        return luck.random() < (0.9 if mulligans else 0.5)
 
     def bottoms(self, hand: Hand, cards: int, luck: random.Random) -> list[int]:
         return luck.sample(range(len(hand)), cards)
@@ -35,7 +35,7 @@ class Tester:
         return luck.sample(range(len(hand)), len(hand))
 
     def __str__(self) -> str:
-        return "reject hands on a coin flip, and send back cards picked at random"
+        return "reject half of the first hands and a tenth of the others, and send back cards picked at random"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations, permutations
 from math import comb, exp, perm
 
-from .barring_likelihood import Pattern, log_pattern_chance
+from .patterns import Pattern, log_pattern_chance
 from .repeats import repeat_law
 from .rules import RedrawRule, Rule, SwapRule
 from .scenario import Scenario

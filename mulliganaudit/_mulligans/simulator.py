@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._jit import Stream, inlined, kernel, play_in_blocks, random_below
+from .._jit import Stream, kernel, lean, play_in_blocks, random_below
 from .._progress import progress
 from .rules import RedrawRule, Rule, SwapRule
 from .scenario import Scenario
@@ -42,14 +42,14 @@ class Switches(NamedTuple):
         )
 
 
-@inlined
+@lean
 def shuffle(cards: Pile, start: int, end: int, stream: Stream) -> None:
     for last in range(end - 1, start, -1):
         partner = start + random_below(stream, last - start + 1)
         cards[last], cards[partner] = cards[partner], cards[last]
 
 
-@inlined
+@lean
 def _insert(library: Pile, size: int, card: int, place: int) -> int:
     for above in range(size, place, -1):
         library[above] = library[above - 1]
@@ -57,7 +57,7 @@ def _insert(library: Pile, size: int, card: int, place: int) -> int:
     return size + 1
 
 
-@inlined
+@lean
 def put_back(
     library: Pile, size: int, cards: Pile, start: int, end: int, way: int, stream: Stream
 ) -> int:
@@ -75,7 +75,7 @@ def put_back(
     return size
 
 
-@inlined
+@lean
 def swap_cards(
     rule: Switches,
     library: Pile,
@@ -121,7 +121,7 @@ def swap_cards(
     return size, set_aside
 
 
-@inlined
+@lean
 def finish_swap(
     rule: Switches, library: Pile, size: int, aside: Pile, set_aside: int, stream: Stream
 ) -> int:
@@ -167,7 +167,7 @@ def simulate_repeats(
     return total
 
 
-@inlined
+@lean
 def _deal_library(cards: Pile, library: Pile, stream: Stream) -> int:
     """Fisher-Yates from the inside out, which copies and shuffles in one pass."""
     for card in range(len(cards)):
@@ -177,7 +177,7 @@ def _deal_library(cards: Pile, library: Pile, stream: Stream) -> int:
     return len(cards)
 
 
-@inlined
+@lean
 def _repeats(library: Pile, size: int, top: int, watched: int) -> int:
     repeats = 0
     for place in range(size - top, size):

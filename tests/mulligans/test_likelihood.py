@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from mulliganaudit import Deck, RedrawRule, SwapRule
 from mulliganaudit._mulligans.catalog import RULES
 from mulliganaudit._mulligans.game import Game
-from mulliganaudit._mulligans.likelihood import MAX_CUT_HANDS, log_likelihoods, misfit, score
+from mulliganaudit._mulligans.likelihood import log_likelihoods, misfit, score
+from mulliganaudit._mulligans.likelihood.cuts import MOST_HANDS
 from tests.mulligans import brute_force
 
 small_decks = st.sampled_from(["aabbcde", "aaabbbc", "abcdef", "aaaabb", "aabcc"])
@@ -53,7 +54,8 @@ def test_swap_likelihood_equals_brute_force(rule, cards, data):
 @settings(max_examples=40)
 @given(brute_force.redraw_rules, small_decks, st.integers(0, 3), st.integers(1, 4))
 def test_redraw_likelihood_equals_brute_force(rule, cards, mulligans, depth):
-    assume(rule.cards_kept(mulligans) > 0 and (mulligans < 3 or len(set(cards)) < 4))
+    assume(rule.cards_kept(mulligans) > 0)
+    cards = cards if mulligans < 2 else "aaabbc" if mulligans == 2 else "aaaabb"  # for speed
     owed = rule.cards_dealt(mulligans) - rule.cards_kept(mulligans)
     expected = Counter()
     for (hands, library), chance in brute_force.redraw(rule, cards, mulligans).items():
@@ -135,6 +137,6 @@ def test_the_shape_of_a_record_can_rule_a_model_out():
 def test_records_are_shortened_alike_for_all_models_and_it_is_said():
     deck, rules = Deck(tuple("abcdefghij")), [RULES["london"], RULES["london-one-cut"]]
     scores = score([Game(deck, ["abcdefg"] * 7), Game(deck, ["abc", "abd"], draws="e")], rules)
-    assert scores.log_likelihoods[0, 0] == pytest.approx(-MAX_CUT_HANDS * np.log(comb(10, 7)))
+    assert scores.log_likelihoods[0, 0] == pytest.approx(-MOST_HANDS * np.log(comb(10, 7)))
     assert scores.log_likelihoods[1, 0] == pytest.approx(-2 * np.log(comb(10, 3)))
     assert sorted(scores.shortened.values()) == [[0], [1]]

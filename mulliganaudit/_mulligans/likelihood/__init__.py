@@ -4,19 +4,19 @@ Each record is scored against its own deck, so keep policies and early concessio
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import barring_likelihood, block_likelihood
-from .block_likelihood import Shape
-from .game import WATCHED_DRAWS, Game
-from .rules import RedrawRule, Rule, SwapRule
-
-MAX_CUT_HANDS = 4  # the cuts that fit a record multiply with each further hand
-_MAX_CUT_HAND_SIZE = 10
+from ..._errors import InputError
+from ..game import WATCHED_DRAWS, Game
+from ..patterns import Patterns
+from ..rules import RedrawRule, Rule, SwapRule
+from . import blocks, cuts
+from .card_sets import LARGEST_HAND
+from .shape import Floats, Shape, as_arrays
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Scores:
     shortened: the games scored only in part, by the reason.
     """
 
-    log_likelihoods: NDArray[np.float64]
-    repeat_chances: NDArray[np.float64]
+    log_likelihoods: Floats
+    repeat_chances: Floats
     shortened: dict[str, list[int]]
 
 
-def log_likelihoods(games: Sequence[Game], rules: Sequence[Rule]) -> NDArray[np.float64]:
+def log_likelihoods(games: Sequence[Game], rules: Sequence[Rule]) -> Floats:
     return score(games, rules).log_likelihoods
 
 
@@ -51,22 +51,31 @@ def score(games: Sequence[Game], rules: Sequence[Rule]) -> Scores:
         if reason:
             scores.shortened[reason] += rows
             alike = [_cut_short(game, shape) for game in alike]
-        allowed = [at for at, rule in enumerate(rules) if not _misfit(shape, rule)]
-        barring = {
-            at: rule
-            for at in allowed
-            if isinstance(rule := rules[at], SwapRule) and rule.bars != "nothing"
-        }
-        plain = {at: rules[at] for at in allowed if at not in barring}
-        if barring:
-            cells = np.ix_(rows, list(barring))
-            found = barring_likelihood.score_games(alike, list(barring.values()))
-            scores.log_likelihoods[cells], scores.repeat_chances[cells] = found
-        if plain:
-            cells = np.ix_(rows, list(plain))
-            found = block_likelihood.score_games(alike, shape, list(plain.values()))
-            scores.log_likelihoods[cells], scores.repeat_chances[cells] = found
+        for at, (logs, repeats) in _score_alike(alike, shape, rules):
+            scores.log_likelihoods[rows, at], scores.repeat_chances[rows, at] = logs, repeats
     return scores
+
+
+def _score_alike(
+    games: Sequence[Game], shape: Shape, rules: Sequence[Rule]
+) -> Iterator[tuple[int, tuple[Floats, Floats]]]:
+    """The scores of games of one shape, for each rule that allows it, by the cheapest method."""
+    records, patterns = cache(partial(as_arrays, games)), cache(partial(Patterns, games))
+    replayed = cache(lambda events: blocks.score_records(records(), shape, events))
+    for at, rule in enumerate(rules):
+        if _misfit(shape, rule):
+            continue
+        if isinstance(rule, SwapRule) and rule.bars != "nothing":
+            yield at, patterns().score(rule)
+        elif isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
+            if shape.hands[0] > LARGEST_HAND:
+                raise InputError(
+                    f"{rule.name} can score hands of up to {LARGEST_HAND} cards, not "
+                    f"{shape.hands[0]}. Leave it out by listing the others with --models."
+                )
+            yield at, cuts.score_records(records(), shape, rule)
+        else:
+            yield at, replayed(blocks.events_of(rule, shape))
 
 
 def misfit(game: Game, rule: Rule) -> str | None:
@@ -82,12 +91,10 @@ def _sizes(game: Game) -> tuple:
 def _scorable(shape: Shape, rules: Sequence[Rule]) -> tuple[Shape, str | None]:
     """How much of a record all the rules can score. It depends on no card that is left out."""
     redraws = [rule for rule in rules if isinstance(rule, RedrawRule)]
-    mulligans, first_hand = len(shape.hands) - 1, shape.hands[0]
-    if any(rule.rejected_to == "cut" for rule in redraws):
-        hands = MAX_CUT_HANDS if first_hand <= _MAX_CUT_HAND_SIZE else 2
-        if mulligans >= hands:
-            reason = f"only the first {hands} hands are scored when a model cuts the library"
-            return shape._replace(hands=shape.hands[:hands], bottomed=0, draws=0), reason
+    mulligans = len(shape.hands) - 1
+    if mulligans >= cuts.MOST_HANDS and any(rule.rejected_to == "cut" for rule in redraws):
+        reason = f"only the first {cuts.MOST_HANDS} hands are scored, as a model cuts the library"
+        return shape._replace(hands=shape.hands[: cuts.MOST_HANDS], bottomed=0, draws=0), reason
     if not shape.draws:
         return shape, None
     if shape.replacements < shape.returned:

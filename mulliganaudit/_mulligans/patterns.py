@@ -30,23 +30,22 @@ class Pattern(NamedTuple):
     draws: tuple[int, ...]
 
 
-def score_games(
-    games: Sequence[Game], rules: Sequence[SwapRule]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Log likelihoods [game, rule], and the chance of a repeat [game, rule, draw]."""
-    patterns: dict[Pattern, int] = {}
-    pattern_of, log_rest = [], []
-    for game in games:
-        pattern, log_chance = _reduce(game)
-        pattern_of.append(patterns.setdefault(pattern, len(patterns)))
-        log_rest.append(log_chance)
-    logs = np.array([[log_pattern_chance(rule, each) for rule in rules] for each in patterns])
-    repeats = np.array([[_repeat_chances(rule, each) for rule in rules] for each in patterns])
-    logs = logs[pattern_of] + np.array(log_rest)[:, None]
-    if together := [at for at, rule in enumerate(rules) if not rule.one_at_a_time]:
-        # Replacements drawn together are unordered, and each of their orders is equally likely.
-        logs[:, together] += np.array([_log_orders(game.replacements) for game in games])[:, None]
-    return logs, repeats[pattern_of]
+class Patterns:
+    """Some games, reduced once for all the rules that will score them."""
+
+    def __init__(self, games: Sequence[Game]) -> None:
+        self._games = games
+        self._distinct: dict[Pattern, int] = {}
+        patterns, log_rest = zip(*map(_reduce, games), strict=True)
+        self._which = [self._distinct.setdefault(each, len(self._distinct)) for each in patterns]
+        self._log_rest = np.array(log_rest)
+
+    def score(self, rule: SwapRule) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        logs = np.array([log_pattern_chance(rule, each) for each in self._distinct])[self._which]
+        repeats = np.array([_repeat_chances(rule, each) for each in self._distinct])[self._which]
+        if not rule.one_at_a_time:  # the replacements are unordered, and all orders equally likely
+            logs += [_log_orders(game.replacements) for game in self._games]
+        return logs + self._log_rest, repeats
 
 
 def _log_orders(cards: Cards) -> float:
