@@ -31,7 +31,10 @@ class _Fault:
 
 @dataclass(frozen=True, repr=False)
 class Evaluation(Result):
-    """A deck's mean score. ``standard_error`` is 0 and ``games`` None for an exact value."""
+    """A deck's mean score. ``standard_error`` is 0 and ``games`` None for an exact value.
+
+    An exact value may leave out the rarest games, which make it worse by at most ``error_bound``.
+    """
 
     format: str
     deck: Mapping[str, int]
@@ -40,6 +43,7 @@ class Evaluation(Result):
     games: int | None
     _format: Format
     _details: Details
+    error_bound: float = 0.0
     _advice: Details = Details()  # noqa: RUF009 (frozen)
     _fault: _Fault | None = None
     _why_simulated: str | None = None
@@ -54,7 +58,7 @@ class Evaluation(Result):
         return None if self._fault is None else self._fault.change
 
     def _keys(self) -> Mapping[str, Any]:
-        keys = ("format", "deck", "value", "method", "standard_error", "games")
+        keys = ("format", "deck", "value", "method", "standard_error", "error_bound", "games")
         return {
             **{key: getattr(self, key) for key in keys},
             **_wording.format_keys(self._format),
@@ -68,8 +72,10 @@ class Evaluation(Result):
 
     def _document(self) -> Document:
         value = _wording.value(self.value, self.standard_error if self.games else None)
-        how = f"in {self.games:,} simulated games" if self.games else "computed exactly"
-        answer = f"This deck's {self._format.score.name} is {value}, {how}."
+        bracket = _wording.bracket(self.error_bound)
+        computed = "computed from all but the rarest games" if bracket else "computed exactly"
+        how = f"in {self.games:,} simulated games" if self.games else computed
+        answer = f"This deck's {self._format.score.name} is {value}{bracket}, {how}."
         blocks: list[Block] = [*self._advice.blocks]
         if self._fault:
             blocks.append(Conclusion(self._cost_of(self._fault)))
@@ -150,7 +156,8 @@ def _exact_if_possible(format: Format, deck: Counts, games: int, seed: int) -> E
     except OutOfReach as error:
         _wording.announce(f"{error} Simulating instead.")
         return replace(_simulated(format, deck, games, seed), _why_simulated=str(error))
-    return Evaluation(format.name, _wording.named(format, deck), value, 0.0, None, format, details)
+    named, error_bound = _wording.named(format, deck), format.error_bound(deck)
+    return Evaluation(format.name, named, value, 0.0, None, format, details, error_bound)
 
 
 def _simulated(

@@ -121,6 +121,10 @@ class Format(ABC):
     def value(self, deck: Counts) -> float:
         """The exact mean score, as quickly as can be. May raise ``OutOfReach``."""
 
+    def error_bound(self, deck: Counts) -> float:
+        """The most by which the true mean score can be worse than ``value``."""
+        return 0.0
+
     @abstractmethod
     def details(self, deck: Counts) -> Details:
         """The exact figures behind the value. May raise ``OutOfReach``."""

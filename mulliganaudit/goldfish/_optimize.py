@@ -59,6 +59,7 @@ def optimize(
             run.search(as_article=method == "article")
     except KeyboardInterrupt:
         if not run.ranking.best:
+            announce("Interrupted before any deck was valued.")
             raise
         run.caution = "The run was interrupted, so this is only the best deck so far."
         run.in_a_hurry = True
@@ -111,6 +112,8 @@ class _Run:
 
     def result(self) -> Optimum:
         best, *runners_up = self._finalists()
+        is_exact = best.standard_error is None
+        error_bound = self.format.error_bound(tuple(best.deck.values())) if is_exact else 0.0
         swaps: list[Rival] = []
         if not self.in_a_hurry:
             with suppress(KeyboardInterrupt):
@@ -121,12 +124,13 @@ class _Run:
             deck=best.deck,
             value=best.value,
             standard_error=best.standard_error,
+            error_bound=error_bound,
             certified=self.certified,
             decks_covered=self.ranking.covered,
             legal_decks=count_decks(self.limits),
             runners_up=tuple(runners_up),
             swaps=tuple(sorted(swaps, key=lambda swap: swap.value, reverse=higher_is_better)),
-            _format=self.simulated if self.simulated and best.standard_error else self.format,
+            _format=self.format if is_exact else self.simulated or self.format,
             _limits=self.limits,
             _caution=self.caution,
         )

@@ -41,6 +41,7 @@ class Optimum(Result):
     deck: Mapping[str, int]
     value: float
     standard_error: float | None
+    error_bound: float
     certified: bool
     decks_covered: int
     legal_decks: int
@@ -73,6 +74,7 @@ class Optimum(Result):
         return {
             **{key: getattr(self, key) for key in keys},
             "standard_error": self.standard_error or 0.0,
+            "error_bound": self.error_bound,
             **_wording.format_keys(self._format),
             "runners_up": [{"deck": rival.deck, **keys_of(rival)} for rival in self.runners_up],
             "swaps": [
@@ -104,7 +106,7 @@ class Optimum(Result):
 
     def _conclusion(self) -> str:
         counts = ",".join(map(str, self.deck.values()))
-        value = _wording.value(self.value, self.standard_error)
+        value = _wording.value(self.value, self.standard_error) + _wording.bracket(self.error_bound)
         deck = f"{counts}, with a {self._format.score.name} of {value}"
         legal = counted(self.legal_decks, "legal deck")
         if not self.certified:

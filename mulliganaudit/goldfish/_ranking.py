@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 Counts = tuple[int, ...]  # a deck or a hand: copies of each card, in the format's order
 
 TIE = 1e-9  # values this close are equal: far above rounding error, far below what is printed
+PRINTED = 5e-7  # an error that the six decimals of a value do not show
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Any
 from .._report.document import Bullets, Table
 from .._report.words import printable
 from ._format import Format
-from ._ranking import Counts
+from ._ranking import PRINTED, Counts
 
 
 def value(mean: float, standard_error: float | None = None, *, signed: bool = False) -> str:
@@ -19,6 +19,11 @@ def value(mean: float, standard_error: float | None = None, *, signed: bool = Fa
         return f"{mean:{sign}z.1f} ± unknown"
     digits = min(6, max(1, 1 - math.floor(math.log10(standard_error or 1e-3))))
     return f"{mean:{sign}z.{digits}f} ± {standard_error:.{digits}f}"
+
+
+def bracket(error_bound: float) -> str:
+    """What to add to a computed value, if leaving out the rarest games may show in it."""
+    return f" (or at most {error_bound:.2g} worse)" if error_bound > PRINTED else ""
 
 
 def named(format: Format, deck: Counts) -> dict[str, int]:

@@ -21,7 +21,7 @@ from .._format import Details
 from .._ranking import TIE
 from . import keep_table
 from .deals import FIXED_RULE, Flags, Floats
-from .exact import HIGH, LOW, PRINTED, Decisions, Solution
+from .exact import HIGH, LOW, Decisions, Solution
 from .keep_table import spelled
 from .policy import LAST_TURN, NOT_WON
 from .simulator import MULLIGANS
@@ -45,7 +45,6 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: Redra
     ]
     games = _games(solution.kill_turns, -np.diff(solution.reached, append=0))
     blocks = [
-        *_bracket(solution),
         *games.blocks,
         Heading("Which hands to keep"),
         Table(["Mulligans", "Lands", "Decision", "Chance", "Kept"], rows, text_columns=3),
@@ -56,7 +55,7 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: Redra
     ]
     records = [row for n, deal in reached for row in _hands(deal, n, cards)]
     table = [line._asdict() for line in lines]
-    keys = {"error_bound": solution.error, **games.keys, "keep_table": table}
+    keys = {**games.keys, "keep_table": table}
     return Details(keys, records, blocks)
 
 
@@ -79,10 +78,12 @@ def advised(
     keep = is_no_worse if ruled is None else ruled
     text = "Keep" if keep else "Mulligan"
     text += "" if ruled is None else ", by the fixed rule"
-    text += f". The mean kill turn is {kept.value:.4f} if you keep"
+    text += f". The mean kill turn is {kept.value:.3f} if you keep"
     text += (
-        f", and {rejected.value:.4f} if you mulligan." if rejected else "; this is the last hand."
+        f", and {rejected.value:.3f} if you mulligan." if rejected else "; this is the last hand."
     )
+    if rejected and abs(kept.value - rejected.value) <= max(kept.error, rejected.error, TIE):
+        text += " The two are too close to tell apart."
     plan = [f"bottom {hand['bottom']}"] if hand["bottom"] else []
     if kept.decisions[0].leaves_top.shape[1] > 1:
         plan.append(f"scry away {hand['scry_away'] or 'nothing'}")
@@ -92,20 +93,13 @@ def advised(
         "bottom": dict(
             zip(cards, (kept.decisions[0].hands - kept.decisions[0].kept)[0], strict=True)
         ),
-        "scry_away": hand["scry_away"],
+        "scry_away": _scried_away(kept.decisions[0], 0, cards),
         "value_if_kept": kept.value,
         "value_if_mulligan": rejected and rejected.value,
     }
     games = _games(kept.kill_turns, None)
     blocks = [Conclusion(text), Paragraph(f"The hand: {hand['hand']}."), *games.blocks]
     return Details({"hand": advice}, games.records, blocks)
-
-
-def _bracket(solution: Solution) -> list[Block]:
-    if solution.error <= PRINTED:
-        return []
-    text = f"The rarest games were not played out, so the true value may be {solution.error:.1g}"
-    return [Caution(f"{text} higher, at the very most.")]
 
 
 def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:
@@ -143,7 +137,6 @@ def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:
 def _hands(decisions: Decisions, mulligans: int, cards: Sequence[str]) -> Iterator[dict[str, Any]]:
     """A hand that is rejected or very rare is not played out to the end, so it has two bounds."""
     for place, hand in enumerate(decisions.hands.tolist()):
-        away = np.flatnonzero(~decisions.leaves_top[place]).tolist()
         yield {
             "mulligans": mulligans,
             "hand": spelled(hand, cards),
@@ -151,7 +144,11 @@ def _hands(decisions: Decisions, mulligans: int, cards: Sequence[str]) -> Iterat
             "keep": decisions.keep[place],
             "clear": decisions.is_clear[place],
             "bottom": spelled(hand - decisions.kept[place], cards),
-            "scry_away": ", ".join(cards[card] for card in away),
+            "scry_away": ", ".join(_scried_away(decisions, place, cards)),
             "kill_turn_low": decisions.keep_scores[place, LOW],
             "kill_turn_high": decisions.keep_scores[place, HIGH],
         }
+
+
+def _scried_away(decisions: Decisions, place: int, cards: Sequence[str]) -> list[str]:
+    return [cards[card] for card in np.flatnonzero(~decisions.leaves_top[place]).tolist()]

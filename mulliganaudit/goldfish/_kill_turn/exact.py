@@ -17,18 +17,19 @@ from ..._limits import MAX_KILL_TURN_MOVES
 from ..._progress import progress
 from .._multisets import numbers, orders
 from .._polynomials import order_chances
-from .._ranking import TIE, Counts
+from .._ranking import PRINTED, TIE, Counts
 from .automaton import FIRST_RUNNING, Automaton
 from .deals import Deal, Flags, Floats, Plan
 from .policy import NOT_WON
 from .unfolding import Situations, unfold
 
 LOW, HIGH = 0, 1  # the last axis of a bracket
-_THRESHOLDS = 10.0 ** -np.arange(5, 20, 2)
-_TIGHT = TIE / 4  # so that equal decks are seen to tie
-PRINTED = 5e-7  # a bracket that leaves six decimals good is not worth minutes of narrowing
-_QUICK_MOVES = 1_500_000
-_GROWTH = 2.5  # a late round has about this many times the moves of the one before
+_FIRST_THRESHOLD, _LAST_THRESHOLD = 1e-5, 1e-20
+_WIDE = 0.1  # while the bracket is wider, work is wasted on poor options, so it grows slowly
+_GUESS = np.array([0.93, 0.07])  # where in its bracket a score likely is: games seldom last long
+TIGHT = TIE / 4  # so that equal decks are seen to tie
+_QUICK_MOVES = 1_500_000  # past this, a bracket is not narrowed beyond what is printed
+_GROWTH = 1.7  # a round has at least about this many times the moves of the one before
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class _Layer:
 
 
 def solve(
-    automaton: Automaton, deals: Sequence[Deal], deck: Counts, tolerance: float = _TIGHT
+    automaton: Automaton, deals: Sequence[Deal], deck: Counts, tolerance: float = TIGHT
 ) -> Solution:
     """The best that the limit on work allows; the caller judges whether the error is too large."""
     copies = np.array(deck, np.int64)
@@ -69,7 +70,8 @@ def solve(
     ends = np.cumsum([len(deal.openings) for deal in choices])[:-1]
     layers: list[_Layer] = []
     low, high = _settle(choices)
-    for threshold in _THRESHOLDS:
+    threshold = _FIRST_THRESHOLD
+    while threshold >= _LAST_THRESHOLD:
         weights = _spread(choices, [deal.open_options() for deal in choices])[1]
         if not (deeper := _play_out(automaton, openings, weights, copies, threshold)):
             break
@@ -80,8 +82,9 @@ def solve(
         moves = sum(layer.onward.nnz for layer in layers)
         if high - low <= max(tolerance, PRINTED if moves > _QUICK_MOVES else 0):
             break
-        if _GROWTH * moves > MAX_KILL_TURN_MOVES:
+        if high - low < _WIDE and _GROWTH * moves > MAX_KILL_TURN_MOVES:
             break
+        threshold /= 10 if high - low > _WIDE else 100
     reached, weights = _spread(choices, [deal.best_options() for deal in choices])
     decisions = [deal.decisions() for deal in choices]
     return Solution(float(low), float(high - low), decisions, reached, _kill_turns(layers, weights))
@@ -110,17 +113,18 @@ class _Choices:
     def reject_costs(self) -> Floats:
         return np.outer(self.hand_chances, self.reject_score)
 
-    def open_options(self) -> tuple[Flags, Flags]:
-        """The openings that may yet prove best, and the hands that may yet be rejected."""
+    def open_options(self) -> tuple[Floats, Flags]:
+        """The openings that may yet be best, sharing their hand; and the hands that may yet go."""
         deal, reject = self.deal, self.reject_costs
         keep, slack = deal.keep_costs(self.costs), TIE * self.hand_chances
         to_beat = np.minimum(keep[:, HIGH], np.where(deal.may_reject, reject[:, HIGH], np.inf))
         ways = deal.way_costs(self.costs)[:, LOW] <= (to_beat + slack)[deal.hand_of]
         ways &= deal.may_keep[deal.hand_of]
+        shares = ways / np.maximum(np.bincount(deal.hand_of, ways), 1)[deal.hand_of]
         costs = self.costs.reshape(*deal.leaves_top.shape, 2)
         options = costs[..., LOW] <= costs[..., HIGH].min(axis=2, keepdims=True) * (1 + TIE)
         rejects = ~deal.may_keep | (deal.may_reject & (reject[:, LOW] + slack < keep[:, HIGH]))
-        return (options & ways[:, None, None]).ravel(), rejects
+        return (options * shares[:, None, None]).ravel(), rejects
 
     def best_options(self) -> tuple[Flags, Flags]:
         """The openings that are played, and the hands that are rejected."""
@@ -142,15 +146,12 @@ class _Choices:
         )
 
     def _best(self) -> tuple[Flags, NDArray[np.intp], NDArray[np.intp]]:
-        """Keep or not and the way, by hand; and the option, by way and top card.
-
-        The low ends decide, since an unplayed game is far nearer to won than to never won.
-        """
+        """Keep or not and the way, by hand; and the option, by way and top card."""
         deal = self.deal
-        way_costs = deal.way_costs(self.costs)[:, LOW]
+        way_costs = deal.way_costs(self.costs) @ _GUESS
         ways = deal.ways[np.arange(len(deal.hands)), way_costs[deal.ways].argmin(axis=1)]
-        is_no_worse = way_costs[ways] <= self.reject_costs[:, LOW] + TIE * self.hand_chances
-        options = self.costs[:, LOW].reshape(deal.leaves_top.shape).argmin(axis=2, keepdims=True)
+        is_no_worse = way_costs[ways] <= self.reject_costs @ _GUESS + TIE * self.hand_chances
+        options = (self.costs @ _GUESS).reshape(deal.leaves_top.shape).argmin(axis=2, keepdims=True)
         return deal.may_keep & (is_no_worse | ~deal.may_reject), ways, options
 
 
@@ -164,13 +165,13 @@ def _settle(choices: Sequence[_Choices]) -> Floats:
 
 
 def _spread(
-    choices: Sequence[_Choices], options: Sequence[tuple[Flags, Flags]]
+    choices: Sequence[_Choices], options: Sequence[tuple[NDArray, NDArray]]
 ) -> tuple[Floats, Floats]:
     """The chance of each deal and of each opening, if all of these options are taken."""
     reached, weights = [1.0], []
     for known, (openings, rejects) in zip(choices, options, strict=True):
         weights.append(reached[-1] * known.opening_chances * openings)
-        reached.append(reached[-1] * known.hand_chances[rejects].sum())
+        reached.append(reached[-1] * (known.hand_chances * rejects).sum())
     return np.array(reached[:-1]), np.concatenate(weights)
 
 

@@ -23,7 +23,8 @@ from .exact import Solution
 from .policy import LAST_TURN, NOT_WON, Policy
 from .simulator import Simulator
 
-_WIDEST_ERROR = 1e-3  # turns: a value that is bracketed more loosely is not called exact
+# An unplayed game costs about a fifteenth of its bracket, so beyond this a simulation is closer.
+_WIDEST_ERROR = 5e-3
 _PLAN_ERROR = 1e-3  # enough for a plan, whose loss is far smaller than the error in its value
 _WORST_PLAN_ERROR = 0.1  # beyond this, the fixed rule is the safer plan
 _QUICK_HANDS = 800  # with so few possible hands, a search can plan anew for each deck
@@ -88,6 +89,9 @@ class KillTurnFormat(Format):
     def value(self, deck: Counts) -> float:
         return _exact(self._solution(deck)).value
 
+    def error_bound(self, deck: Counts) -> float:
+        return self._solution(deck).error
+
     def details(self, deck: Counts) -> Details:
         solution = _exact(self._solution(deck))
         return describing.solved(solution, self.cards, self._is_land, self.rule)
@@ -117,10 +121,8 @@ class KillTurnFormat(Format):
         return closer if closer._plan(near) else None
 
     def prove(self, limits: Limits, ranking: Ranking) -> None:
-        def value(deck: Counts) -> float:
-            return _exact(self._solution(deck), exact.PRINTED).value
-
-        proof.prove(Sieve(self._automaton(), self._deals), value, limits, ranking)
+        sieve = Sieve(self._automaton(), self._deals)
+        proof.prove(sieve, lambda deck: _exact(self._solution(deck)), limits, ranking)
 
     @property
     def _most_held(self) -> int:
@@ -154,12 +156,19 @@ class KillTurnFormat(Format):
         return [self._deal(taken, hands_within(copies, size)) for taken, size in enumerate(sizes)]
 
     @cached_property
-    def _solution(self) -> Callable[..., Solution]:
-        @lru_cache(maxsize=64)
-        def solution(deck: Counts, *tolerance: float) -> Solution:
-            return exact.solve(self._automaton(), self._deals(np.array(deck)), deck, *tolerance)
+    def _solved(self) -> Callable[[Counts], dict[float, Solution]]:
+        """The latest decks' solutions, by tolerance."""
+        return lru_cache(maxsize=64)(lambda deck: {})
 
-        return solution
+    def _solution(self, deck: Counts, tolerance: float = exact.TIGHT) -> Solution:
+        known = self._solved(deck)
+        for solution in list(known.values()):
+            if solution.error > _PLAN_ERROR:  # it met the limit on work, as any other try would
+                return solution
+        if tolerance not in known:
+            deals = self._deals(np.array(deck))
+            known[tolerance] = exact.solve(self._automaton(), deals, deck, tolerance)
+        return known[tolerance]
 
     def _planned_for(self, deck: Counts) -> Counts | None:
         return None if self.mulligan == "fixed" else self.keeps_like or deck

@@ -1,12 +1,12 @@
 """Hundreds of keep decisions as a few lines that a player can learn."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import combinations_with_replacement, groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._report.words import counted, percent
+from ..._report.words import counted, listed, percent
 from .deals import Flags, Floats, Hands
 from .exact import Decisions
 
@@ -27,7 +27,9 @@ def lines(
     decisions: Decisions, mulligans: int, cards: Sequence[str], is_land: Flags
 ) -> Iterator[Line]:
     lands = decisions.hands[:, is_land].sum(axis=1)
-    rules = {int(held): _rule(decisions, lands == held, cards) for held in np.unique(lands)}
+    rules = {
+        int(held): _rule(decisions, lands == held, cards, is_land) for held in np.unique(lands)
+    }
     for rule, run in groupby(rules, rules.__getitem__):
         chances = decisions.chances * np.isin(lands, counts := list(run))
         kept = chances[decisions.keep].sum() / chances.sum()
@@ -38,7 +40,7 @@ def spelled(counts: Sequence[int], cards: Sequence[str]) -> str:
     return ", ".join(f"{held} {card}" for held, card in zip(counts, cards, strict=True) if held)
 
 
-def _rule(decisions: Decisions, among: Flags, cards: Sequence[str]) -> str:
+def _rule(decisions: Decisions, among: Flags, cards: Sequence[str], is_land: Flags) -> str:
     clear = among & decisions.is_clear
     keep, hands, chances = decisions.keep[clear], decisions.hands[clear], decisions.chances[clear]
     if not clear.any():
@@ -50,12 +52,12 @@ def _rule(decisions: Decisions, among: Flags, cards: Sequence[str]) -> str:
             _exceptions("keep only with", hands, keep, chances, cards),
             _exceptions("keep, except with", hands, ~keep, chances, cards),
         )
-    bottomed = (decisions.hands - decisions.kept)[among & decisions.keep]
+    bottomed = (decisions.hands - decisions.kept)[kept := among & decisions.keep]
     if bottomed.any() and rule != "mulligan":
-        choices, chosen = np.unique(bottomed, axis=0, return_inverse=True)
-        shares = np.bincount(chosen.ravel(), decisions.chances[among & decisions.keep])
-        usual = spelled(choices[shares.argmax()], cards)
-        rule += f". Bottom {usual} in {percent(shares.max() / shares.sum(), 0)} of these"
+        shares = np.bincount(bottomed[:, is_land].sum(axis=1), decisions.chances[kept])
+        usual = {"land": int(shares.argmax()), "spell": int(bottomed[0].sum() - shares.argmax())}
+        verb = "Bottom" if np.count_nonzero(shares) == 1 else "Mostly bottom"
+        rule += f". {verb} {listed([counted(n, kind) for kind, n in usual.items() if n])}"
     return rule
 
 
@@ -64,13 +66,16 @@ def _exceptions(
 ) -> tuple[float, int, str]:
     """Conditions that only wanted hands meet: the chance left uncovered, their number, the text.
 
-    Each is a bound on the count of one card or of two, picked greedily by the chance it covers.
+    Each limits the count of one card or of two, picked greedily by the chance it covers.
     """
     tests = {"": np.ones(len(hands), bool)}
     for card, held in zip(cards, hands.T, strict=True):
         for count in range(held.min(), held.max()):
             tests[f"{count + 1}+ {card}"] = held > count
             tests[f"at most {count} {card}" if count else f"no {card}"] = held <= count
+        for fewest, most in combinations_with_replacement(range(held.min() + 1, held.max()), 2):
+            span = f"{fewest}-{most}" if fewest < most else f"exactly {most}"
+            tests[f"{span} {card}"] = (fewest <= held) & (held <= most)
     names, passes = list(tests), np.array(list(tests.values()), float)
     is_safe = np.triu(passes[:, ~wanted] @ passes[:, ~wanted].T == 0)
     conditions: list[str] = []

@@ -9,25 +9,27 @@ from ..._limits import MAX_DECKS_SIEVED, MAX_DECKS_VALUED
 from ..._progress import progress
 from .._decks import all_decks, count_decks
 from .._format import Limits, OutOfReach
-from .._ranking import Counts, Ranking
+from .._ranking import PRINTED, Counts, Ranking
 from .bounds import Decks, Sieve
 from .deals import Floats
-from .exact import PRINTED
+from .exact import Solution
 from .policy import NOT_WON
+
+Solve = Callable[[Counts], Solution]
 
 _SAMPLE = 500  # decks that find the first horizon worth a pass over all decks
 _USEFUL_GAIN = 0.3  # turns by which the best bound must beat its horizon
 _FEW = 6  # decks: to value so many costs about as much as one more horizon
 
 
-def prove(sieve: Sieve, value: Callable[[Counts], float], limits: Limits, ranking: Ranking) -> None:
+def prove(sieve: Sieve, solve: Solve, limits: Limits, ranking: Ranking) -> None:
     if (legal := count_decks(limits)) > MAX_DECKS_SIEVED:
         raise OutOfReach(
             f"A proof covers at most {MAX_DECKS_SIEVED:,} decks, and there are {legal:,}; "
             "limits on the counts would leave fewer."
         )
     counts = np.fromiter(chain.from_iterable(all_decks(limits)), np.uint8)
-    left = _Contenders(counts.reshape(legal, -1), value, ranking)
+    left = _Contenders(counts.reshape(legal, -1), solve, ranking)
     try:
         horizon = _first_horizon(sieve, left) if legal > _FEW else NOT_WON
         while len(left.decks) > _FEW and horizon <= NOT_WON:
@@ -47,30 +49,45 @@ def prove(sieve: Sieve, value: Callable[[Counts], float], limits: Limits, rankin
         while len(left.decks):
             left.value_best()
             advance(before - (before := len(left.decks)))
+    if not left.has_clear_winner():
+        raise OutOfReach("The best decks are closer than their values can be computed.")
 
 
 class _Contenders:
     """The decks that are neither valued nor excluded yet."""
 
-    def __init__(self, decks: Decks, value: Callable[[Counts], float], ranking: Ranking) -> None:
+    def __init__(self, decks: Decks, solve: Solve, ranking: Ranking) -> None:
         self.decks = decks
         self.bounds: Floats = np.zeros(len(decks))
-        self._value, self._ranking = value, ranking
+        self._solve, self._ranking = solve, ranking
+        self._brackets: dict[Counts, tuple[float, float]] = {}
+        self._lowest_excluded = np.inf
 
     def offer(self, counts: Decks) -> bool:
         """Value a deck, and say whether it is ranked."""
         deck = tuple(counts.tolist())
-        self._ranking.offer(deck, self._value(deck))
+        solution = self._solve(deck)
+        self._brackets[deck] = solution.value, solution.value + solution.error
+        self._ranking.offer(deck, solution.value)
         return deck in dict(self._ranking.best)
 
     def value_best(self) -> bool:
         """Offer the deck with the lowest bound, and drop all that the ranking then excludes."""
         is_ranked = self.offer(self.decks[best := self.bounds.argmin()])
-        stays = self.bounds <= self._ranking.cutoff + PRINTED  # a value may be that much too low
-        stays[best] = False
-        self._ranking.covered += int(np.count_nonzero(~stays))
-        self.decks, self.bounds = self.decks[stays], self.bounds[stays]
+        highest = max(self._brackets[deck][1] for deck, _ in self._ranking.best)
+        excluded = self.bounds > max(self._ranking.cutoff, highest)
+        excluded[best] = False
+        self._lowest_excluded = self.bounds[excluded].min(initial=self._lowest_excluded)
+        excluded[best] = True
+        self._ranking.covered += int(np.count_nonzero(excluded))
+        self.decks, self.bounds = self.decks[~excluded], self.bounds[~excluded]
         return is_ranked
+
+    def has_clear_winner(self) -> bool:
+        """Whether the best deck, at the worst of its bracket, is as good as any other can be."""
+        best = self._ranking.best[0][0]
+        others = [low for deck, (low, _) in self._brackets.items() if deck != best]
+        return self._brackets[best][1] <= min([self._lowest_excluded, *others]) + PRINTED
 
 
 def _first_horizon(sieve: Sieve, left: _Contenders) -> int:

@@ -98,10 +98,10 @@ def test_keep_table_words_agree_with_each_hand():
 
 
 def test_a_loose_bracket_holds_the_value_and_is_said(monkeypatch):
-    monkeypatch.setattr(exact, "_THRESHOLDS", [1e-5, 1e-7, 1e-9])
+    monkeypatch.setattr(exact, "_LAST_THRESHOLD", 1e-10)
     result = goldfish.evaluate("strong", "15,11,0,14,20")
-    assert result.value < 4.2208558 < result.value + result.to_dict()["error_bound"]
-    assert "may be" in repr(result)
+    assert result.value < 4.2208558 < result.value + result.error_bound
+    assert "or at most" in repr(result)
 
 
 def test_out_of_reach_is_simulated_and_says_so(monkeypatch):

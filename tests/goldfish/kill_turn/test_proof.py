@@ -6,7 +6,7 @@ import pytest
 from mulliganaudit import InputError, RedrawRule, goldfish
 from mulliganaudit.goldfish._catalog import find_format
 from mulliganaudit.goldfish._decks import all_decks
-from mulliganaudit.goldfish._kill_turn import bounds, format, proof
+from mulliganaudit.goldfish._kill_turn import bounds, exact, format, proof
 from mulliganaudit.goldfish._kill_turn.bounds import Sieve
 from tests.goldfish.kill_turn import brute_force
 
@@ -100,3 +100,11 @@ def test_ctrl_c_gives_the_best_so_far(monkeypatch):
     assert not best.certified
     assert best.value == goldfish.evaluate("bolts", best.deck).value
     assert "interrupted" in repr(best)
+
+
+def test_overlapping_brackets_prove_nothing(monkeypatch):
+    solve = exact.solve
+    monkeypatch.setattr(exact, "solve", lambda *given: replace(solve(*given), error=0.002))
+    with pytest.raises(InputError, match="closer than"):  # 45,15 is 0.0008 behind 44,16
+        goldfish.optimize("bolts", method="proof", runners_up=0)
+    assert goldfish.optimize("bolts", method="proof", limits={"Bolt": "..44"}).certified
