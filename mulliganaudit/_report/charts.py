@@ -19,7 +19,7 @@ from .words import printable
 
 # A narrow figure keeps its text legible when a phone shrinks it.
 _WIDTH, _HEIGHT, _DOTS_PER_INCH = 5.6, 3.5, 150
-_CHARACTERS_ACROSS = 56
+_CHARACTERS_ACROSS, _CHARACTERS_UP = 56, 32
 _LONGEST_NAME = 32
 _MOST_TICKS = 20
 _MOST_MARKED_POINTS = 30
@@ -63,7 +63,7 @@ def _figure(charts: Sequence[Chart]) -> _NotebookFigure:
     ):
         axes = panel.subplots()
         panel.suptitle(_wrapped(chart.title), fontsize=11, fontweight="bold")
-        axes.set(xlabel=_wrapped(chart.x_label), ylabel=_wrapped(chart.y_label, 30))
+        axes.set(xlabel=_wrapped(chart.x_label), ylabel=_wrapped(chart.y_label, _CHARACTERS_UP))
         if isinstance(chart, HeatMap):
             _draw_heat_map(axes, chart)
             continue
@@ -87,13 +87,14 @@ def _draw_bars(axes: Axes, chart: BarChart) -> _Legend:
     legend: _Legend = []
     places = np.arange(len(chart.categories))
     colours = cycle(_COLOURS)
+    spread = 0.8 if len(chart.bars) > 1 else min(0.7, 0.15 * len(chart.points))
     is_backdrop = len(chart.bars) == 1 and bool(chart.points)
     for series, shift in zip(chart.bars, _shifts(len(chart.bars), 0.8), strict=True):
         colour = _BAR_GREY if is_backdrop else next(colours)
         values, width = _finite(series.values), 0.8 / len(chart.bars)
         bars = axes.bar(places + shift, values, width, yerr=_whiskers(series), color=colour)
         legend.append((bars, _name(series.name)))
-    for series, shift in zip(chart.points, _shifts(len(chart.points), 0.7), strict=True):
+    for series, shift in zip(chart.points, _shifts(len(chart.points), spread), strict=True):
         at, values, whiskers = places + shift, _finite(series.values), _whiskers(series)
         points = axes.errorbar(at, values, whiskers, fmt="o", ms=4, capsize=2, color=next(colours))
         legend.append((points, _name(series.name)))
@@ -108,7 +109,9 @@ def _draw_lines(axes: Axes, chart: LineChart) -> _Legend:
     marker = "." if len(x) <= _MOST_MARKED_POINTS else ""
     for index, series in enumerate(chart.lines):
         lap, colour = divmod(index, len(_COLOURS))
-        dashes, values = "-." if lap else "-", _finite(series.values)
+        values = _finite(series.values)
+        hides_one = any(np.allclose(values, _finite(drawn.values)) for drawn in chart.lines[:index])
+        dashes = "--" if lap or hides_one else "-"
         (line,) = axes.plot(x, values, marker=marker, linestyle=dashes, color=_COLOURS[colour])
         legend.append((line, _name(series.name)))
         if series.low is not None and series.high is not None:
@@ -147,7 +150,7 @@ def _draw_heat_map(axes: Axes, chart: HeatMap) -> None:
         extent=(0.5, columns + 0.5, rows + 0.5, 0.5),  # players count from one
     )
     axes.locator_params(integer=True)
-    axes.figure.colorbar(image, ax=axes, label=_wrapped(chart.value_label, 30))
+    axes.figure.colorbar(image, ax=axes, label=_wrapped(chart.value_label, _CHARACTERS_UP))
 
 
 def _name_ticks(axes: Axes, names: Sequence[str], most: int) -> None:

@@ -17,6 +17,7 @@ HANDS = "deck_size,in_deck,hand,hits,won,day\n40,17,7,3,yes,1\n40,17,7,2,no,1\n"
         ("mixture hands.csv --kept-only", "Use `fit smoothing`"),
         ("smoothing --tally 1,2,3,4", "fitted to opening hands"),
         ("smoothing hands.csv --kept-only", "no record of a rejected one"),
+        ("sources --tally 5,0,0,0 --models force-of-will", "comes out alike"),
         ("sources hands.csv", "only one source"),
         ("sources hands.csv --by won", "depends on the cards"),
         ("change hands.csv", "needs --time"),

@@ -34,7 +34,7 @@ from .mixture import mixture_story
 from .result import Fit
 from .smoothing import smoothing_story
 from .sources import sources_story
-from .story import Story
+from .story import Story, require_variety
 
 __all__ = ["Estimate", "Fit", "fit"]
 
@@ -180,6 +180,7 @@ def _with_outcomes(tally: Tally, log: ReadLog) -> Tally:
         raise InputError(f"No game here has a record of the {lack}.")
     if left_out := tally.games - shown.games:
         log.note(f"Left out, for want of the {lack}: {counted(left_out, 'game')}.")
+    require_variety(shown)
     return shown
 
 

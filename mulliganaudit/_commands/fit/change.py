@@ -113,18 +113,20 @@ def _figures(fit: ChangeFit, periods: Periods, column: str, outcome: str) -> lis
     ]
     seen = fit.seen
 
+    # The noise of a nearly empty period would flatten the rest of a chart.
+    sizeable = seen.games >= np.median(seen.games) / 25
+
     def by_period(what: str, values: np.ndarray, errors: np.ndarray) -> LineChart:
+        values = np.where(sizeable, values, np.nan)
         sides = {
             side: fit.parameters[f"{what.lower()}_{side}"].mean for side in ("before", "after")
         }
         return LineChart(
-            title=f"{what} of {outcome} in each period",
+            title=f"{what} of {outcome} in each{'' if sizeable.all() else ' sizeable'} period",
             x_label=column,
             y_label=what,
             x=periods.firsts,
-            lines=[
-                Series("seen, with its noise", values, values - 2 * errors, values + 2 * errors)
-            ],
+            lines=[Series("seen, ± noise", values, values - 2 * errors, values + 2 * errors)],
             levels=sides,
         )
 

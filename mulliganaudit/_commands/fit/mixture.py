@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..._errors import InputError
+from ..._evidence.fits.estimates import TAILS
 from ..._evidence.fits.mixture import MixtureFit, fit_mixture
 from ..._evidence.fits.sampling import Sampler
 from ..._evidence.fits.tallies import Tally
@@ -19,7 +20,7 @@ from .story import (
     with_interval,
 )
 
-_OPEN_WIDTH = 0.85  # of the prior's interval: a share that is left so open is not identified
+_UNMOVED = 0.15  # of its width: an interval that moves less from the prior's has learnt nothing
 
 
 def mixture_story(tally: Tally, sampler: Sampler, smc: bool) -> Story:
@@ -34,12 +35,13 @@ def mixture_story(tally: Tally, sampler: Sampler, smc: bool) -> Story:
     first, *others = tally.models
     names = {first: "weight"} | {model: f"weight[{model}]" for model in others}
     # Under the uniform prior one share of n is Beta(1, n - 1).
-    prior_width = 0.975 ** (1 / len(others)) - 0.025 ** (1 / len(others))
+    low, high = (1 - (1 - tail) ** (1 / len(others)) for tail in TAILS)
     twins = [model for twin in fit.twins for model in twin]
     left_open = [
         model
         for model, share in fit.weights.items()
-        if model not in twins and share.high - share.low > _OPEN_WIDTH * prior_width
+        if model not in twins
+        and abs(share.low - low) + abs(share.high - high) < _UNMOVED * (high - low)
     ]
     cautions = [
         f"{listed(twin)} give each of these games the same chance, so no number of such games "
@@ -49,7 +51,7 @@ def mixture_story(tally: Tally, sampler: Sampler, smc: bool) -> Story:
     if left_open:
         cautions.append(
             f"These games say almost nothing about the share of {listed(left_open)}: the interval "
-            "is nearly as wide as it was beforehand."
+            "is nearly what it was beforehand."
         )
     rows = [
         [model, *share_cells(share), factor(fit.log10_over_pure[model])]
@@ -93,8 +95,8 @@ def _conclusion(fit: MixtureFit, unidentified: list[str]) -> str:
     share = f"{with_interval(share_cells(fit.weights[shown]))} of games follow {shown}"
     evidence = weighed("a mixture", fit.evidence)
     if fit.evidence.log10 >= LIKELY:
-        return f"About {share}. {evidence}"
-    return f"If the games are a mixture, about {share}. They do not show that it is one. {evidence}"
+        return f"An estimated {share}. {evidence}"
+    return f"If the games are a mixture, {share}. They do not show that it is one. {evidence}"
 
 
 def _method(fit: MixtureFit, tally: Tally) -> list[str]:

@@ -27,6 +27,7 @@ from ..reading_notes import skipped_blocks
 from .story import Story
 
 POOR_FIT = 0.05
+_SLIGHT_MISS = 0.005  # in an outcome's share; so little does not upset a comparison of parts
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -128,10 +129,11 @@ class Fit(Result):
         story, check = self._story, self._story.check
         if self.fit_p >= POOR_FIT:
             return []
-        if check.parts_p is not None and check.parts_p <= check.totals_p:
+        if check.parts_p is not None and check.parts_p < POOR_FIT / 2:
             return [f"{story.parts_misfit} (predictive {_p(self.fit_p)})."]
-        seen = check.observed / check.observed.sum()
-        predicted = check.replicates.mean(axis=(0, 1)) / check.observed.sum()
+        seen, predicted = check.shares
+        if check.parts_p is not None and np.abs(seen - predicted).max() < _SLIGHT_MISS:
+            return []
         worst = np.argmax(np.abs(np.sqrt(seen) - np.sqrt(predicted)))
         return [
             f"The fitted model does not describe these games well (predictive {_p(self.fit_p)}), "
@@ -150,7 +152,10 @@ class Fit(Result):
                 story.outcomes, check.observed, predicted, low, high, strict=True
             )
         ]
-        verdict = "poorly" if self.fit_p < POOR_FIT else "as well as chance allows"
+        verdict = "The counts are as close to the predictions as chance allows"
+        if self.fit_p < POOR_FIT:
+            verdict = "The counts stray further from the predictions than chance would take them"
+        miss = 100 * np.abs(np.subtract(*check.shares)).max()
         return [
             Heading("Does the model fit?"),
             Table([story.outcome, "Seen", "Predicted", "95% range"], rows),
@@ -162,7 +167,10 @@ class Fit(Result):
                 bars=[Series("seen", check.observed.tolist())],
                 points=[Series("predicted, 95% range", predicted, low, high)],
             ),
-            Paragraph(f"The model predicts the counts {verdict}: predictive {_p(self.fit_p)}."),
+            Paragraph(
+                f"{verdict} (predictive {_p(self.fit_p)}). No outcome's share is off by more than "
+                f"{miss:.2g} percentage points."
+            ),
         ]
 
 

@@ -26,6 +26,7 @@ from .story import (
     commonest_setup,
     number_cells,
     posterior_chart,
+    require_variety,
     share_cells,
     weighed,
     with_interval,
@@ -99,10 +100,7 @@ def _check(tally: Tally) -> None:
         raise InputError(
             f"Smoothing is fitted to hands of up to {MAX_SMOOTHED_HAND} cards, not {largest}."
         )
-    if np.count_nonzero(tally.usual_laws[tally.commonest]) < 2:
-        raise InputError(
-            f"With {commonest_setup(tally)}, every hand is the same. Name the lands with --lands."
-        )
+    require_variety(tally)
     if tally.kept_only and not _hidden(tally):
         raise InputError(
             "These are kept hands with no record of a rejected one, and a picky player then looks "
@@ -123,7 +121,8 @@ def _missing_hands(tally: Tally) -> list[str]:
         "hand was rejected and is missing. The fit assumes that these were dealt like the rest, "
         "and nothing about which hands players keep: a missing hand may have held any number of "
         "lands. Each interval covers all the smoothing that some keep policy allows, so more "
-        "games may not close it. Where the truth lies within it, the data cannot say."
+        "games may not close it. Where the truth lies within it, the data cannot say. "
+        "For the same reason, the check of the model's fit can find little wrong."
     ]
 
 
@@ -142,15 +141,21 @@ def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
     evidence = weighed("smoothing", fit.evidence)
     if log10 < LIKELY:
         verdict = "show no sign of" if log10 < UNLIKELY else "cannot tell whether there is"
-        return f"These hands {verdict} smoothing. {evidence} If there is any, then with {share}"
+        return (
+            f"These hands {verdict} smoothing. {evidence} If there is any, then with {share} "
+            "Whether the deal is fair in other ways is a question for audit."
+        )
     if tally.kept_only:
         evidence = f"{evidence.removesuffix('.')}, whichever hands the players keep."
     likeliest, chance = max(fit.candidate_chances.items(), key=lambda item: item[1])
-    candidates = f", from {likeliest} candidates" if chance >= _SETTLED else ""
+    cells = number_cells(fit.strength)
+    # Each number of candidates has a strength of its own, and their mean may suit none.
+    how = f"with a strength of {cells[1]} (95% interval)"
+    if chance >= _SETTLED:
+        how = f"from {likeliest} candidates, with a strength of {with_interval(cells)}"
     return (
-        f"Hands are {'' if log10 >= CLEAR else 'probably '}pulled toward the deck's share of lands"
-        f"{candidates}, with a strength of {with_interval(number_cells(fit.strength))}. "
-        f"With {share} {evidence}"
+        f"Hands are {'' if log10 >= CLEAR else 'probably '}pulled toward the deck's share of "
+        f"lands, {how}. With {share} {evidence}"
     )
 
 

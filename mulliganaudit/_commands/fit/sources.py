@@ -1,6 +1,6 @@
 """``fit sources`` in words."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
 import numpy as np
 
@@ -81,12 +81,12 @@ def _check(tally: Tally) -> None:
             "There is only one source here. Name the column that tells them apart with --by, or "
             "give a file for each."
         )
-    tallies = len(tally.cells[["group", "setup"]].drop_duplicates())
-    if sources > MAX_FIT_SOURCES or tallies > MAX_FIT_TALLIES:
+    setups = tally.cells["setup"].nunique()
+    if sources > MAX_FIT_SOURCES or sources * setups > MAX_FIT_TALLIES:
         raise InputError(
-            f"There are {sources:,} sources, with {tallies:,} set-ups between them, and a fit "
-            f"takes at most {MAX_FIT_SOURCES:,} and {MAX_FIT_TALLIES:,}. Choose a coarser column, "
-            "or some of the rows with --where."
+            f"There are {sources:,} sources and {counted(setups, 'set-up')}. A fit takes at most "
+            f"{MAX_FIT_SOURCES:,} sources, and {MAX_FIT_TALLIES:,} pairs of the two. Choose a "
+            "coarser column, or some of the rows with --where."
         )
 
 
@@ -104,7 +104,8 @@ def _conclusion(fit: SourcesFit, outcome: str, odd: int | None) -> str:
             f"others {mean:.2f} with a spread of {spread:.2f}. {evidence}"
         )
     if log10 >= LIKELY:
-        return f"The sources {probably}differ, but no single one is the cause. {evidence}"
+        which = "" if len(fit.names) == 2 else ", and no single one stands out as the cause"
+        return f"The sources {probably}differ{which}. {evidence}"
     verdict = "show no sign that" if log10 < UNLIKELY else "cannot tell whether"
     return f"These games {verdict} the sources differ. {evidence}"
 
@@ -126,7 +127,7 @@ def _figures(fit: SourcesFit, outcome: str) -> list[Block]:
     only_some = f" These are the {len(shown)} oddest." if len(shown) < len(fit.names) else ""
 
     def chart(what: str, observed: np.ndarray, fitted: list[Estimate]) -> BarChart:
-        mean, low, high = np.array([list(asdict(fitted[index]).values()) for index in shown]).T
+        mean, low, high = np.array([astuple(fitted[index]) for index in shown]).T
         return BarChart(
             title=f"{what} of {outcome}, by source",
             x_label="Source",

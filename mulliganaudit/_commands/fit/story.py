@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
+from ..._errors import InputError
 from ..._evidence.fits.estimates import Chains, Estimate, Evidence, Floats
 from ..._evidence.fits.parts import PAIR_DIFFERENCE
 from ..._evidence.fits.predictive import PredictiveCheck
@@ -17,7 +19,7 @@ from ..._report.words import factor, listed, percent
 # Base-10 logarithms of Bayes factors.
 CLEAR, LIKELY, UNLIKELY = 2.0, 1.0, -0.5
 STRAYING = 0.005  # a predictive p for the periods that overrules the story of one change or none
-_BINS = 30
+_BINS, _BLURRED_BINS = 100, 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +73,9 @@ def number_cells(estimate: Estimate) -> list[str]:
 
 
 def share_cells(estimate: Estimate) -> list[str]:
-    mean, low, high = (percent(share) for share in (estimate.mean, estimate.low, estimate.high))
-    return [mean, f"{low} to {high}"]
+    digits = 1 if estimate.high - estimate.low > 0.002 or estimate.mean < 0.01 else 3
+    mean, low, high = (percent(share, digits) for share in astuple(estimate))
+    return [mean, low if low == high else f"{low} to {high}"]
 
 
 def with_interval(cells: Sequence[str]) -> str:
@@ -80,14 +83,16 @@ def with_interval(cells: Sequence[str]) -> str:
 
 
 def posterior_chart(title: str, x_label: str, draws: Mapping[str, Floats]) -> LineChart:
-    edges = np.histogram_bin_edges(np.array(list(draws.values())), _BINS * len(draws))
+    edges = np.histogram_bin_edges(np.array(list(draws.values())), _BINS)
     return LineChart(
         title=title,
         x_label=x_label,
         y_label="Posterior density",
         x=((edges[1:] + edges[:-1]) / 2).tolist(),
         lines=[
-            Series(name, np.histogram(values, edges, density=True)[0].tolist())
+            Series(
+                name, gaussian_filter1d(np.histogram(values, edges, density=True)[0], _BLURRED_BINS)
+            )
             for name, values in draws.items()
         ],
     )
@@ -102,6 +107,12 @@ def commonest_setup(tally: Tally) -> str:
     if isinstance(setup, HandSetup):
         return f"{setup.in_deck} lands in {setup.deck_size} cards and a hand of {setup.hand}"
     return "no card sent back" if setup is None else str(setup)
+
+
+def require_variety(tally: Tally) -> None:
+    if np.count_nonzero(tally.usual_laws[tally.commonest]) < 2:
+        remedy = "Name the lands with --lands." if tally.of_hands else "Name more --models."
+        raise InputError(f"With {commonest_setup(tally)}, every game comes out alike. {remedy}")
 
 
 def about_setups(tally: Tally) -> list[str]:

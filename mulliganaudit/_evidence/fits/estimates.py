@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import CubicSpline
-from scipy.special import logsumexp, softmax
+from scipy.interpolate import CubicSpline, PchipInterpolator
+from scipy.special import logsumexp, ndtr, softmax
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -16,6 +16,7 @@ TAILS = (0.025, 0.975)
 _NEGLIGIBLE = 18.0  # a log density this far below the peak adds nothing to an integral
 _MOST_ZOOMS = 12
 _FINE_POINTS = 2001
+_FAR_KNOTS = 1000
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,14 @@ class Grid:
     def masses(self) -> Floats:
         return softmax(self.log_masses)
 
-    @property
-    def moments(self) -> tuple[float, float]:
-        """The mean and the standard deviation."""
-        mean = self.masses @ self.points
-        return float(mean), float(np.sqrt(self.masses @ (self.points - mean) ** 2))
+    def from_normal(self) -> PchipInterpolator:
+        """A rising curve that takes a standard normal to about this distribution."""
+        normal = np.linspace(-4, 4, 17)
+        knots = np.interp(ndtr(normal), np.cumsum(self.masses) - self.masses / 2, self.points)
+        # It runs on straight, so that a sampler can reach what the grid might have missed.
+        far = knots[[0, -1]] + _FAR_KNOTS * (knots[[0, -1]] - knots[[1, -2]])
+        ends = normal[[0, -1]] + _FAR_KNOTS * (normal[[0, -1]] - normal[[1, -2]])
+        return PchipInterpolator([ends[0], *normal, ends[1]], [far[0], *knots, far[1]])
 
 
 def log_mean(logs: Floats) -> float:

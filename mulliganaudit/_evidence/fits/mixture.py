@@ -44,11 +44,12 @@ class Mixture:
         likelihood = np.log(np.exp(log_shares) @ self.likelihoods.T) @ self.games
         return likelihood + log_shares @ self.prior + log_norm
 
+    def log_density_along(self, log_odds: Floats) -> Floats:
+        """For two models, which have only one coordinate."""
+        return self.log_density(log_odds[..., None])
+
     def grid(self) -> Grid:
-        """Of the log odds, for two models."""
-        return Grid.over(
-            lambda at: self.log_density(at[:, None]), -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS
-        )
+        return Grid.over(self.log_density_along, -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
 
     def standardised(self) -> tuple[Density, Floats, Floats]:
         """The density of u, where the log odds are ``mode + scale @ u``; the mode; the scale."""
@@ -93,39 +94,41 @@ def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> Mixture
     prior = np.array([len(members) for members in merged], dtype=float)
     mixture = Mixture(likelihoods[:, [members[0] for members in merged]], games, prior)
 
-    density, mode, scale = mixture.standardised()
-    points, statistics = sampler.sample(density, len(mode))
-    merged_shares = np.exp(_log_shares(mode + points @ scale.T))
-    shares = np.empty((*points.shape[:2], len(alike)))
-    for index, members in enumerate(merged):
-        split = sampler.random.dirichlet(np.ones(len(members)), points.shape[:2])
-        shares[..., members] = merged_shares[..., [index]] * split
-    weights = [Estimate.of(shares[..., model]) for model in range(len(alike))]
-
     pure = xlogy(games[:, None], likelihoods).sum(axis=0)
     rival = f"pure {tally.models[np.argmax(pure)]}"
-    evidence = smc_evidence = None
-    if smc or len(mode) > 1:
-        log_total, error = sampler.log_integral(density, len(mode))
-        log10 = (log_total - pure.max()) / np.log(10)
-        evidence = smc_evidence = Evidence(log10, rival, "SMC", error / np.log(10))
-    if len(mode) == 1:
-        grid = mixture.grid()
-        log_total = grid.log_total
-        evidence = Evidence((log_total - pure.max()) / np.log(10), rival)
-        if len(alike) == 2:
-            weights = [Estimate.of(expit(sign * grid.points), grid.masses) for sign in (1, -1)]
-    assert evidence is not None
+    density, mode, scale = mixture.standardised()
 
+    def by_smc() -> Evidence:
+        log_total, error = sampler.log_integral(density, len(mode))
+        return Evidence((log_total - pure.max()) / np.log(10), rival, "SMC", error / np.log(10))
+
+    grid = mixture.grid() if len(merged) == 2 else None
+    if grid:
+        evidence = Evidence((grid.log_total - pure.max()) / np.log(10), rival)
+        drawn, _, statistics = sampler.sample_along(mixture.log_density_along, [grid])
+        log_odds = drawn[..., None]
+    else:
+        evidence = by_smc()
+        points, statistics = sampler.sample(density, len(mode))
+        log_odds = mode + points @ scale.T
+    shares = _unmerged(np.exp(_log_shares(log_odds)), merged, sampler.random)
+    if grid and len(alike) == 2:
+        weights = [Estimate.of(expit(sign * grid.points), grid.masses) for sign in (1, -1)]
+    else:
+        weights = list(map(Estimate.of, np.moveaxis(shares, -1, 0)))
+
+    # Every model may be ruled out on its own, and infinities must not be subtracted.
+    behind_best = [pure.max() - own if own < pure.max() else 0 for own in pure]
+    log10_over_pure = evidence.log10 + np.array(behind_best) / np.log(10)
     counts = tally.counts()
     laws = tally.laws[counts.setup]
     drawn_laws = (drawn @ laws for drawn in shares.reshape(-1, len(alike)))
     return MixtureFit(
         weights=dict(zip(tally.models, weights, strict=True)),
-        log10_over_pure=dict(zip(tally.models, (log_total - pure) / np.log(10), strict=True)),
+        log10_over_pure=dict(zip(tally.models, log10_over_pure, strict=True)),
         twins=[[tally.models[model] for model in twin] for twin in twins if len(twin) > 1],
         evidence=evidence,
-        smc_evidence=smc_evidence,
+        smc_evidence=evidence if grid is None else by_smc() if smc else None,
         check=PredictiveCheck.of(counts, drawn_laws, CHAINS, sampler.random),
         chains=Chains(
             {"weight": shares[..., 0], "weights": shares},
@@ -133,6 +136,15 @@ def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> Mixture
             {"weights": ("model", tally.models)},
         ),
     )
+
+
+def _unmerged(shares: Floats, merged: list[Integers], random: np.random.Generator) -> Floats:
+    """Twins split their share as the prior does, whatever the games."""
+    each = np.empty((*shares.shape[:2], sum(map(len, merged))))
+    for index, members in enumerate(merged):
+        split = random.dirichlet(np.ones(len(members)), shares.shape[:2])
+        each[..., members] = shares[..., [index]] * split
+    return each
 
 
 def _first_alike(likelihoods: Floats) -> Integers:

@@ -37,6 +37,7 @@ class PredictiveCheck:
         games, observed = counts.games.sum(axis=1), counts.games.sum(axis=0)
         replicates, totals_stray, parts_stray = [], [], []
         for laws in drawn_laws:
+            laws = laws.clip(0, 1)  # rounding
             expected, replicate = games[:, None] * laws, random.multinomial(games, laws)
             replicates.append(replicate.sum(axis=0))
             roots = np.sqrt([replicates[-1], observed]) - np.sqrt(expected.sum(axis=0))
@@ -50,6 +51,12 @@ class PredictiveCheck:
             _share_as_far(totals_stray),
             _share_as_far(parts_stray) if parts_stray else None,
         )
+
+    @property
+    def shares(self) -> tuple[Floats, Floats]:
+        """Of each outcome: seen, and predicted."""
+        games = self.observed.sum()
+        return self.observed / games, self.replicates.mean(axis=(0, 1)) / games
 
     @property
     def p(self) -> float:

@@ -8,15 +8,16 @@ Carlo with a fixed path gives several times the effective draws that NUTS does, 
 matrix.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.interpolate import PPoly
 
 from ..._progress import progress
-from .estimates import Floats, Integers, log_mean
+from .estimates import Floats, Grid, Integers, log_mean
 
 Density = Callable[[Floats], tuple[float, Floats]]  # a logarithm and its gradient
 Branches = Callable[
@@ -31,6 +32,7 @@ _HAMILTONIAN = {
     "target_accept": 0.85,
     "max_steps": 64,
 }
+_DIFFERENCE_STEPS = np.array([-1e-3, 0, 1e-3])
 _SMC_RUNS, _SMC_PARTICLES = 10, 400
 
 
@@ -68,6 +70,29 @@ class Sampler:
         logs = np.apply_along_axis(lambda point: branches(point)[0], -1, points)
         chosen = np.argmax(logs + self.random.gumbel(size=logs.shape), axis=-1)
         return points, chosen, statistics
+
+    def sample_along(
+        self, log_densities: Callable[[Floats], Floats], grids: Sequence[Grid]
+    ) -> tuple[Floats, Integers, dict[str, NDArray]]:
+        """Sample one number, which has a grid for each value of a discrete unknown.
+
+        The grids only give coordinates, so the draws remain a check on them.
+        ``log_densities`` takes and gives [grid, place].
+        """
+        curves = [grid.from_normal() for grid in grids]
+        line = PPoly(np.stack([curve.c for curve in curves], axis=-1), curves[0].x)
+
+        def branches(point: Floats) -> tuple[Floats, Floats]:
+            near = point + _DIFFERENCE_STEPS
+            below, here, above = log_densities(line(near).T).T + np.log(line(near, 1))
+            return here, ((above - below) / np.ptp(_DIFFERENCE_STEPS))[:, None]
+
+        points, chosen, statistics = self.sample_over(branches, 1)
+        return (
+            np.take_along_axis(line(points[..., 0]), chosen[..., None], -1)[..., 0],
+            chosen,
+            statistics,
+        )
 
     def log_integral(self, density: Density, dimensions: int) -> tuple[float, float]:
         """By sequential Monte Carlo, with the standard error that independent runs give."""

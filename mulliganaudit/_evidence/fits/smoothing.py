@@ -17,7 +17,7 @@ from scipy.special import gammaln, softmax, xlogy
 from ..._shuffles.smoothing import fair_hand_law, smoothed_law
 from .estimates import TAILS, Chains, Estimate, Evidence, Floats, Grid, log_mean
 from .predictive import PredictiveCheck
-from .sampling import CHAINS, Branches, Sampler
+from .sampling import CHAINS, Sampler
 from .tallies import Counts, HandSetup, Tally
 
 CANDIDATES = np.array([2, 3, 4, 5])
@@ -101,19 +101,6 @@ class Smoothing:
         densities = (partial(self.log_density, branch) for branch in range(len(CANDIDATES)))
         return [Grid.over(density, _WEAKEST, _TABULATED[-1]) for density in densities]
 
-    def standardised(self, branches: list[int]) -> tuple[Branches, Floats, Floats]:
-        """Densities of u, where a branch's log strength is ``centre + scale * u``; and those."""
-        centres, scales = np.transpose([self.grids[branch].moments for branch in branches])
-        step = 1e-3  # of a central difference, in posterior standard deviations
-
-        def densities(point: Floats) -> tuple[Floats, Floats]:
-            at = centres[:, None] + scales[:, None] * (point + np.array([-step, 0, step]))
-            laws = np.array(list(map(self.laws, branches, at)))
-            below, here, above = (self.log_likelihood(laws) + _log_prior(at)).T
-            return here + np.log(scales), ((above - below) / (2 * step))[:, None]
-
-        return densities, centres, scales
-
     def log_cost_of_policy(self) -> float:
         """What choosing the keep policy after the fact can gain at most.
 
@@ -163,9 +150,12 @@ def fit_smoothing(model: Smoothing) -> SmoothingFit:
 
 def sample_smoothing(model: Smoothing, sampler: Sampler) -> tuple[Chains, PredictiveCheck]:
     branches = np.flatnonzero(softmax([grid.log_total for grid in model.grids]) > 1e-9).tolist()
-    densities, centres, scales = model.standardised(branches)
-    points, chosen, statistics = sampler.sample_over(densities, 1)
-    log_strengths = centres[chosen] + scales[chosen] * points[..., 0]
+
+    def log_densities(at: Floats) -> Floats:
+        return model.log_likelihood(np.array(list(map(model.laws, branches, at)))) + _log_prior(at)
+
+    grids = [model.grids[branch] for branch in branches]
+    log_strengths, chosen, statistics = sampler.sample_along(log_densities, grids)
     laws = np.empty((*chosen.shape, *model.games.shape))
     for index, branch in enumerate(branches):
         laws[chosen == index] = model.laws(branch, log_strengths[chosen == index])
