@@ -147,7 +147,7 @@ class Chain:
     """A run of rows in their order, with the signs by which a sorted file is known.
 
     changes: how often each place, and the number of lands in the hand, changed between rows.
-    echoes: how often each place held the same card as ``LAG`` rows before; last, how often it could.
+    echoes: how often each place held the same card as ``LAG`` rows before; then the trials.
     turns: for each collation, the rises less the falls, and both together.
     """
 

@@ -124,7 +124,7 @@ class Tally:
         found += map(all_of, by_test.values())
         if self.shuffles:
             found.append(self.deals.finding("decks"))
-        if self.records:
+        if self.records and (self.records.hands.layouts or self.records.later.draws):
             found += [self.records.deals.finding("opening hands"), *self.records.later.findings()]
         if self.repeats and self.repeats.games:
             found.append(self.repeats.finding())

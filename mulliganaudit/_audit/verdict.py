@@ -1,6 +1,7 @@
 """From a tally to a verdict: one Bayes factor for the whole battery, and one bound."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -38,7 +39,7 @@ class Judgement:
     def log_evidence(self) -> float:
         return float(log_mean(self.factors))
 
-    @property
+    @cached_property
     def bound(self) -> float | None:
         return float(bound(self.events, self.alpha)) if self.events else None
 
@@ -52,16 +53,23 @@ class Judgement:
             return "biased"
         return "fair" if self.may_pass and self.within_tolerance else "inconclusive"
 
-    def games_needed(self, seed: int) -> int | None:
+    def games_needed(self) -> int | None:
         """About how many more games would settle a fair deal as fair; None if none would."""
         if not self.events or self.verdict != "inconclusive" or self.within_tolerance:
             return None
-        chances = [events.expected / events.trials for events in self.events]
-        planned = games_for_bound(chances, alpha=self.alpha, tolerance=self.tolerance, seed=seed)
+        chances = (np.round(events.expected / events.trials, 2) for events in self.events)
+        planned = _planned_games(tuple(map(tuple, chances)), self.alpha, self.tolerance)
         games = self.tally.games
         # Past the planned number, the bound shrinks as one over the root of the games.
         more = max(planned - games, games * min(((self.bound or 1) / self.tolerance) ** 2 - 1, 0.5))
         return int(float(f"{max(more, 10):.2g}"))
+
+
+@lru_cache(maxsize=256)
+def _planned_games(chances: tuple[tuple[float, ...], ...], alpha: float, tolerance: float) -> int:
+    """Roughly, and so that groups with the same decks share the work."""
+    families = list(map(np.array, chances))
+    return games_for_bound(families, alpha=alpha, tolerance=tolerance, studies=100)
 
 
 def evidence(tally: Tally, findings: list[Finding]) -> Floats:

@@ -17,7 +17,6 @@ Floats = NDArray[np.float64]
 
 # Each bet is the best at some number of games, from a handful to a billion; they share alpha.
 _BETS = 4.0 / 1.6 ** np.arange(22)
-_PLANNING_STUDIES = 400
 _MOST_GAMES = 10**13
 
 
@@ -66,7 +65,13 @@ def bound(families: Sequence[Events], alpha: float) -> Floats:
 
 
 def games_for_bound(
-    chances: Sequence[Floats], *, alpha: float, tolerance: float, power: float = 0.8, seed: int = 0
+    chances: Sequence[Floats],
+    *,
+    alpha: float,
+    tolerance: float,
+    power: float = 0.8,
+    seed: int = 0,
+    studies: int = 2_000,
 ) -> int:
     """Games after which a fair deal's bound is within the tolerance, with probability ``power``.
 
@@ -74,7 +79,7 @@ def games_for_bound(
     independent, which they nearly are, and the answer is good to a few percent.
     """
     random = np.random.default_rng(seed)
-    luck = [random.standard_normal((_PLANNING_STUDIES, len(fair))) for fair in chances]
+    luck = [random.standard_normal((studies, len(fair))) for fair in chances]
 
     def enough(games: int) -> bool:
         families = []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -19,6 +19,7 @@ from .rows import Objects, Rows, Shuffles, objects
 # The lines that a fast path found to be the main deck: their numbers, and their cards.
 Scanned = tuple[NDArray[np.int64], NDArray[np.int16]]
 
+_LONG_LINE = 20
 _SLIP = 2  # lists that differ by no more cards than this are one deck, dealt wrongly
 
 
@@ -55,6 +56,11 @@ class KnownDecks:
 
     @classmethod
     def of(cls, file: str, sample: list[Line], options: ReadOptions, log: ReadLog) -> Self:
+        if options.flags.get("kept_only"):
+            raise InputError(
+                f"{file} holds whole shuffles, which cannot be judged if some were rejected and "
+                "not logged. Record every shuffle, or record hand counts with the rejected games."
+            )
         deck = options.deck or _sorted_deck(_likely_cards(file, sample))
         deals = [line for line in sample if _is_deal(line, deck)]
         if sample and 2 * max((len(line.cards) for line in deals), default=0) <= len(deck):
@@ -117,11 +123,12 @@ class KnownDecks:
         return Shuffles(file=self.file, lines=numbers, counts=counts, deck=deck, orders=orders)
 
     def _learn_decks(self, lines: list[Line]) -> None:
-        """A very different list that comes again is another deck, not a slip of the shuffler."""
+        """A very different list that comes again, or is complete in itself, is another deck."""
         deals = (line.content for line in lines if line.number >= self.first_deal)
         for cards, times in Counter(() if self.declared else deals).items():
             apart = (sum(map(len, _difference(cards, deck))) for deck in self.decks.values())
-            if times > 1 and len(cards) > 1 and all(cards_apart > _SLIP for cards_apart in apart):
+            settled = times > 1 or _numbers_its_cards(cards)
+            if settled and len(cards) > 1 and all(distance > _SLIP for distance in apart):
                 self.decks[cards] = _sorted_deck(cards)
                 self.log.warn(
                     f"{self.file} holds more than one deck, and each was judged as its own. If "
@@ -172,6 +179,11 @@ def _likely_cards(file: str, sample: list[Line]) -> Iterable[str]:
     size = max(Counter(len(line.cards) for line in sample).items(), key=lambda pair: pair[::-1])[0]
     if size > MAX_DECK_SIZE:
         raise InputError(f"{file} holds decks of {size:,} cards; the limit is {MAX_DECK_SIZE:,}.")
+    if len(sample) == 1 and not _plainly_a_deck(sample[0].cards):
+        raise InputError(
+            f"Cannot tell what {file} holds from its one line, {quoted(sample[0].cards)}. If that "
+            "is a shuffle, give its decklist with --deck. Games by repeats go in --tally."
+        )
     cards, times = Counter(line.content for line in sample).most_common(1)[0]
     names = {card for line in sample for card in line.cards}
     if len(names) == size and len(cards) == size:
@@ -185,6 +197,16 @@ def _likely_cards(file: str, sample: list[Line]) -> Iterable[str]:
         "deck. If a shuffler loses cards, give the deck with --deck. If these are hands, record "
         "them as games or hand counts."
     )
+
+
+def _numbers_its_cards(cards: Sequence[str]) -> bool:
+    return any(set(cards) == set(map(str, range(low, low + len(cards)))) for low in (0, 1))
+
+
+def _plainly_a_deck(cards: list[str]) -> bool:
+    """A lone line is a deck if it numbers its cards, or is long and is not prose."""
+    is_prose = len(cards) < _LONG_LINE or cards[-1].endswith((".", "!", "?"))
+    return _numbers_its_cards(cards) or not is_prose
 
 
 def _sorted_deck(cards: Iterable[str]) -> Deck:

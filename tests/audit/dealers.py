@@ -157,3 +157,25 @@ def looks(rows, every=10, **settings):
     for start in range(0, len(rows), every):
         study.add(rows.take(slice(start, start + every)))
         yield judge_study(study)
+
+
+def alarmed(rows, **settings):
+    """Whether the whole, or any group, was biased at any look."""
+    return any(
+        part.verdict == "biased"
+        for overall, groups in looks(rows, **settings)
+        for part in (overall, *groups.values())
+    )
+
+
+def fair_counts(seed, games):
+    """Hand counts of decks with 18 and 28 lands, over 50 weeks."""
+    dice = np.random.default_rng(seed)
+    in_deck = dice.choice([18, 28], games)
+    hits = dice.hypergeometric(in_deck, 60 - in_deck, 7)
+    return count_rows(hits, in_deck, week=dice.integers(50, size=games))
+
+
+def fair_games(seed, games):
+    dice, decks = random.Random(seed), (decklist(40, 14), decklist(60, 28))
+    return game_rows([play(dice.choice(decks), dice) for _ in range(games)])

@@ -84,28 +84,14 @@ def test_list_picks_of_a_long_deck_equal_their_definition():
     assert kernels.list_picks(decks).tolist() == ranks
 
 
-def alarmed(rows, **settings):
-    return any(
-        part.verdict == "biased"
-        for overall, groups in dealers.looks(rows, **settings)
-        for part in (overall, *groups.values())
-    )
-
-
-def fair_hits(dice, games):
-    in_deck = dice.choice([18, 28], games)
-    return dice.hypergeometric(in_deck, 60 - in_deck, 7), in_deck
-
-
 def mixed_decks(seed):
-    return dealers.count_rows(*fair_hits(np.random.default_rng(seed), 100))
+    return dealers.fair_counts(seed, 100)
 
 
 def picky_player(seed):
-    hits, in_deck = fair_hits(np.random.default_rng(seed), 100)
-    return dealers.count_rows(
-        np.where(np.isin(hits, [2, 3]), hits, HIDDEN), in_deck, kept_only=True
-    )
+    rows = mixed_decks(seed)
+    hits = np.where(np.isin(rows.hits, [2, 3]), rows.hits, HIDDEN)
+    return dealers.count_rows(hits, rows.in_deck, kept_only=True)
 
 
 def whole_shuffles(seed):
@@ -113,9 +99,7 @@ def whole_shuffles(seed):
 
 
 def conceded_games(seed):
-    dice = random.Random(seed)
-    decks = dealers.decklist(40, 14), dealers.decklist(60, 28)
-    return dealers.game_rows([dealers.play(dice.choice(decks), dice) for _ in range(30)])
+    return dealers.fair_games(seed, 30)
 
 
 @pytest.mark.parametrize(
@@ -123,16 +107,12 @@ def conceded_games(seed):
     [(mixed_decks, 100), (picky_player, 100), (whole_shuffles, 30), (conceded_games, 25)],
 )
 def test_false_alarms_are_rare_under_peeking(study, studies):
-    assert sum(alarmed(study(seed), alpha=0.2) for seed in range(studies)) <= 0.2 * studies
+    assert sum(dealers.alarmed(study(seed), alpha=0.2) for seed in range(studies)) <= 0.2 * studies
 
 
 def test_fifty_groups_share_one_false_alarm_rate():
-    alarms = 0
-    for seed in range(10):
-        dice = np.random.default_rng(seed)
-        rows = dealers.count_rows(*fair_hits(dice, 1_000), week=dice.integers(50, size=1_000))
-        alarms += alarmed(rows, every=500, alpha=0.2, by=("week",))
-    assert alarms <= 2
+    studies = (dealers.fair_counts(seed, 1_000) for seed in range(10))
+    assert sum(dealers.alarmed(rows, every=500, alpha=0.2, by=("week",)) for rows in studies) <= 2
 
 
 def as_text(order):

@@ -122,6 +122,12 @@ def test_absurd_decks_are_refused(read, cards):
         read(joined([range(cards)]))
 
 
+@pytest.mark.parametrize("line", ["Buy some sleeves.", "197,217,73,13"])
+def test_a_lone_line_is_not_taken_for_a_deck(read, line):
+    with pytest.raises(InputError, match="Cannot tell what"):
+        read(line)
+
+
 def test_deeply_nested_json_is_refused(read):
     with pytest.raises(InputError):
         read(joined(NUMBERS) + "[" * 10**5 + "\n")

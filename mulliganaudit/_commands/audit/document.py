@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import log, log10
 from typing import TYPE_CHECKING
 
-from ..._audit.finding import strongest
+from ..._audit.finding import Test, strongest
 from ..._audit.suspects import LOST_CARD, UNKNOWN
 from ..._report.document import (
     Block,
@@ -151,6 +151,8 @@ def _cautions(audit: "Audit") -> Iterator[str]:
             "smoothed shuffle look the same. Add a row with blank hits for each rejected first "
             "hand, or give each game's number of mulligans."
         )
+    if hands.layouts and Test.HAND not in hands.counts:
+        yield "The lands are none or all of the deck, so no count of them was tested. Check them."
     logs_rejected = tally.shuffles or (tally.records and tally.records.later.mulligans)
     if audit.suspect == "hand-smoothing" and not (hands.kept_only or logs_rejected):
         yield (

@@ -81,8 +81,8 @@ def _of_shuffles(tally: Tally) -> Iterator[str]:
         )
     if any(part.unpaired for part in tally.shuffles.values()):
         yield (
-            "Slight dependence between successive games, in rows that look sorted, are fewer than the "
-            "cards, or come from a tiny deck."
+            "Slight dependence between successive games, in rows that look sorted, are fewer "
+            "than the cards, or come from a tiny deck."
         )
 
 

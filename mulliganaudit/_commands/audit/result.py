@@ -63,7 +63,7 @@ class Audit(Result):
             log10_evidence=judgement.log_evidence / log(10),
             bound=judgement.bound,
             suspect=suspect_of(judgement, study.settings.seed),
-            games_needed=judgement.games_needed(study.settings.seed),
+            games_needed=judgement.games_needed(),
             tests={str(found.test): found.log_factor / log(10) for found in judgement.ran},
             _judgement=judgement,
             _study=study,

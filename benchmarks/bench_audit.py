@@ -1,0 +1,152 @@
+"""The audit's power, false alarms and speed.
+
+Power: the median, over 11 seeds, of the shuffles of 60 cards after which the audit first says
+biased at the default alpha, looking after each 10% more. Beside it is the number at which a
+chi-square test of card by position, at the same alpha, rejects for half the seeds. That test is
+given one look at a size chosen in hindsight, which favours it: peeking would raise its rate.
+
+False alarms: seeded fair studies at alpha 0.05 with a look after every 10 games, in which an alarm
+in any group counts. ``python -m benchmarks.bench_audit 2000`` runs that many of each kind.
+
+Speed: fresh processes on a file of a million fair shuffles, with Numba's cache warm.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import chi2
+
+from mulliganaudit._audit.settings import Settings
+from mulliganaudit._audit.study import Study
+from mulliganaudit._audit.verdict import judge_study
+from mulliganaudit._jit import new_stream
+from mulliganaudit._shuffles.faults import FAULTS, deal
+from tests.audit import dealers
+
+from .measure import Figure, run_python
+
+CARDS, SEEDS, MOST_GAMES = 60, 11, 20_000
+LOOKS = np.unique(np.geomspace(1, MOST_GAMES, 105).round().astype(int))
+TARGETS = {"sattolo": 5, "sattolo-twice": 25, "naive-swap": 100, "too-few-riffles": 10}
+
+
+def games_to_catch(decks: np.ndarray) -> float:
+    study, rows = Study(Settings(), ordered=False), dealers.shuffle_rows(decks)
+    for games in LOOKS:
+        study.add(rows.take(slice(study.games, games)))
+        if judge_study(study)[0].verdict == "biased":
+            return games
+    return np.inf
+
+
+def chi_square_rejects(decks: np.ndarray) -> np.ndarray:
+    """At each look. Rows and columns are both fixed, which scales the statistic by n / (n - 1)."""
+    cells, table, rejects = decks + CARDS * np.arange(CARDS), np.zeros(CARDS**2), []
+    for start, games in zip([0, *LOOKS], LOOKS, strict=False):
+        table += np.bincount(cells[start:games].ravel(), minlength=CARDS**2)
+        statistic = np.sum((table - games / CARDS) ** 2) / (games / CARDS) * (CARDS - 1) / CARDS
+        rejects.append(chi2.sf(statistic, (CARDS - 1) ** 2) < Settings.alpha)
+    return np.array(rejects)
+
+
+def power() -> Iterator[Figure]:
+    def said(games: float) -> str:
+        return f"{games:,.0f}" if np.isfinite(games) else f"over {MOST_GAMES:,}"
+
+    for fault in FAULTS:
+        ours, theirs = [], []
+        for seed in range(SEEDS):
+            decks = deal(fault, CARDS, MOST_GAMES, new_stream(seed))
+            ours.append(games_to_catch(decks))
+            theirs.append(chi_square_rejects(decks))
+        median = float(np.median(ours))
+        rival = min(LOOKS[np.mean(theirs, axis=0) >= 0.5], default=np.inf)
+        target = TARGETS.get(fault)
+        yield Figure(
+            f"audit: median shuffles to catch {fault}",
+            f"{said(median)} (position chi-square: {said(rival)})",
+            "" if target is None else f"at most {target}",
+            None if target is None else median <= target,
+        )
+
+
+def mixed_decks(seed: int) -> bool:
+    return dealers.alarmed(dealers.fair_counts(seed, 200), alpha=0.05)
+
+
+def fifty_groups(seed: int) -> bool:
+    return dealers.alarmed(dealers.fair_counts(seed, 100), alpha=0.05, by=("week",))
+
+
+def early_concessions(seed: int) -> bool:
+    return dealers.alarmed(dealers.fair_games(seed, 50), alpha=0.05)
+
+
+def whole_shuffles(seed: int) -> bool:
+    decks = deal("fair", 20, 100, new_stream(seed))
+    return dealers.alarmed(dealers.shuffle_rows(decks), alpha=0.05)
+
+
+def sorted_rows(seed: int) -> bool:
+    """At each look, all the shuffles so far are sorted and audited afresh."""
+    decks = dealers.dealt(dealers.fair, range(8), 50, seed).tolist()
+    files = (dealers.shuffle_rows(np.array(sorted(decks[:games]))) for games in range(10, 51, 10))
+    return any(dealers.alarmed(rows, every=len(rows), alpha=0.05) for rows in files)
+
+
+STUDIES: dict[Callable[[int], bool], int] = {
+    mixed_decks: 1_300,
+    whole_shuffles: 150,
+    early_concessions: 300,
+    sorted_rows: 200,
+    fifty_groups: 50,
+}
+
+
+def false_alarms(each: int | None = None) -> Iterator[Figure]:
+    for study, usual in STUDIES.items():
+        studies = each or usual
+        alarms = sum(map(study, range(studies)))
+        yield Figure(
+            f"audit: fair studies ever called biased, {study.__name__.replace('_', ' ')}",
+            f"{alarms} of {studies:,}",
+            "at most 5%",
+            alarms <= 0.05 * studies,
+        )
+
+
+def speed() -> Iterator[Figure]:
+    names = np.array(list(map(str, range(CARDS))), object)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "shuffles.txt"
+        with path.open("w") as file:
+            for block in range(100):
+                decks = names[deal("fair", CARDS, 10_000, new_stream(0, block))].tolist()
+                file.writelines(" ".join(deck) + "\n" for deck in decks)
+        ours, megabytes = min(run_python("-m", "mulliganaudit", "audit", path) for _ in range(3))
+        for kind in ("float", "int"):
+            load = f"import numpy; numpy.loadtxt({str(path)!r}, dtype={kind})"
+            theirs = min(run_python("-c", load)[0] for _ in range(2))
+            yield Figure(
+                f"audit: a million shuffles, against numpy.loadtxt as {kind}",
+                f"{ours / theirs:.2f} times as long ({ours:.1f} s against {theirs:.1f} s)",
+                "at most 2",
+                ours <= 2 * theirs,
+            )
+    yield Figure(
+        "audit: a million shuffles, memory", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500
+    )
+
+
+def figures() -> Iterator[Figure]:
+    yield from speed()  # first: a child's peak memory is never less than its parent's
+    yield from power()
+    yield from false_alarms()
+
+
+if __name__ == "__main__":
+    for figure in false_alarms(int(sys.argv[1])):
+        print(f"{figure.what}: {figure.measured}")
