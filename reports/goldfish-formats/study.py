@@ -110,8 +110,8 @@ def _four_copy_limit(best: goldfish.Optimum) -> str:
     return (
         f"{name} is {published - best.value:.2f} faster here, and only part of that is explained. "
         "The article gives up on optimal mulligans in this format and does not say what it keeps; "
-        f"a plain rule on lands slows our deck from {best.value:.3f} to {fixed.value:.3f}. The rest "
-        "is about what the Geists are worth: the article fixes four each of Lions, Leech and Bolt "
+        f"a plain rule on lands slows our deck from {best.value:.3f} to {fixed.value:.3f}. "
+        "The rest may lie in the Geists: the article fixes four each of Lions, Leech and Bolt "
         "but not of Geist, and the best deck that we find with those and no Geist, under the same "
         f"plain rule, scores {no_geist.value:.3f} ({_list(no_geist.deck)}). That is a guess at the "
         f"cause of the published {published}, since neither its deck nor its program was at hand."
@@ -134,10 +134,11 @@ def _ball_lightning(best: goldfish.Optimum) -> str:
 
 def _wolf_run(best: goldfish.Optimum) -> str:
     turns = goldfish.evaluate("wolf-run", best.deck).to_dict()["kill_turns"]
+    golems = best.deck["Hexplate Golem"]
     return (
         "wolf-run is played from the article's outline and the cards' text as remembered, so the "
         "details may differ from its program. Its best deck has one Golem and often wins on "
-        f"turn 8; ours has {best.deck['Hexplate Golem']}, and does so in {percent(turns['8'])} of games."
+        f"turn 8; ours has {golems}, and does so in {percent(turns['8'])} of games."
     )
 
 

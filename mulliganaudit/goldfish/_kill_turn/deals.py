@@ -23,9 +23,10 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 FIXED_RULE = (
-    "Keep seven or more cards with 2 lands and 2 spells, five or six with 2 lands and 1 spell, and "
-    "any smaller hand. Bottom a land while lands are the majority, and else the spell held most. "
-    "Scry a land away when holding over 2, and a spell when holding under 2"
+    "Keep seven cards with at least 2 lands and 2 spells, five or six with at least 2 lands and 1 "
+    "spell, and any hand that is smaller or from a format without lands. Bottom a land while lands "
+    "are the majority, and else the spell held most. Scry away a land when holding over 2, and a "
+    "spell when holding under 2"
 )
 
 
@@ -134,7 +135,8 @@ def fixed_deal(rule: RedrawRule, mulligans: int, hands: Hands, is_land: Flags) -
         candidates = np.where(is_land == is_flooded[:, None], kept, 0)
         kept[np.arange(len(kept)), candidates.argmax(axis=1)] -= 1
     lands = kept[:, is_land].sum(axis=1)
-    keep = (size < 5) | ((lands >= 2) & (size - lands >= (2 if size >= 7 else 1)))
+    is_balanced = (lands >= 2) & (size - lands >= (2 if size >= 7 else 1))
+    keep = is_balanced | (size < 5 or not is_land.any())
     free = free_deal(replace(rule, penalty="fewer"), mulligans, kept)
     wanted = np.where(is_land, lands[:, None] <= 2, lands[:, None] >= 2)
     leaves_top = wanted[:, :, None] if free.scry else free.leaves_top
