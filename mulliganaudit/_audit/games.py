@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import accumulate, pairwise, repeat
 from operator import sub
 from typing import Self
@@ -12,6 +13,7 @@ import numpy as np
 from .._evidence.alternatives import SIZES, Floats, log_sum
 from .._mulligans.game import Game
 from .._mulligans.rules import RedrawRule, Rule
+from .._observations.rows import Integers
 from .finding import Finding, Test, any_of
 from .histograms import Strata, count_finding, share_finding
 from .layout import CardSet, Layout
@@ -26,13 +28,16 @@ LAND, LIST_START, STREAK, RICH, COPY = DRAW_EVENTS = (
 # For a mistake in the mulligan, the sizes stand for the share of games that it strikes.
 _SHARES = SIZES / SIZES.max()
 _USUAL_MISTAKES = 8
+_PATTERNS_KEPT = 2**14
+
+Step = tuple[int, int, int, bool]  # cards left, of which marked, one drawn, and whether it was
 
 
 @dataclass
 class GameTally:
     """Each card is scored given all that the game had shown, so choices and concessions cancel.
 
-    draws: for each of ``DRAW_EVENTS``, draws by (cards left, of which in the event, 1, hit).
+    draws: for each of ``DRAW_EVENTS``, the draws by their ``Step``.
     mistakes: for each wrong implementation, its log factor at each of ``_SHARES``.
     """
 
@@ -56,31 +61,26 @@ class GameTally:
     def _add_draws(
         self, draws: Sequence[str], gone: Sequence[str], layout: Layout, count: int
     ) -> None:
-        cards_left = range(layout.size - len(gone), 0, -1)
+        library, lands = layout.size - len(gone), layout.land_set
 
-        def follow(cards: CardSet) -> list[tuple[int, int, int, bool]]:
-            hits = [card in cards.names for card in draws]
-            left = accumulate(hits, sub, initial=cards.in_deck - cards.among(gone))
-            return list(zip(cards_left, left, repeat(1), hits, strict=False))
+        def follow(cards: CardSet) -> tuple[int, int, tuple[bool, ...]]:
+            hits = tuple(map(cards.names.__contains__, draws))
+            return library, cards.in_deck - cards.among(gone), hits
 
-        lands = layout.land_set
         by_land = follow(lands)
-        by_spell = [(cards, cards - left, 1, not hit) for cards, left, _, hit in by_land]
-        rich = lands.among(gone) * layout.size > len(gone) * lands.in_deck
+        rich = by_land[1] * layout.size < library * lands.in_deck
         events = {
-            LAND: by_land,
-            LIST_START: follow(layout.list_start_set),
-            STREAK: [
-                (by_land if by_land[at - 1][-1] else by_spell)[at] for at in range(1, len(by_land))
-            ],
-            RICH: by_land if rich else by_spell,
-            COPY: follow(CardSet.of(layout.deck, gone)),
+            LAND: _steps(*by_land),
+            LIST_START: _steps(*follow(layout.list_start_set)),
+            STREAK: _streaks(*by_land),
+            RICH: _steps(*by_land) if rich else _opposites(*by_land),
+            COPY: _steps(*follow(CardSet.of(layout.deck, gone))),
         }
         for event, keys in events.items():
             # A game's keys differ in the cards left, so none is lost in a mapping.
             self.draws[event].games.update(keys if count == 1 else dict.fromkeys(keys, count))
 
-    def add_mistakes(self, mistakes: Sequence[Rule], log_ratios: Floats, counts: Floats) -> None:
+    def add_mistakes(self, mistakes: Sequence[Rule], log_ratios: Floats, counts: Integers) -> None:
         """``log_ratios[game, mistake]``: how much likelier the game is than under the rules."""
         with np.errstate(divide="ignore"):
             spared, struck = np.log1p(-_SHARES)[:, None], np.log(_SHARES)[:, None]
@@ -130,6 +130,24 @@ class GameTally:
         # The weights stay as they are when games under a second rule bring more mistakes.
         mixed = log_sum(factors, axis=0) - np.log(max(len(names), _USUAL_MISTAKES))
         return Finding(Test.MULLIGAN, mixed, effect, names[best] if _SHARES[share] >= 0.5 else None)
+
+
+@lru_cache(maxsize=_PATTERNS_KEPT)
+def _steps(library: int, marked: int, hits: tuple[bool, ...]) -> list[Step]:
+    left = accumulate(hits, sub, initial=marked)
+    return list(zip(range(library, 0, -1), left, repeat(1), hits, strict=False))
+
+
+@lru_cache(maxsize=_PATTERNS_KEPT)
+def _opposites(library: int, marked: int, hits: tuple[bool, ...]) -> list[Step]:
+    return _steps(library, library - marked, tuple(not hit for hit in hits))
+
+
+@lru_cache(maxsize=_PATTERNS_KEPT)
+def _streaks(library: int, marked: int, hits: tuple[bool, ...]) -> list[Step]:
+    """Each draw after the first, scored for being of the same kind as the one before."""
+    by_kind = _opposites(library, marked, hits), _steps(library, marked, hits)
+    return [by_kind[before][draw] for draw, before in enumerate(hits[:-1], 1)]
 
 
 def _out_of_library(game: Game, rule: Rule) -> Sequence[str] | None:

@@ -93,8 +93,8 @@ class HandTally:
                 if count:
                     self.counts[test].games[*stratum, hits] += int(count)
         seen = np.bincount(by_place.ravel(), np.tile(weights, layout.hand), len(layout.names))
-        trials = layout.copies * float(games)
-        self.cards += Events(trials, seen, trials * layout.hand / layout.size)
+        trials = layout.copies.astype(float) * games
+        self.cards += Events(trials, seen.astype(float), trials * layout.hand / layout.size)
 
     def add_kept(self, layout: Layout, hand: Sequence[str] | None, count: int) -> None:
         """A first hand that was kept, or None for one that was rejected and not logged."""

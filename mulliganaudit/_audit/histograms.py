@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._evidence.alternatives import (
     Floats,
@@ -34,7 +35,7 @@ class Histogram:
     hidden: Floats | float = 0.0
 
     @classmethod
-    def of(cls, counts: Floats, log_law: Floats) -> Self:
+    def of(cls, counts: NDArray, log_law: Floats) -> Self:
         return cls(counts[None, : len(log_law)].astype(float), log_law[None])
 
     @cached_property
@@ -57,7 +58,9 @@ class Histogram:
     def means(self) -> tuple[float, float]:
         """The average count, and the fair average."""
         events, values = self.events, np.arange(self.counts.shape[1])
-        return events.seen @ values / self.games, events.expected @ values / self.games
+        return float(events.seen @ values) / self.games, float(
+            events.expected @ values
+        ) / self.games
 
     def moments(self) -> Floats:
         """[score, (mean, variance)] of the level and the spread; a fair deal gives 0 and 1."""

@@ -9,23 +9,24 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._deck import Deck
-from .._evidence.alternatives import Floats, standardised
+from .._evidence.alternatives import Floats
 from .._jit import new_stream
 from .._shuffles.faults import FAULTS, Shuffler, deal
 from .._shuffles.swaps import Decks
 from .finding import Test
 from .hands import HandTally
 from .layout import Layout
-from .orders import Orders, count_orders, pick_chances
+from .orders import Orders, count_orders
 from .shuffles import ShuffleTally
 from .tally import Tally
 
 Features = list[Floats]  # blocks of rows of (mean, variance); each block must fit by itself
 
 _ROUNDS = (500, 6_000, 60_000)  # games simulated; each round drops the faults that cannot fit
-_MOST_CARDS_A_ROUND = 4_000_000
+_MOST_WORK = 250_000_000  # games of a round times the deck size squared, as some sorts cost
 _WAVES = 8  # smooth patterns along the list, and along the deck
 _LEAST_VARIANCE = 0.25
 _UNEXPLAINED = 0.1  # the share of the departure from fair that a fault may leave
@@ -82,7 +83,7 @@ class Lineup:
     def best_fit(self, seed: int) -> str | None:
         suspects = self.suspects
         for planned in _ROUNDS:
-            games = min(planned, _MOST_CARDS_A_ROUND // suspects[0].layout.size)
+            games = min(planned, _MOST_WORK // suspects[0].layout.size ** 2)
             models = {each: _simulated(each, games, seed, self.describe) for each in suspects}
             suspects = [each for each in suspects if self._explains(models[each], games)]
             alone = len({each.fault for each in suspects}) == 1 and planned > _ROUNDS[0]
@@ -154,16 +155,18 @@ def _of_shuffles(tally: ShuffleTally) -> Features:
     layout = tally.layout
     counts = [histogram.moments() for histogram in tally.histograms().values()]
     if layout.distinct:
-        heights = standardised(pick_chances(layout.size), np.arange(layout.size, dtype=float))
-        trends = (tally.tables[Test.PICKS] * heights).sum(axis=(1, 2)) / np.sqrt(layout.size - 1)
-        counts.append(_steady(trends / tally.games))
+        # Picks among m cards have mean (m - 1) / 2 and variance (m * m - 1) / 12.
+        left = np.arange(layout.size, 1, -1)
+        means = tally.tables[Test.PICKS][:, :-1] @ np.arange(layout.size) / tally.games
+        heights = (means - (left - 1) / 2) / np.sqrt((left**2 - 1) / 12)
+        counts.append(_steady(heights.sum(axis=1) / np.sqrt(len(left))))
     # By Hoeffding's formula for sums over a permutation, these are uncorrelated with variance 1.
     by_place, by_name = _waves(np.arange(layout.size)), _waves(layout.start)
     places = by_place.T @ tally.tables[Test.POSITIONS] @ by_name * np.sqrt(layout.size - 1)
     return [np.concatenate(counts), _steady(places.ravel() / tally.games)]
 
 
-def _waves(names: Decks) -> Floats:
+def _waves(names: NDArray[np.integer]) -> Floats:
     """[name, pattern]: centred orthonormal patterns along a list, which are equal on copies."""
     size, copies = len(names), np.bincount(names)
     waves = np.cos(np.outer(np.arange(size) + 0.5, np.arange(1, _WAVES + 1)) * np.pi / size)

@@ -52,7 +52,7 @@ def count_orders(layout: Layout, orders: Orders) -> Tables:
     """A histogram for each count that has a law in ``count_laws``, and the tables by place."""
     decks, size = orders.decks, layout.size
     above, below = decks[:, :-1], decks[:, 1:]
-    counts = {
+    counts: Tables = {
         Test.IN_PLACE: each_deck(decks == layout.start),
         Test.NEIGHBOURS: each_deck(below == (above + 1 if layout.distinct else above)),
         Test.RUNS: each_deck(below < above),

@@ -19,6 +19,7 @@ from .orders import Orders, Tables, count_laws, count_orders, list_drift, pick_c
 from .succession import LAG, Chain, Pairs, can_follow
 
 _PIECE_CARDS = 100_000  # a thread's share of a batch, which then stays in its cache
+_MOST_PICKS = 101  # a longer deck is judged on places spread evenly through it
 _AVERAGES = {
     Test.IN_PLACE: "Places that still hold the card they started with",
     Test.NEIGHBOURS: "Cards still next to their neighbour in the list",
@@ -50,7 +51,8 @@ class ShuffleTally:
         # Each piece begins with the decks before it, so that no pair of neighbours is missed.
         earlier = decks[:0] if self.last is None else self.last
         pieces = []
-        for piece in np.array_split(decks, decks.size // _PIECE_CARDS + 1):
+        piece_games = max(_PIECE_CARDS // self.layout.size, 2 * self.layout.size)
+        for piece in np.array_split(decks, len(decks) // piece_games + 1):
             pieces.append((earlier, piece))
             earlier = self.last = np.concatenate([earlier, piece[-LAG:]])[-LAG:]
         threads = min(cores(), len(pieces))
@@ -145,13 +147,14 @@ class ShuffleTally:
 
     def _picks(self) -> Finding:
         """The picks of one deck are independent, so here alone the places' factors multiply."""
-        chances = pick_chances(self.layout.size)
+        places = slice(None, None, self.layout.size // _MOST_PICKS + 1)
+        chances = pick_chances(self.layout.size)[places]
         with np.errstate(divide="ignore"):
             log_laws = np.log(chances)
-        each_pick = SIZES / np.sqrt(self.layout.size)
+        each_pick = SIZES / np.sqrt(len(chances))
         factors = [
             mix(reshaped(table, chances).sum(axis=1), shifted(table, log_laws, each_pick))
-            for table in self.tables[Test.PICKS]
+            for table in self.tables[Test.PICKS][:, places]
         ]
         code = kernels.PICK_CODES[int(np.argmax(np.max(factors, axis=1)))]
         effect = f"The random picks that would deal these decks by {code} are uneven."

@@ -53,6 +53,8 @@ class Study:
         for name, tally in other.groups.items():
             self._group(name).merge(tally)
         self.log.merge(other.log)
+        if not self.games:
+            self.snapshots = list(other.snapshots)
         self.games += other.games
         self.ordered &= other.ordered
         if self.ordered and self.games >= self._next_snapshot:

@@ -6,6 +6,7 @@ are far stronger than that. Fainter dependence is judged only in rows that do no
 only by bets on effects larger than the likeness that an unnoticed sort spreads over a deck.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import lgamma
@@ -59,7 +60,12 @@ def _directions(layout: Layout, decks: Decks) -> NDArray[np.int64]:
 @lru_cache(maxsize=64)
 def _collations(layout: Layout) -> NDArray[np.int64]:
     """Each name's rank in list order, as text, as text of any case, and as a whole number."""
-    keys = (layout.numbers.get, str, str.casefold, lambda name: (len(name), name))
+    keys: tuple[Callable, ...] = (
+        layout.numbers.get,
+        str,
+        str.casefold,
+        lambda name: (len(name), name),
+    )
     orders = [[layout.numbers[name] for name in sorted(layout.names, key=key)] for key in keys]
     return np.argsort(orders, axis=1)
 
@@ -94,7 +100,7 @@ class Pairs:
         if layout.distinct and not isinstance(self.steps, int):
             chances = pick_chances(layout.size)[:_PICKS_WATCHED]
             by_code = np.split(self.steps, len(kernels.PICK_CODES))
-            factors += [reshaped(steps, chances).sum(axis=1) for steps in by_code]
+            factors += [reshaped(steps.astype(float), chances).sum(axis=1) for steps in by_code]
         return replace(found, factors=mix(*factors) - lgamma(games + 1))
 
     def _carried_finding(self, layout: Layout, test: Test) -> Finding:
@@ -123,7 +129,9 @@ def _step_finding(layout: Layout, steps: NDArray[np.int64]) -> Finding:
         f"One game predicts a card of the next: a guess that should be right {fair} of the time "
         f"is right {seen} of the time."
     )
-    return Finding(Test.SUCCESSION, one_cell(steps, chances, _STRONG), effect, "adjacent-seeds")
+    return Finding(
+        Test.SUCCESSION, one_cell(steps.astype(float), chances, _STRONG), effect, "adjacent-seeds"
+    )
 
 
 def count_pairs(layout: Layout, orders: Orders) -> Pairs:

@@ -13,9 +13,9 @@ Floats = NDArray[np.float64]
 
 # How far an alternative lies from the fair law, in standard deviations of one game. An effect of
 # size s shows after some 25 / s**2 games, so these span a handful of games to several million.
-SIZES = 2.0 ** np.arange(-8, 3)
+SIZES: Floats = 2.0 ** np.arange(-8, 3)
 # For repeated deals the sizes stand for how many different deals the shuffler can make.
-POOLS = 10.0 ** np.arange(len(SIZES))[::-1]
+POOLS: Floats = 10.0 ** np.arange(len(SIZES))[::-1]
 
 _STEEPEST_LOG_ODDS = 8.0
 _SMALLEST_CHANCE = 1e-250  # raising a chance to this only lowers a factor
@@ -93,15 +93,15 @@ def log_odds_steps(chances: Floats, sizes: Floats = SIZES) -> Floats:
 def one_cell(counts: Floats, chances: Floats, sizes: Floats = SIZES) -> Floats:
     """Some one cell of a table is favoured or shunned. Each row is a multinomial."""
     seen, trials, chances = np.broadcast_arrays(counts, counts.sum(axis=-1, keepdims=True), chances)
-    possible = chances > 0
-    # Most cells are alike, so each kind of cell is scored once and weighted by its number.
-    _, count_kinds = np.unique(seen[possible] + 1j * trials[possible], return_inverse=True)
-    _, first, cells = np.unique(
-        count_kinds + 1j * chances[possible], return_index=True, return_counts=True
-    )
-    seen, trials, chances = (values[possible][first] for values in (seen, trials, chances))
-    factors = favoured(seen, trials, chances, log_odds_steps(chances, sizes))
-    return log_sum(factors + np.log(cells / cells.sum()))
+    cells = np.stack([seen, trials, chances])
+    # Most cells are like the one before once each row is sorted, and are scored only once.
+    order = np.argsort(seen, axis=-1)[None]
+    cells = np.take_along_axis(cells, order, axis=-1).reshape(3, -1)
+    cells = cells[:, cells[2] > 0]
+    starts = np.flatnonzero(np.diff(cells, prepend=np.nan).any(axis=0))
+    shares = np.diff(starts, append=cells.shape[1]) / cells.shape[1]
+    seen, trials, chances = cells[:, starts]
+    return log_sum(favoured(seen, trials, chances, log_odds_steps(chances, sizes)) + np.log(shares))
 
 
 def repeated(times: Floats, chances: Floats, games: Floats) -> Floats:

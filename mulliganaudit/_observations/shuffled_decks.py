@@ -142,7 +142,8 @@ class KnownDecks:
         )
         lost, extra = _difference(line.cards, deck)
         cut_in_name = len(extra) == 1 and any(name.startswith(line.cards[-1]) for name in lost)
-        if line.number < self.first_deal:
+        words = re.findall(r"\w+", " ".join(line.cards))
+        if line.number < self.first_deal and 2 * len(deck.counts.keys() & words) < len(deck.counts):
             self.log.note(f"{self.file}, line {line.number}, was taken for a title or a header.")
         elif line.unfinished and (cut_in_name or (len(lost) > 1 and not extra)):
             self.log.skip(self.file, line.number, "the text ends in the middle of this shuffle")
@@ -194,7 +195,8 @@ def _likely_cards(file: str, sample: list[Line]) -> Iterable[str]:
         return max((line.content for line in sample), key=lambda cards: len(set(cards)))
     raise InputError(
         f"The lines of {file} do not hold the same cards, so they are not whole shuffles of one "
-        "deck. If a shuffler loses cards, give the deck with --deck. If these are hands, record "
+        "deck. Write each on a single line. If a shuffler loses cards, "
+        "give the deck with --deck. If these are hands, record "
         "them as games or hand counts."
     )
 

@@ -26,12 +26,14 @@ _SAMPLE_LINES = 100  # that the deck is worked out from
 _LIVE_SAMPLE_LINES = 3  # few, as a live program's first deals should be judged at once
 _LONGEST_LINE = 300 * MAX_DECK_SIZE
 _FRAME_ROWS = 2**13
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as console.log gives numbers where colour is forced
+_COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's #VALUE!
 
 
 def cards_of(line: str) -> list[str]:
     """The cards of a line; none if it is blank or a comment."""
-    line = line.strip()
-    if line.startswith("#"):
+    line = _COLOUR.sub("", line).replace("\N{NO-BREAK SPACE}", " ").strip()
+    if _COMMENT.match(line):
         return []
     if line.startswith(("[", "(")):
         line = line.rstrip(",")
@@ -54,6 +56,8 @@ def cards_of(line: str) -> list[str]:
 def _name(card: object) -> str:
     if isinstance(card, list | dict):
         return orjson.dumps(card).decode() if len(str(card)) < 1_000 else "..."
+    if type(card) is int or (isinstance(card, str) and card.isalnum()):  # most cards, and quick
+        return str(card)
     return re.sub(r"^(\d+)\.0+$", r"\1", as_label(card)) or "null"
 
 
@@ -129,7 +133,9 @@ def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[R
         cells = frame.cells[start : start + _FRAME_ROWS]
         orders, whole = _numbered(cells, list(decks.main.counts), list(decks.main.counts.values()))
         others = [
-            line for row in np.flatnonzero(~whole) + start for line in frame.lines(row, row + 1)
+            line
+            for row in (np.flatnonzero(~whole) + start).tolist()
+            for line in frame.lines(row, row + 1)
         ]
         for rows in decks.rows(others, (start + 1 + np.flatnonzero(whole), orders)):
             labels = {name: values[rows.lines - 1] for name, values in frame.labels.items()}
@@ -155,7 +161,7 @@ class _Frame:
 
     def lines(self, start: int, stop: int) -> list[Line]:
         rows = enumerate(self.cells[start:stop].tolist(), start + 1)
-        return [Line(int(number), _row_cards(cells)) for number, cells in rows]
+        return [Line(number, _row_cards(cells)) for number, cells in rows]
 
 
 def _row_cards(cells: list[Any]) -> list[str]:
@@ -165,7 +171,7 @@ def _row_cards(cells: list[Any]) -> list[str]:
         cells = list(cells[0])
     if len(cells) > 2 * MAX_DECK_SIZE:
         raise InputError(f"A row is too long for a deck, whose limit is {MAX_DECK_SIZE:,} cards.")
-    return [_name(cell) for cell in cells if as_label(cell)]
+    return [_name(cell) for cell in cells if type(cell) is int or as_label(cell)]
 
 
 def _numbered(

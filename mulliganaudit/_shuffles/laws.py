@@ -4,6 +4,7 @@
 exact in tails far below the range of a float.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -53,7 +54,8 @@ def twin_neighbours(copies: Sequence[int]) -> LogLaw:
 def descents(copies: Sequence[int]) -> LogLaw:
     """Cards followed by an earlier name: MacMahon's formula, Eulerian for distinct cards."""
     cards = sum(copies)
-    ways = [prod(comb(m + k, m) for m in copies) for k in range(cards)]
+    names = Counter(copies).items()
+    ways = [prod(comb(m + k, m) ** alike for m, alike in names) for k in range(cards)]
     for _ in range(cards + 1):
         ways = [after - before for before, after in pairwise([0, *ways])]
     return from_ways(ways)

@@ -169,7 +169,7 @@ def heapsort(decks: Decks, stream: Stream) -> None:
             _sift_down(cards, root, stream)
         for end in range(len(cards) - 1, 0, -1):
             swap(cards, 0, end)
-            _sift_down(cards[:end], np.int64(0), stream)
+            _sift_down(cards[:end], 0, stream)
 
 
 @kernel

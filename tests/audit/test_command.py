@@ -119,5 +119,6 @@ def test_the_report_has_its_charts_and_its_blind_spots():
     result = audit(dealers.dealt(dealers.fair, dealers.decklist(), 100))
     charts = result._document().charts
     assert list(map(type, charts)) == [BarChart, LineChart, LineChart, HeatMap]
-    assert (charts[1].x[-1], charts[1].lines[0].values[-1]) == (100, result.log10_evidence)
+    assert charts[1].x == [4, 8, 16, 32, 64, 100]
+    assert charts[1].lines[0].values[-1] == result.log10_evidence
     assert "which copies of a card hide" in " ".join(repr(result).split())

@@ -51,11 +51,13 @@ def read(tmp_path):
         "# a comment\nShuffles from Monday\n" + joined(NUMBERS),
         joined([[f"place{place}" for place in range(12)], *NUMBERS], ","),
         "".join(f"{json.dumps(deck)}\n" for deck in NUMBERS),
+        joined([[f"\x1b[33m{card}\x1b[39m" for card in deck] for deck in NUMBERS]),
+        f"```\n{joined(NUMBERS, chr(0xA0))}```\n",
         np.array(NUMBERS),
         NUMBERS,
         pd.DataFrame({"deck": NUMBERS}),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_forms_of_numbers(read, data):
     assert read(data)[:2] == (np.array(NUMBERS, str).tolist(), [])

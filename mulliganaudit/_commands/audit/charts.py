@@ -5,7 +5,7 @@ from math import log, log10
 
 import numpy as np
 
-from ..._audit.finding import Test
+from ..._audit.finding import Test, strongest
 from ..._audit.histograms import Histogram
 from ..._audit.study import Study
 from ..._audit.verdict import Judgement, evidence
@@ -28,8 +28,8 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
         yield _against_fair(tally.repeats.histogram(), "Cards that came back", "repeats")
     if tally.ruled_out or not judgement.ran:
         return
-    if study.ordered and study.snapshots:
-        points = [*(part for part in study.snapshots if part.games < tally.games), tally]
+    points = [*(part for part in study.snapshots if part.games < tally.games), tally]
+    if study.ordered and len(points) > 2:
         trail = [float(log_mean(evidence(part, part.findings()))) / log(10) for part in points]
         yield LineChart(
             title="Evidence as the games accumulate",
@@ -40,12 +40,16 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
             levels=threshold,
             log_x=True,
         )
+    by_size = {"all tests": judgement.factors}
+    if (lead := strongest(judgement.ran)).test == Test.LIST_DRIFT:  # which has no prior to vary
+        sized = strongest(finding for finding in judgement.ran if finding is not lead)
+        by_size[str(sized.test)] = sized.factors
     yield LineChart(
         title="Sensitivity to the prior",
         x_label="size of effect that the prior expects, in standard deviations a game",
         y_label=_LOG10_FACTOR,
         x=SIZES.tolist(),
-        lines=[Series("that size alone", (judgement.factors / log(10)).tolist())],
+        lines=[Series(name, (factors / log(10)).tolist()) for name, factors in by_size.items()],
         levels=threshold,
         log_x=True,
     )

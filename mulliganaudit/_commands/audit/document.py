@@ -17,6 +17,7 @@ from ..._report.document import (
     Table,
 )
 from ..._report.words import counted, factor, listed
+from ..reading_notes import skipped_blocks
 from .charts import charts
 from .limits import assumptions, blind_spots, bounded
 
@@ -35,9 +36,7 @@ def document(audit: "Audit") -> Document:
     if audit.verdict != "biased":
         blocks += [Heading("What this data could not have shown"), Bullets(blind_spots(judgement))]
     blocks += [Heading("Assumptions"), Bullets([*assumptions(judgement, study), *study.log.notes])]
-    if audit.skipped:
-        rows = [str(row) for row in study.log.skipped_rows[:_MOST_LISTED]]
-        blocks += [Heading(f"Skipped: {counted(audit.skipped, 'game')}"), Bullets(rows)]
+    blocks += skipped_blocks(study.log)
     return Document(f"Audit of {counted(audit.games, 'game')}", blocks)
 
 

@@ -10,7 +10,7 @@ from ..._audit.study import Study
 from ..._audit.tally import Tally
 from ..._audit.verdict import Judgement
 from ..._errors import quoted
-from ..._report.words import counted
+from ..._report.words import counted, listed
 
 _MOST_LISTED = 3
 
@@ -106,8 +106,9 @@ def _decks(hands: HandTally) -> Iterator[str]:
         yield f"There are {len(set_ups):,} such set-ups, and each game is scored against its own."
     if len(hands.layouts) == 1:
         (layout,) = hands.layouts
+        first = list(map(quoted, layout.names[:_MOST_LISTED]))
         names = counted(len(layout.names), "name")
-        yield f"The deck has {names}, in the order {quoted(layout.names)}."
+        yield f"The deck has {names}, beginning {listed(first)}."
 
 
 def assumptions(judgement: Judgement, study: Study) -> Iterator[str]:
