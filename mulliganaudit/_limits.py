@@ -34,3 +34,4 @@ MAX_FIT_PERIODS = 400  # more distinct times than this are gathered into periods
 MAX_FIT_GROUPS = 50  # fitted one by one
 MAX_FIT_DRAWS = 20_000  # in each chain
 MAX_SMOOTHED_HAND = 12
+MAX_DECKS_A_FILE = 200  # different decks in one file of whole shuffles

@@ -18,12 +18,13 @@ from .finding import Finding, Test, any_of
 from .histograms import Strata, count_finding, share_finding
 from .layout import CardSet, Layout
 
-LAND, LIST_START, STREAK, RICH, COPY = DRAW_EVENTS = (
+LAND, LIST_START, STREAK, RICH, COPY, SENT_BACK = DRAW_EVENTS = (
     "A draw is a land or marked card",
     "A draw comes from the first 40% of the list",
     "A draw is of the same kind, marked or not, as the draw before it",
     "A draw is of the kind, marked or not, that the hand was rich in",
     "A draw is a copy of a card in the hand",
+    "A draw has the name of a card that the mulligan sent back",
 )
 # For a mistake in the mulligan, the sizes stand for the share of games that it strikes.
 _SHARES = SIZES / SIZES.max()
@@ -56,12 +57,11 @@ class GameTally:
                 ):
                     strata.games[layout.size, cards.in_deck, len(hand), cards.among(hand)] += count
         if game.draws and (gone := _out_of_library(game, rule)) is not None:
-            self._add_draws(game.draws[: layout.size - len(gone)], gone, layout, count)
+            self._add_draws(game, gone, layout, count)
 
-    def _add_draws(
-        self, draws: Sequence[str], gone: Sequence[str], layout: Layout, count: int
-    ) -> None:
+    def _add_draws(self, game: Game, gone: Sequence[str], layout: Layout, count: int) -> None:
         library, lands = layout.size - len(gone), layout.land_set
+        draws = game.draws[:library]
 
         def follow(cards: CardSet) -> tuple[int, int, tuple[bool, ...]]:
             hits = tuple(map(cards.names.__contains__, draws))
@@ -76,6 +76,8 @@ class GameTally:
             RICH: _steps(*by_land) if rich else _opposites(*by_land),
             COPY: _steps(*follow(CardSet.of(layout.deck, gone))),
         }
+        if sent_back := game.hands[-2] if game.hands[1:] else game.returned:
+            events[SENT_BACK] = _steps(*follow(CardSet.of(layout.deck, sent_back)))
         for event, keys in events.items():
             # A game's keys differ in the cards left, so none is lost in a mapping.
             self.draws[event].games.update(keys if count == 1 else dict.fromkeys(keys, count))
@@ -157,7 +159,10 @@ def _out_of_library(game: Game, rule: Rule) -> Sequence[str] | None:
         return game.hands[-1] if plain or len(game.hands) == 1 else None
     if not game.returned:
         return game.hands[0]
-    reshuffled = rule.final_shuffle or (rule.returned_to, rule.put_back) == ("shuffle", "at-end")
+    # Random places are as good as a shuffle unless skipped cards were left lying on top.
+    scattered = rule.returned_to == "random" and (rule.bars == "nothing" or rule.skipped == "aside")
+    mixed_in = rule.put_back == "at-end" and (rule.returned_to == "shuffle" or scattered)
+    reshuffled = rule.final_shuffle or mixed_in
     if not reshuffled or len(game.replacements) < len(game.returned):
         return None
     return list((Counter([*game.hands[0], *game.replacements]) - Counter(game.returned)).elements())

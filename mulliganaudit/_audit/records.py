@@ -12,15 +12,19 @@ from .._deck import Deck
 from .._errors import quoted
 from .._evidence.alternatives import Floats
 from .._mulligans.catalog import LONDON, RULES, mistakes_of
-from .._mulligans.game import Game
+from .._mulligans.game import Cards, Game
 from .._mulligans.rules import RedrawRule, Rule
 from .._observations.options import ReadLog, Skipped
-from .._observations.rows import Games
+from .._observations.rows import Games, Integers
 from .games import GameTally
 from .hands import HandTally
 from .layout import Layout, layout_of
 from .repeated import Deals
 from .settings import Settings
+
+# A game that the rules cannot deal decides the verdict by itself. This log ratio stands for its
+# infinite one, and only picks among the mistakes.
+_RULED_OUT = 50.0
 
 
 @dataclass
@@ -58,20 +62,12 @@ class RecordTally:
             if len(game.hands) == 1 and not game.returned:
                 self.later.add(game, LONDON, layout, count)  # with no mulligan, all rules agree
             elif rule is None:
-                named = (
-                    "no rules" if game.rules is None else f"the unknown rules {quoted(game.rules)}"
-                )
-                log.warn(f"Games with {named} were judged by their first hand only. Give --rules.")
+                log.warn(_first_hand_only(game))
             else:
                 mulliganed[rule].append(row)
         for layout, members in first_hands.items():
-            hands = np.array(
-                [[layout.numbers[card] for card in games[row].hands[0]] for row in members],
-                np.int16,
-            )
-            self.hands.add_hands(layout, hands, rows.counts[members])
-            if rows.ordered and layout.hand:
-                self._add_deals(layout, hands)
+            hands = [games[row].hands[0] for row in members]
+            self._add_hands(layout, hands, rows.counts[members], rows.ordered)
         for rule, members in mulliganed.items():
             self._add_mulligans(rows.take(np.array(members)), rule, settings, log)
 
@@ -86,10 +82,15 @@ class RecordTally:
         if first and not game.returned:
             self.later.add(game, LONDON, layout, count)
 
-    def _add_deals(self, layout: Layout, hands: NDArray[np.int16]) -> None:
-        prints = layout.fingerprints[hands].sum(axis=1)
-        decks = Counter({int(layout.fingerprints[0]): len(hands)})
-        self.deals.add(prints, _hand_chances(layout, hands), decks)
+    def _add_hands(
+        self, layout: Layout, named: list[Cards], counts: Integers, single: bool
+    ) -> None:
+        hands = np.array([[layout.numbers[card] for card in hand] for hand in named], np.int16)
+        self.hands.add_hands(layout, hands, counts)
+        if single and layout.hand:  # a counted row is no deal that came again
+            prints = layout.fingerprints[hands].sum(axis=1)
+            decks = Counter({int(layout.fingerprints[0]): len(hands)})
+            self.deals.add(prints, _hand_chances(layout, hands), decks)
 
     def _add_mulligans(self, rows: Games, rule: Rule, settings: Settings, log: ReadLog) -> None:
         from .._mulligans.likelihood import log_likelihoods, misfit
@@ -112,9 +113,7 @@ class RecordTally:
         scored = possible.any(axis=1)
         with np.errstate(invalid="ignore"):
             ratios = scores[scored, 1:] - scores[scored, :1]
-        # A game that the rules cannot deal decides the verdict by itself, and here only picks
-        # among the mistakes.
-        ratios = np.nan_to_num(ratios, nan=-np.inf, posinf=50.0, neginf=-np.inf)
+        ratios = np.nan_to_num(ratios, nan=-np.inf, posinf=_RULED_OUT, neginf=-np.inf)
         self.later.add_mistakes(mistakes, ratios, rows.counts[scored])
 
     def merge(self, other: Self) -> None:
@@ -137,6 +136,11 @@ def _rule_of(game: Game) -> Rule | None:
     if game.returned:
         return None
     return LONDON if len(game.hands[-1]) == len(game.hands[0]) else RULES["paris"]
+
+
+def _first_hand_only(game: Game) -> str:
+    rules = "no rules" if game.rules is None else f"the unknown rules {quoted(game.rules)}"
+    return f"Games with {rules} were judged by their first hand only. Give --rules."
 
 
 def _layout(game: Game, hand: int, settings: Settings) -> Layout:

@@ -156,8 +156,14 @@ class ShuffleTally:
             mix(reshaped(table, chances).sum(axis=1), shifted(table, log_laws, each_pick))
             for table in self.tables[Test.PICKS][:, places]
         ]
-        code = kernels.PICK_CODES[int(np.argmax(np.max(factors, axis=1)))]
-        effect = f"The random picks that would deal these decks by {code} are uneven."
+        code = int(np.argmax(np.max(factors, axis=1)))
+        picks = self.tables[Test.PICKS][code, places]
+        low = np.arange(self.layout.size) < np.count_nonzero(chances, axis=1, keepdims=True) // 2
+        seen, fair = shares(picks[low].sum() / picks.sum(), chances[low].sum() / len(chances))
+        effect = (
+            f"The random picks that would deal these decks by {kernels.PICK_CODES[code]} are "
+            f"uneven: {seen} fall in the near half of their range, where fair picks give {fair}."
+        )
         return Finding(Test.PICKS, mix(*factors), effect)
 
     def _succession(self) -> Finding:

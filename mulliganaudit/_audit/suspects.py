@@ -8,7 +8,7 @@ from .verdict import Judgement
 UNKNOWN = "unknown"
 LOST_CARD = "lost-or-doubled-card"
 
-_OF_THE_MULLIGAN = (Test.MULLIGAN, Test.REPEATS, Test.LATER_HANDS)
+_OF_THE_MULLIGAN = (Test.MULLIGAN, Test.REPEATS, Test.LATER_HANDS)  # the most exact first
 
 
 def suspect_of(judgement: Judgement, seed: int) -> str | None:
@@ -21,15 +21,10 @@ def suspect_of(judgement: Judgement, seed: int) -> str | None:
     decisive = [
         found for found in judgement.findings if found.log_factor > -np.log(judgement.alpha)
     ]
-    if tally.ruled_out or lead.test in _OF_THE_MULLIGAN:
-        of_mulligan = [found for found in judgement.findings if found.test in _OF_THE_MULLIGAN]
-        named = [
-            found
-            for found in of_mulligan
-            if found.suspect and (tally.ruled_out or found in decisive)
-        ]
-        exact = [found for found in named if found.test == Test.MULLIGAN]
-        return next((found.suspect for found in exact or named), UNKNOWN)
+    if tally.ruled_out:
+        return _of_the_mulligan(judgement.findings)
+    if lead.test in _OF_THE_MULLIGAN:
+        return _of_the_mulligan(decisive or [lead])
     if lead.suspect == "hand-smoothing" or (lead.test == Test.SUCCESSION and len(decisive) < 2):
         return lead.suspect or UNKNOWN
     if lead.test == Test.KEPT_HANDS:
@@ -37,6 +32,11 @@ def suspect_of(judgement: Judgement, seed: int) -> str | None:
     if any(found.test == Test.SUCCESSION and found.suspect == "sattolo" for found in decisive):
         return "sattolo"
     return _by_simulation(judgement, lead, decisive, seed)
+
+
+def _of_the_mulligan(findings: list[Finding]) -> str:
+    named = {found.test: found.suspect for found in findings}
+    return next(filter(None, map(named.get, _OF_THE_MULLIGAN)), UNKNOWN)
 
 
 def _by_simulation(judgement: Judgement, lead: Finding, decisive: list[Finding], seed: int) -> str:

@@ -13,9 +13,9 @@ Floats = NDArray[np.float64]
 
 # How far an alternative lies from the fair law, in standard deviations of one game. An effect of
 # size s shows after some 25 / s**2 games, so these span a handful of games to several million.
-SIZES: Floats = 2.0 ** np.arange(-8, 3)
+SIZES: Floats = np.power(2.0, np.arange(-8, 3))
 # For repeated deals the sizes stand for how many different deals the shuffler can make.
-POOLS: Floats = 10.0 ** np.arange(len(SIZES))[::-1]
+POOLS: Floats = np.power(10.0, np.arange(len(SIZES))[::-1])
 
 _STEEPEST_LOG_ODDS = 8.0
 _SMALLEST_CHANCE = 1e-250  # raising a chance to this only lowers a factor

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from .._deck import Deck
 from .._errors import InputError, at_line, quoted
-from .._limits import MAX_DECK_SIZE
+from .._limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
 from .options import ReadLog, ReadOptions
 from .rows import Objects, Rows, Shuffles, objects
 
 # The lines that a fast path found to be the main deck: their numbers, and their cards.
 Scanned = tuple[NDArray[np.int64], NDArray[np.int16]]
 
+_HOLES = ("null", "undefined", "nil", "NaN")
 _LONG_LINE = 20
 _SLIP = 2  # lists that differ by no more cards than this are one deck, dealt wrongly
 
@@ -61,7 +62,7 @@ class KnownDecks:
                 f"{file} holds whole shuffles, which cannot be judged if some were rejected and "
                 "not logged. Record every shuffle, or record hand counts with the rejected games."
             )
-        deck = options.deck or _sorted_deck(_likely_cards(file, sample))
+        deck = options.deck or _sorted_deck(_without_holes(_likely_cards(file, sample)))
         deals = [line for line in sample if _is_deal(line, deck)]
         if sample and 2 * max((len(line.cards) for line in deals), default=0) <= len(deck):
             raise at_line(
@@ -126,9 +127,14 @@ class KnownDecks:
         """A very different list that comes again, or is complete in itself, is another deck."""
         deals = (line.content for line in lines if line.number >= self.first_deal)
         for cards, times in Counter(() if self.declared else deals).items():
-            apart = (sum(map(len, _difference(cards, deck))) for deck in self.decks.values())
-            settled = times > 1 or _numbers_its_cards(cards)
-            if settled and len(cards) > 1 and all(distance > _SLIP for distance in apart):
+            if (times == 1 and not _numbers_its_cards(cards)) or len(cards) < 2:
+                continue
+            if all(_distance(cards, deck) > _SLIP for deck in self.decks.values()):
+                if len(self.decks) == MAX_DECKS_A_FILE:
+                    raise InputError(
+                        f"{self.file} holds shuffles of over {MAX_DECKS_A_FILE} decks, which is "
+                        "the limit. Give each deck a file of its own."
+                    )
                 self.decks[cards] = _sorted_deck(cards)
                 self.log.warn(
                     f"{self.file} holds more than one deck, and each was judged as its own. If "
@@ -137,9 +143,7 @@ class KnownDecks:
 
     def _problem(self, line: Line) -> str | None:
         """What is wrong with a deal; None for a line that is no deal, which is logged."""
-        deck = min(
-            self.decks.values(), key=lambda deck: sum(map(len, _difference(line.cards, deck)))
-        )
+        deck = min(self.decks.values(), key=lambda deck: _distance(line.cards, deck))
         lost, extra = _difference(line.cards, deck)
         cut_in_name = len(extra) == 1 and any(name.startswith(line.cards[-1]) for name in lost)
         words = re.findall(r"\w+", " ".join(line.cards))
@@ -173,6 +177,10 @@ def _difference(cards: Iterable[str], deck: Deck) -> tuple[list[str], list[str]]
     return list((listed - held).elements()), list((held - listed).elements())
 
 
+def _distance(cards: Iterable[str], deck: Deck) -> int:
+    return sum(map(len, _difference(cards, deck)))
+
+
 def _likely_cards(file: str, sample: list[Line]) -> Iterable[str]:
     """The deck that a file's first lines are shuffles of."""
     if not sample:
@@ -185,20 +193,32 @@ def _likely_cards(file: str, sample: list[Line]) -> Iterable[str]:
             f"Cannot tell what {file} holds from its one line, {quoted(sample[0].cards)}. If that "
             "is a shuffle, give its decklist with --deck. Games by repeats go in --tally."
         )
-    cards, times = Counter(line.content for line in sample).most_common(1)[0]
+    contents = Counter(line.content for line in sample)
+    cards, times = contents.most_common(1)[0]
     names = {card for line in sample for card in line.cards}
-    if len(names) == size and len(cards) == size:
+    if len(names) == size == len(cards):
         return names  # even if every line lost some of them
-    if times > 1 or len(sample) == 1:
+    if 2 * times >= len(sample):
         return cards
-    if len(names) <= 1.1 * size + 1:
-        return max((line.content for line in sample), key=lambda cards: len(set(cards)))
+    if size < len(names) <= 1.1 * size + 1 and len(set(cards)) == size:
+        return names  # each line lost a different card
+    # Several decks differ widely and each comes again; hands differ by a card or never return.
+    others = [other for other in contents if other != cards]
+    lone = sum(contents[other] == 1 for other in others)
+    if 5 * lone < len(sample) and all(_distance(other, Deck(cards)) > _SLIP for other in others):
+        return cards
     raise InputError(
         f"The lines of {file} do not hold the same cards, so they are not whole shuffles of one "
         "deck. Write each on a single line. If a shuffler loses cards, "
         "give the deck with --deck. If these are hands, record "
         "them as games or hand counts."
     )
+
+
+def _without_holes(cards: Iterable[str]) -> list[str]:
+    """An index past the end leaves a hole in every deal, and the hole is no card."""
+    cards = list(cards)
+    return [card for card in cards if card not in _HOLES] or cards
 
 
 def _numbers_its_cards(cards: Sequence[str]) -> bool:

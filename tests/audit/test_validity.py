@@ -7,7 +7,7 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pytest
 
-from mulliganaudit import Deck, audit
+from mulliganaudit import Deck, audit, simulate
 from mulliganaudit._audit import kernels, succession
 from mulliganaudit._audit.finding import Test
 from mulliganaudit._audit.layout import Layout
@@ -146,6 +146,14 @@ def test_sorting_fair_shuffles_raises_no_alarm(cards):
             rows = dealers.shuffle_rows(np.array(sort(orders)), cards)
             ((overall, _),) = dealers.looks(rows, every=len(rows))
             assert overall.verdict != "biased", name
+
+
+@pytest.mark.parametrize("rules", ["gwent-m3", "hearthstone", "force-of-will", "vancouver"])
+def test_games_that_follow_their_rules_raise_no_alarm(tmp_path, rules):
+    deck = {f"card {name}": 2 for name in range(10)}
+    simulate(rules=rules, deck=deck, games=1_500, draws=2, output=tmp_path / "games.jsonl", seed=1)
+    result = audit(tmp_path / "games.jsonl", alpha=0.1)
+    assert (result.verdict, result.skipped) == ("inconclusive", 0)
 
 
 def test_merged_and_pickled_tallies_equal_one_tally():

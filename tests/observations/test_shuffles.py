@@ -97,6 +97,15 @@ def test_a_misdeal_is_found_on_any_line(read, line, cards, problem):
     assert (len(decks), misdeals) == (6, [(line, problem)])
 
 
+def test_a_shuffler_that_loses_some_card_each_time_is_found_out(read):
+    assert len(read(joined(np.array(NUMBERS)[:, 1:]))[1]) == 6
+
+
+def test_a_hole_in_every_deal_is_no_card(read):
+    decks, misdeals, _ = read("".join(f"{json.dumps([*deck, None])}\n" for deck in NUMBERS))
+    assert (decks, misdeals[0]) == ([], (1, "the deck holds the unknown ['null']"))
+
+
 def test_two_decks_in_a_file_are_not_a_lost_card(read):
     text = joined(NUMBERS + dealers.dealt(dealers.fair, range(1, 8), 4).tolist())
     decks, misdeals, log = read(text)
@@ -112,8 +121,10 @@ def test_a_file_cut_short_skips_its_last_line(read):
 
 def test_hands_are_not_mistaken_for_shuffles_that_lose_cards(read):
     hands = joined(dealers.dealt(dealers.fair, range(60), 50)[:, :14])
-    with pytest.raises(InputError, match="not whole shuffles"):
-        read(hands)
+    by_kind = joined(dealers.dealt(dealers.fair, ["Land"] * 24 + ["Spell"] * 36, 50)[:, :7])
+    for text in (hands, by_kind):
+        with pytest.raises(InputError, match="not whole shuffles"):
+            read(text)
     with pytest.raises(InputError, match="not a shuffle of the decklist"):
         read(hands, deck=list(map(str, range(60))))
 

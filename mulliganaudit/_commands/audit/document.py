@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 10
 _MOST_EFFECTS = 3
 _MOST_GROUPS = 60
+_ABSTRACT = (Test.PICKS, Test.CYCLES, Test.PARITY)  # said after what a player could notice
 
 
 def document(audit: "Audit") -> Document:
@@ -113,6 +114,9 @@ def _effects(audit: "Audit") -> list[str]:
     decisive = [each for each in found if each.log_factor >= -log(judgement.alpha)] or found[:1]
     # A side effect of a much stronger finding, such as repeated deals, would only mislead.
     telling = [each for each in decisive if each.log_factor >= decisive[0].log_factor / 30]
+    if len(telling) > 1:  # a biased deal repeats itself more often too, whatever its seeds
+        telling = [each for each in telling if each.test != Test.REPEATED or each.suspect]
+    telling.sort(key=lambda finding: finding.test in _ABSTRACT)
     effects = [finding.effect for finding in telling or decisive][:_MOST_EFFECTS]
     return [prefix + effects[0], *effects[1:]]
 

@@ -23,7 +23,7 @@ def bounded(judgement: Judgement) -> str:
     if hands.layouts:
         chances.append("card's chance to be in the opening hand")
     if Test.HAND in hands.counts:
-        chances.append(f"chance of drawing so many {hands.marked_words}")
+        chances.append(f"chance of holding a given number of {hands.marked_words}")
     if tally.repeats:
         chances.append("chance of a given number of repeats")
     return ", nor any ".join(chances) + "," * (len(chances) > 1)
