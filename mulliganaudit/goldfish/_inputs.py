@@ -10,6 +10,7 @@ from .._deck import Deck
 from .._errors import InputError, quoted, unknown, whole_number
 from .._files import PathLike, is_file
 from .._limits import MAX_DECK_SIZE
+from .._observations.cells import as_label
 from .._observations.decklist import read_deck
 from ._format import Format, Limits
 from ._ranking import Counts
@@ -79,14 +80,19 @@ def narrowed(
     return Limits(limits.size, tuple(fewest), tuple(most))
 
 
+def folded(name: object) -> str:
+    """The same text for every way of typing one name."""
+    return as_label(name).casefold()
+
+
 def find_card(name: object, cards: Sequence[str], lands: Sequence[str]) -> int:
     """A card by its name in any case, by words that only its name has, or as the only land."""
 
     def words(text: object) -> set[str]:
-        return {word.removesuffix("s") for word in re.findall(r"\w+", str(text).casefold())}
+        return {word.removesuffix("s") for word in re.findall(r"\w+", folded(text))}
 
     for matches in (
-        [card for card in cards if card.casefold() == str(name).strip().casefold()],
+        [card for card in cards if folded(card) == folded(name)],
         list(lands) if words(name) == {"land"} else [],
         [card for card in cards if words(name) and words(name) <= words(card)],
     ):

@@ -65,7 +65,7 @@ def document() -> Document:
         _values(best),
         Heading("The decks"),
         Table(["Format", "Deck"], [[name, _list(best[name].deck)] for name in best], 2),
-        Heading("Where the figures differ"),
+        Heading("Where the play may differ"),
         Bullets(
             [
                 _four_copy_limit(best["four-copy-limit"]),
@@ -102,19 +102,19 @@ def _values(best: dict[str, goldfish.Optimum]) -> Table:
 
 def _four_copy_limit(best: goldfish.Optimum) -> str:
     name, published = "four-copy-limit", PUBLISHED["four-copy-limit"]
-    fixed = goldfish.evaluate(name, best.deck, mulligan="fixed", simulate=GAMES)
-    limits = {"Lions": 4, "Leech": 4, "Geist": 0, "Bolt": 4}
-    no_geist = goldfish.optimize(
-        name, limits=limits, mulligan="fixed", method="search", runners_up=0
+    forced = {"Lions": 4, "Leech": 4, "Bolt": 4}
+    fixed, no_geist = (
+        goldfish.optimize(name, limits=limits, mulligan="fixed", method="search", runners_up=0)
+        for limits in (forced, {**forced, "Geist": 0})
     )
     return (
         f"{name} is {published - best.value:.2f} faster here, and only part of that is explained. "
-        "The article gives up on optimal mulligans in this format and does not say what it keeps; "
-        f"a plain rule on lands slows our deck from {best.value:.3f} to {fixed.value:.3f}. "
-        "The rest may lie in the Geists: the article fixes four each of Lions, Leech and Bolt "
-        "but not of Geist, and the best deck that we find with those and no Geist, under the same "
-        f"plain rule, scores {no_geist.value:.3f} ({_list(no_geist.deck)}). That is a guess at the "
-        f"cause of the published {published}, since neither its deck nor its program was at hand."
+        "The article gives up on optimal mulligans in this format, and does not say what it keeps. "
+        f"Under our own fixed rule on lands, the best deck found scores {fixed.value:.3f} "
+        f"({_list(fixed.deck)}). The rest may lie in a worse keep rule, or in the Geists: the "
+        "article forces four each of Lions, Leech and Bolt but not of Geist, and the best deck "
+        f"found without any scores {no_geist.value:.3f} ({_list(no_geist.deck)}). These are "
+        "guesses, since neither its deck nor its program was at hand."
     )
 
 
@@ -137,7 +137,7 @@ def _wolf_run(best: goldfish.Optimum) -> str:
     golems = best.deck["Hexplate Golem"]
     return (
         "wolf-run is played from the article's outline and the cards' text as remembered, so the "
-        "details may differ from its program. Its best deck has one Golem and often wins on "
+        "details may differ from its program. The article's deck has one Golem and wins on "
         f"turn 8; ours has {golems}, and does so in {percent(turns['8'])} of games."
     )
 

@@ -32,6 +32,11 @@ def test_every_way_to_give_a_deck(tmp_path):
         assert goldfish.evaluate("bolts", deck, simulate=1).deck == BOLTS
 
 
+def test_names_match_however_their_accents_are_stored():
+    format = goldfish.define_format("x", ["Se\u0301ance", "Land"], lambda turn: None, deck_size=8)
+    assert goldfish.evaluate(format, "s\u00e9ance=8").deck == {"Se\u0301ance": 8, "Land": 0}
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

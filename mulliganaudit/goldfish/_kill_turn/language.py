@@ -11,7 +11,7 @@ from ..._files import PathLike, is_file, read_toml
 from ..._limits import MAX_KILL_TURN_CARDS
 from ..._mulligans.catalog import RuleLike
 from .._format import Limits
-from .._inputs import LimitLike, narrowed
+from .._inputs import LimitLike, folded, narrowed
 from .._rules import redraw_rule
 from . import casting, wolf_run
 from .casting import MOST, MOST_COMBO_PIECES, Card, Casting
@@ -166,9 +166,8 @@ def _card_names(cards: Sequence[object]) -> tuple[str, ...]:
         raise InputError(f"A format's cards are a list of names, not {quoted(cards)}.")
     names = tuple(_name("Each card", card) for card in cards)
     whole_number("The number of different cards", len(names), 1, MAX_KILL_TURN_CARDS)
-    folded = [name.strip().casefold() for name in names]
-    for name, key in zip(names, folded, strict=True):
-        if folded.count(key) > 1:
+    for name in names:
+        if sum(folded(other) == folded(name) for other in names) > 1:
             raise InputError(f"Two cards are named {quoted(name)}. Rename one.")
     return names
 
