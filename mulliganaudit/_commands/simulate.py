@@ -75,7 +75,9 @@ class Simulation(Result):
                 bars=[Series("games", self._taken)],
             ),
             Heading("Assumptions"),
-            Bullets([*self._assumptions, f"The seed was {self.seed}."]),
+            Bullets(
+                [*self._assumptions, f"Give --seed {self.seed} to write the same games again."]
+            ),
         ]
         return Document("A generated log", blocks)
 

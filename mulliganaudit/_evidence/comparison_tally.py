@@ -57,9 +57,9 @@ class ComparisonTally:
                 "Use `mulliganaudit audit` for it."
             )
         logs, chances = self._score(rows)
-        allowed = np.isfinite(logs).any(axis=1)
+        allowed = logs.max(axis=1) > -np.inf
         if not allowed.all():
-            for row in np.flatnonzero(~allowed):
+            for row in np.flatnonzero(~allowed).tolist():
                 self._leave_out(rows, row)
             rows, logs, chances = rows.take(allowed), logs[allowed], chances[allowed]
         if len(rows):

@@ -22,6 +22,7 @@ _Setting = TypeVar("_Setting")
 _MOST_SEPARATE_SCENARIOS = 4
 _MOST_PATTERNS = 600
 _NEARLY_ALL = 0.95
+_PLAYSET = 4  # commoner names, such as basic lands, come back anyway and would drown the rest
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,8 @@ class _Mulligan(NamedTuple):
 
     library: int
     sent_back: int
-    copies: int  # in the library, of the names sent back
+    watched: int  # of those
+    copies: int  # in the library, of the watched names
     dealt: int
 
 
@@ -153,7 +155,7 @@ class GameSummaries:
         def total(repeat: Floats, weight: Floats) -> Floats:
             return np.nansum(np.stack([repeat * weight, (1 - repeat) * weight], axis=-1), axis=0)
 
-        scored = np.isfinite(chances) * counts[:, None, None]
+        scored = np.where(np.isfinite(chances), counts[:, None, None], 0.0)
         self.draws += total(repeats, scored.max(axis=1))
         self.draws_judged += total(repeats[:, None, :], scored)
         self.draws_expected += total(np.clip(chances, 0, 1), scored)
@@ -168,8 +170,12 @@ class GameSummaries:
     def summaries(self) -> list[Summary]:
         found = []
         for name, seen, law_of in (
-            ("Cards of the second hand with a name from the first", self.second_hands, _hand_law),
-            ("First replacements with a returned card's name", self.replacements, _swap_law),
+            (
+                "Cards of the second hand with a scarce name from the first",
+                self.second_hands,
+                _hand_law,
+            ),
+            ("First replacements with a scarce returned name", self.replacements, _swap_law),
         ):
             if seen:
                 outcomes = range(max(mulligan.dealt for mulligan, _ in seen) + 1)
@@ -189,28 +195,33 @@ class GameSummaries:
 
 
 def _came_back(game: Game, sent_back: Sequence[str], dealt: Sequence[str]) -> tuple[_Mulligan, int]:
-    first, counts, names = game.hands[0], game.deck.counts, set(sent_back)
+    first, counts = game.hands[0], game.deck.counts
+    watched = [card for card in sent_back if counts[card] <= _PLAYSET] or sent_back
+    names = set(watched)
     copies = sum(map(counts.__getitem__, names)) - sum(map(names.__contains__, first))
-    mulligan = _Mulligan(len(game.deck.cards) - len(first), len(sent_back), copies, len(dealt))
+    library = len(game.deck.cards) - len(first)
+    mulligan = _Mulligan(library, len(sent_back), len(watched), copies, len(dealt))
     return mulligan, sum(map(names.__contains__, dealt))
 
 
 def _hand_law(model: Rule, mulligan: _Mulligan) -> list[float] | None:
-    library, hand, copies, dealt = mulligan
+    library, hand, watched, copies, dealt = mulligan
     if not isinstance(model, RedrawRule) or not 0 < dealt <= library:
         return None
-    return _repeat_law(
-        model, Scenario(library + hand, hand, hand, dealt, (copies,) + (0,) * (hand - 1))
-    )
+    further = (copies,) + (0,) * (watched - 1)
+    return _repeat_law(model, Scenario(library + hand, hand, watched, dealt, further))
 
 
 def _swap_law(model: Rule, mulligan: _Mulligan) -> list[float] | None:
-    library, returned, copies, _ = mulligan
+    library, returned, watched, copies, _ = mulligan
     if not isinstance(model, SwapRule) or library < returned:
+        return None
+    sent_back = (1,) * watched + (0,) * (returned - watched)
+    if model.bars != "nothing" and watched < returned:  # the common names would be barred too
         return None
     law = []
     for back in range(returned + 1):
         drawn = (1,) * back + (0,) * (returned - back)
-        pattern = Pattern((library - copies, copies), (1,) * returned, drawn, ())
+        pattern = Pattern((library - copies, copies), sent_back, drawn, ())
         law.append(comb(returned, back) * exp(log_pattern_chance(model, pattern)))
     return law

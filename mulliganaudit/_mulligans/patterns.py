@@ -17,6 +17,7 @@ from .game import WATCHED_DRAWS, Cards, Game
 from .library import Library, advanced
 from .rules import SwapRule, batches
 from .swap import Swap
+from .unwinding import can_unwind, chance_by_unwinding
 
 _OTHER = 0  # the returned names are numbered from 1, in the order of their first return
 
@@ -31,54 +32,88 @@ class Pattern(NamedTuple):
 
 
 class Patterns:
-    """Some games, reduced once for all the rules that will score them."""
+    """Some games, reduced once for all the rules that will score them.
 
-    def __init__(self, games: Sequence[Game]) -> None:
+    Unless cards go to the bottom, the first draw of another name shows that the run on top is used
+    up. The library is uniform from there on, so the pattern ends there too.
+    """
+
+    def __init__(self, games: Sequence[Game], to_bottom: bool) -> None:
         self._games = games
         self._distinct: dict[Pattern, int] = {}
-        patterns, log_rest = zip(*map(_reduce, games), strict=True)
+        reduced = [_reduce(game, to_bottom) for game in games]
+        patterns, log_rest, late_repeats = zip(*reduced, strict=True)
         self._which = [self._distinct.setdefault(each, len(self._distinct)) for each in patterns]
-        self._log_rest = np.array(log_rest)
+        self._log_rest, self._late_repeats = np.array(log_rest), np.array(late_repeats)
 
     def score(self, rule: SwapRule) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        logs = np.array([log_pattern_chance(rule, each) for each in self._distinct])[self._which]
-        repeats = np.array([_repeat_chances(rule, each) for each in self._distinct])[self._which]
+        scores = np.array([_scores(rule, each) for each in self._distinct])[self._which]
+        logs, repeats = scores[:, 0] + self._log_rest, scores[:, 1:]
         if not rule.one_at_a_time:  # the replacements are unordered, and all orders equally likely
             logs += [_log_orders(game.replacements) for game in self._games]
-        return logs + self._log_rest, repeats
+        return logs, np.where(np.isnan(repeats), self._late_repeats, repeats)
 
 
 def _log_orders(cards: Cards) -> float:
     return math.lgamma(len(cards) + 1) - sum(math.lgamma(cards.count(c) + 1) for c in set(cards))
 
 
-def _reduce(game: Game) -> tuple[Pattern, float]:
-    """The pattern, and the log chance of the hand and of the names that the pattern hides."""
-    left, hand = dict(game.deck.counts), game.hands[0]
-    ways = 1  # ordered ways to pick the very cards, over the orders of equal cards in the hand
+def _reduce(game: Game, to_bottom: bool) -> tuple[Pattern, float, list[float]]:
+    """The pattern; the log chance of all that it leaves out; the repeat chances after its end."""
+    counts, hand = game.deck.counts, game.hands[0]
+    left, deck_size = dict(counts), len(game.deck.cards)
+    ways, picks = 1, math.comb(deck_size, len(hand))  # whole numbers, whose ratio is the chance
     for card in hand:
-        ways = ways * left[card] // (game.deck.counts[card] - left[card] + 1)
+        ways = ways * left[card] // (counts[card] - left[card] + 1)
         left[card] -= 1
-    picks = math.comb(len(game.deck), len(hand))
     numbers = {name: number for number, name in enumerate(dict.fromkeys(game.returned), 1)}
     copies = [max(left[name], 0) for name in numbers]
-    others = len(game.deck) - len(hand) - sum(copies)
-    library = (others, *copies)
-    for card in (*game.replacements, *game.draws):
-        if card not in numbers:
-            ways, picks = ways * max(left[card], 0), picks * max(others, 1)
-            left[card] -= 1
-            others -= 1
+    others = deck_size - len(hand) - sum(copies)
+    draws = [numbers.get(card, _OTHER) for card in game.draws]
+    end = len(draws) if to_bottom or _OTHER not in draws else draws.index(_OTHER) + 1
     pattern = Pattern(
-        library,
+        (others, *copies),
         tuple([numbers[card] for card in game.returned]),
         tuple([numbers.get(card, _OTHER) for card in game.replacements]),
-        tuple([numbers.get(card, _OTHER) for card in game.draws]),
+        tuple(draws[:end]),
     )
-    return pattern, math.log(ways) - math.log(picks) if ways else -math.inf
+    for card in game.returned:
+        left[card] += 1
+    for card in (*game.replacements, *game.draws[:end]):
+        if card not in numbers:
+            ways, picks = ways * max(left[card], 0), picks * max(others, 1)
+            others -= 1
+        left[card] -= 1
+    late_repeats = [math.nan] * WATCHED_DRAWS
+    for draw, card in enumerate(game.draws[end:], end):
+        library = max(deck_size - len(hand) - draw, 1)
+        if draw < WATCHED_DRAWS:
+            late_repeats[draw] = 1 - others / library
+        ways, picks = ways * max(left[card], 0), picks * library
+        left[card] -= 1
+        others -= card not in numbers
+    return pattern, math.log(ways) - math.log(picks) if ways else -math.inf, late_repeats
 
 
+@lru_cache(maxsize=2**16)
+def _scores(rule: SwapRule, pattern: Pattern) -> tuple[float, ...]:
+    """The log chance, then the chance of a repeat in each watched draw."""
+    repeats = [math.nan] * WATCHED_DRAWS
+    for draw in range(min(len(pattern.draws), WATCHED_DRAWS)):
+        before = pattern.draws[:draw]
+        reached = log_pattern_chance(rule, pattern._replace(draws=before))
+        other = log_pattern_chance(rule, pattern._replace(draws=(*before, _OTHER)))
+        repeats[draw] = 1 - math.exp(other - reached)
+    return log_pattern_chance(rule, pattern), *repeats
+
+
+@lru_cache(maxsize=2**17)
 def log_pattern_chance(rule: SwapRule, pattern: Pattern) -> float:
+    library, returned, replacements, draws = pattern
+    seen = tuple(card for card in replacements if card is not None)
+    if can_unwind(rule) and len(seen) == len(returned):
+        chance = chance_by_unwinding(rule, library, returned, seen, draws)
+        return math.log(chance) if chance else -math.inf
     names = len(pattern.library)
     # The run holds only barred cards, so it is used up by the first draw of another name.
     leading = pattern.draws[: (*pattern.draws, _OTHER).index(_OTHER)]
@@ -94,25 +129,6 @@ def log_pattern_chance(rule: SwapRule, pattern: Pattern) -> float:
     return log_chance
 
 
-def _repeat_chances(rule: SwapRule, pattern: Pattern) -> tuple[float, ...]:
-    repeats = tuple(int(name != _OTHER) for name in pattern.draws[:WATCHED_DRAWS])
-    return _chances_given_repeats(rule, pattern._replace(draws=repeats))
-
-
-@lru_cache(maxsize=2**14)
-def _chances_given_repeats(rule: SwapRule, pattern: Pattern) -> tuple[float, ...]:
-    libraries = _after_swap(rule, pattern._replace(draws=()))
-    returned_names = set(range(1, 2 * len(pattern.library) + 1))
-    chances = [math.nan] * WATCHED_DRAWS
-    for draw, was_repeat in enumerate(pattern.draws):
-        if not (total := sum(libraries.values())):
-            break
-        repeat = _after_draw(libraries, returned_names, 1 / total)
-        chances[draw] = sum(repeat.values())
-        libraries = repeat if was_repeat else _after_draw(libraries, {_OTHER}, 1 / total)
-    return tuple(chances)
-
-
 def _after_draw(
     libraries: dict[Library, float], cards: set[int], scale: float
 ) -> dict[Library, float]:
@@ -122,7 +138,7 @@ def _after_draw(
     )
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**8)
 def _after_swap(rule: SwapRule, pattern: Pattern) -> dict[Library, float]:
     """The libraries that fit the replacements; their chances sum to that of the replacements."""
     names = len(pattern.library)

@@ -35,7 +35,7 @@ class Tester:
         return luck.sample(range(len(hand)), len(hand))
 
     def __str__(self) -> str:
-        return "reject half of the first hands and a tenth of the others, and send back cards picked at random"
+        return "at random, reject half of the first hands and a tenth of the rest, or return cards"
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from .._errors import InputError
 from .keeping import LandPolicy
 from .library import Counts, Library, advanced, stack
-from .rules import RedrawRule
+from .rules import RedrawRule, Rule
 
 Libraries = dict[Library, float]
 
@@ -34,10 +35,22 @@ def put_back(libraries: Libraries, cards: Counts, way: str) -> Libraries:
     return advanced(libraries, outcomes) if any(cards) else libraries
 
 
+def check_cuts(rule: Rule, deck_size: int, mulligans: int) -> None:
+    """Each cut multiplies the libraries by about the square of the deck's size."""
+    if (
+        isinstance(rule, RedrawRule)
+        and rule.rejected_to == "cut"
+        and mulligans > 1
+        and deck_size > 12
+    ):
+        raise InputError(f"Exact odds under {rule.name} reach one mulligan. Give --mulligans 1.")
+
+
 def kept_hand_law(
     rule: RedrawRule, deck_size: int, lands: int, policy: LandPolicy, most: int
 ) -> dict[tuple[int, int], float]:
     """The joint law of (mulligans taken, lands in the kept hand); hand ``most + 1`` is kept."""
+    check_cuts(rule, deck_size, most)
     law: dict[tuple[int, int], float] = defaultdict(float)
     libraries = {stack((lands, deck_size - lands)): 1.0}
     for mulligans in range(most + 1):

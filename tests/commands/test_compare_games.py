@@ -30,7 +30,8 @@ def log_of(tmp_path, name, games=600, **options):
     [(name, model.name) for name in [*OFFICIAL, "gwent-m1"] for model in find_models(None, name)],
 )
 def test_a_simulated_log_leads_to_the_model_that_made_it(tmp_path, official, true):
-    result = compare(log_of(tmp_path, true, games=1500), rules=official)
+    picky = {"keep_lands": "4-4,3-4,2-4", "mulligans": 2} if official == "commander" else {}
+    result = compare(log_of(tmp_path, true, games=1200, **picky), rules=official)
     assert result.best == true and result.posteriors[true] > 0.99
     assert result.to_dict()["models"][true]["fit_p"] > 0.002
 
@@ -44,7 +45,8 @@ def test_a_simulated_log_leads_to_the_model_that_made_it(tmp_path, official, tru
     ],
 )
 def test_no_model_fits_when_the_true_one_is_not_listed(tmp_path, true, others):
-    assert not compare(log_of(tmp_path, true), models=others, error_rate=0.01).best_fits
+    log = log_of(tmp_path, true, deck=GWENT_DECK)
+    assert not compare(log, models=others, error_rate=0.01).best_fits
 
 
 def test_the_games_own_rule_is_the_default(tmp_path):
@@ -67,8 +69,8 @@ def test_games_without_a_mulligan_prove_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("official", "player", "games"),
     [
-        ("london", LandCounter(frozenset({"Forest"}), LandPolicy.of("3-3", 2)), 3),
-        ("force-of-will", ComboSeeker(frozenset({"Spell 0", "Spell 1"})), 4),
+        ("london", LandCounter(frozenset({"Forest"}), LandPolicy.of("3-3,2-4", 2)), 3),
+        ("force-of-will", ComboSeeker(frozenset({"Spell 0", "Spell 1"})), 14),
         ("gwent-m1", ComboSeeker(frozenset({"Gold 0", "Bronze 1"})), 12),
     ],
 )

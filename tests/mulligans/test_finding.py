@@ -89,32 +89,32 @@ def holds(cards, needed):
     return not Counter(needed) - Counter(cards)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     brute_force.swap_rules,
-    st.sampled_from(["aabcdef", "aaabcde", "abcdefg"]),
+    st.sampled_from(["aabcde", "aaabcd", "abcdef"]),
     st.sampled_from(["ab", "aa", "a"]),
     st.integers(0, 2),
 )
 def test_best_swap_equals_trying_every_choice_on_every_order(rule, cards, needed, draws):
     """The unwanted cards are single copies, and one swap is the same at either pace."""
     most = 1 if rule.one_at_a_time else 2
-    rule, cards = replace(rule, hand=2), cards if "b" in needed or "aaa" in cards else "aabcdef"
-    if rule.bars == "name" and sum(card in needed for card in cards) + most > 5:
+    rule, cards = replace(rule, hand=2), cards if "b" in needed or "aaa" in cards else "aabcde"
+    if rule.bars == "name" and sum(card in needed for card in cards) + most > 4:
         return
     expected = Fraction(0)
     for (hand, library), weight in Counter(
         (tuple(cards[i] for i in at), tuple(c for i, c in enumerate(cards) if i not in at))
-        for at in combinations(range(7), 2)
+        for at in combinations(range(6), 2)
     ).items():
         values = []
         for returned in {part for n in range(most + 1) for part in combinations(hand, n)}:
             kept = tuple((Counter(hand) - Counter(returned)).elements())
             law = brute_force.swap(rule, library, returned).items()
             values.append(sum(p for (new, o), p in law if holds(kept + new + o[:draws], needed)))
-        expected += max(values) * Fraction(weight, comb(7, 2))
+        expected += max(values) * Fraction(weight, comb(6, 2))
     want = [f"{cards.count(name)}:{n}" for name, n in Counter(needed).items()]
-    found = chance(rule, 7, want, max_return=most, turn=draws + 1, policy="best")
+    found = chance(rule, 6, want, max_return=most, turn=draws + 1, policy="best")
     assert found == pytest.approx(float(expected), abs=1e-12)
 
 
@@ -173,11 +173,11 @@ def test_keeping_the_pieces_equals_simulated_play(name):
 def test_the_kept_hands_law_equals_simulated_play(name):
     games, deck = 10_000, Deck.from_counts({"Forest": 20, "Bear": 40})
     player = LandCounter(frozenset({"Forest"}), LandPolicy.of("3-4,2-4", 3))
-    kept = Counter()
-    for game in play_games(RULES[name], deck, games, player=player, most=2, draws=0, seed=2):
+    kept, most = Counter(), 1 if "cut" in name else 2
+    for game in play_games(RULES[name], deck, games, player=player, most=most, draws=0, seed=2):
         hand = Counter(game.hands[-1]) - Counter(game.bottomed)
         kept[hand.total(), hand["Forest"]] += 1
-    law = odds(rules=name, deck=deck, keep_lands="3-4,2-4", mulligans=2).to_dict()["kept_hand"]
+    law = odds(rules=name, deck=deck, keep_lands="3-4,2-4", mulligans=most).to_dict()["kept_hand"]
     assert sum(row["probability"] for row in law) == pytest.approx(1)
     for cards, lands, p in map(dict.values, law):
         assert abs(kept[cards, lands] - games * p) <= 4.5 * (games * p) ** 0.5

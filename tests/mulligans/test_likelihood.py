@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mulliganaudit import Deck, RedrawRule, SwapRule
-from mulliganaudit._mulligans.catalog import RULES
+from mulliganaudit._mulligans.catalog import GWENT_MODELS, RULES
 from mulliganaudit._mulligans.game import Game
 from mulliganaudit._mulligans.likelihood import log_likelihoods, misfit, score
 from mulliganaudit._mulligans.likelihood.cuts import MOST_HANDS
@@ -30,14 +30,15 @@ def assert_equals(expected, games, rule, watched):
     assert scores.repeat_chances[:, 0, 0] == pytest.approx(first_draw)
 
 
-@settings(max_examples=120)
-@given(brute_force.swap_rules, small_decks, st.data())
+@settings(max_examples=160)
+@given(st.one_of(brute_force.swap_rules, st.sampled_from(GWENT_MODELS)), small_decks, st.data())
 def test_swap_likelihood_equals_brute_force(rule, cards, data):
     dealt = data.draw(st.permutations(cards))
-    hand, library = dealt[:2], tuple(dealt[2:])
-    returned = hand[: data.draw(st.integers(1, 2))]
+    size = 3 if rule in GWENT_MODELS else 2
+    hand, library = dealt[:size], tuple(dealt[size:])
+    returned = hand[: data.draw(st.integers(1, size))]
     hand_chance = prod(comb(cards.count(c), n) for c, n in Counter(hand).items()) / comb(
-        len(cards), 2
+        len(cards), size
     )
     depth = data.draw(st.integers(1, len(library)))
     expected = Counter()

@@ -130,10 +130,11 @@ def _none_of_these(result: Comparison) -> Iterator[Block]:
     yield Paragraph(
         "Could something unlisted explain the counts above better? These are the Bayes factors "
         "of unknown probabilities over each model's own. An average above 10 rejects the model. "
-        "A higher concentration looks for a smaller departure from it."
+        "The other columns are by the prior's concentration: a higher one looks for a smaller "
+        "departure from the model."
     )
     yield Table(
-        ["Against", "Average", *(f"Concentration {trust}" for trust in CONCENTRATIONS)],
+        ["Against", "Average", *map(str, CONCENTRATIONS)],
         [
             [
                 each.rule.name,
@@ -203,6 +204,7 @@ def _assumptions(result: Comparison) -> Iterator[str]:
         yield f"And {counted(further, 'further scenario')}; each row is scored against its own."
     if not tally.scenarios:
         yield "Each game is scored against its own deck, given the choices that the player made."
+        yield "A scarce name has at most four copies; if a player sent back none, all names count."
     yield "The shuffle itself is fair, and games were recorded whatever their outcome."
     if tally.error_rate:
         yield f"Each row is a typo with probability {tally.error_rate:g}."

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from ..library import Counts, Library, counted, minus
-from ..redraw import Libraries, offers, put_back
+from ..redraw import Libraries, check_cuts, offers, put_back
 from ..rules import RedrawRule
 from .seeker import Option, Search, Seeker, parts_of
 
@@ -14,6 +14,7 @@ class Redrawer(Seeker):
 
     def __init__(self, search: Search, rule: RedrawRule) -> None:
         super().__init__(search)
+        check_cuts(rule, search.deck_size, search.most)
         self.rule = rule
         self.next_hand = cache(self._next_hand)
 

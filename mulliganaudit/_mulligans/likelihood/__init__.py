@@ -66,7 +66,7 @@ def _score_alike(
         if _misfit(shape, rule):
             continue
         if isinstance(rule, SwapRule) and rule.bars != "nothing":
-            yield at, patterns().score(rule)
+            yield at, patterns(rule.returned_to == "bottom").score(rule)
         elif isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
             if shape.hands[0] > LARGEST_HAND:
                 raise InputError(

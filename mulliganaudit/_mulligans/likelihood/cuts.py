@@ -39,9 +39,9 @@ def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Flo
     paid_to = ("bottom", "top", "shuffle").index(rule.bottomed_to)
 
     def score(start: int) -> tuple[Floats, Floats]:
-        some = (column[start : start + _GAMES_A_TASK] for column in records)
+        names, in_deck, sizes = (column[start : start + _GAMES_A_TASK] for column in records)
         table = np.empty((_MOST_WAITING, _WIDTH), np.int64), np.empty(_MOST_WAITING)
-        return _score(*some, starts, paid_to, *table)
+        return _score(names, in_deck, sizes, starts, paid_to, *table)
 
     with ThreadPoolExecutor(cores()) as pool:
         parts = list(pool.map(score, range(0, len(records.names), _GAMES_A_TASK)))

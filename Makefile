@@ -1,0 +1,50 @@
+# Every target sets up what it needs in .venv. Only Python 3.11 or later must be there already.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test test-pymc check bench reports clean
+
+demo: $(VENV)/.installed
+	$(BIN)/mulliganaudit compare --dataset gwent-2018
+
+test: $(VENV)/.installed-dev $(VENV)/.kernels
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
+
+test-pymc: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -m pymc
+
+check: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# `make bench ONLY="audit logs"` and `make reports ONLY=gwent` run a part.
+bench: $(VENV)/.installed-dev $(VENV)/.kernels
+	$(BIN)/python -m compileall -q mulliganaudit
+	$(BIN)/python -m benchmarks $(ONLY)
+
+reports: $(VENV)/.installed $(VENV)/.kernels
+	$(BIN)/python -m reports.build $(ONLY)
+
+clean:
+	rm -rf $(VENV) build dist
+	find . -name __pycache__ -prune -exec rm -rf {} +
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev,cluster]'
+	@touch $@ $(VENV)/.installed
+
+# Numba's cache does not notice when a kernel in another file changes.
+$(VENV)/.kernels: $(shell grep -rlE '^@(kernel|inlined|lean)' mulliganaudit --include='*.py') | $(BIN)/pip
+	@find mulliganaudit -name '*.nb[ic]' -delete
+	@touch $@
