@@ -15,14 +15,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._evidence.alternatives import SIZES, mix, one_cell, reshaped, shifted
+from .._evidence.alternatives import SIZES, Floats, log_mean, mix, one_cell, reshaped, shifted
 from .._shuffles import laws
 from .._shuffles.swaps import Decks
 from . import kernels
 from .finding import Finding, Test, any_of, shares
 from .histograms import Histogram
 from .layout import Layout
-from .orders import Orders, count_laws, each_deck, pick_chances
+from .orders import Orders, count_laws, each_deck, list_drift, pick_chances
 
 Counts = NDArray[np.int64] | int  # 0 until there is something to count
 
@@ -77,13 +77,15 @@ class Pairs:
     carried: for each of ``_CARRIED_OVER``, a histogram of the new order relative to the old one.
     steps: for distinct cards, [code and place, change in the pick]; with copies,
         [end of the deck and old name, new name].
+    drift: ``list_drift`` from the old order, as when each output is shuffled again.
     """
 
     carried: dict[Test, NDArray[np.int64]] = field(default_factory=dict)
     steps: Counts = 0
+    drift: Floats = field(default_factory=lambda: np.zeros(2))
 
     def merge(self, other: Self) -> None:
-        self.steps = self.steps + other.steps
+        self.steps, self.drift = self.steps + other.steps, self.drift + other.drift
         for test, counts in other.carried.items():
             self.carried[test] = self.carried.get(test, 0) + counts
 
@@ -91,6 +93,9 @@ class Pairs:
         if isinstance(self.steps, int):
             return Finding(Test.SUCCESSION)
         views = [self._carried_finding(layout, test) for test in self.carried]
+        drift = np.full(len(SIZES), log_mean(self.drift))
+        effect = "Where a card ends up depends on its place in the game before."
+        views.append(Finding(Test.SUCCESSION, drift, effect * layout.distinct, "naive-swap"))
         return any_of(Test.SUCCESSION, [_step_finding(layout, self.steps), *views])
 
     def reordered_finding(self, layout: Layout, games: int) -> Finding:
@@ -136,9 +141,10 @@ def _step_finding(layout: Layout, steps: NDArray[np.int64]) -> Finding:
 
 def count_pairs(layout: Layout, orders: Orders) -> Pairs:
     decks, size, names = orders.decks, layout.size, len(layout.names)
-    counts = {Test.IN_PLACE: each_deck(decks[1:] == decks[:-1])}
+    counts, drift = {Test.IN_PLACE: each_deck(decks[1:] == decks[:-1])}, np.zeros(2)
     if layout.distinct:
         relative = kernels.look_up(orders.places[:-1], decks[1:])
+        drift = list_drift(layout, relative)
         counts[Test.NEIGHBOURS] = each_deck(relative[:, 1:] == relative[:, :-1] + 1)
         left = np.arange(size, 0, -1, dtype=np.int16)[:_PICKS_WATCHED]
         changes = [np.diff(picks[:, :_PICKS_WATCHED], axis=0) for picks in orders.picks]
@@ -147,7 +153,7 @@ def count_pairs(layout: Layout, orders: Orders) -> Pairs:
         ends = (decks[:, end].astype(int) for end in (0, -1))
         steps = [np.bincount(end[:-1] * names + end[1:], minlength=names**2) for end in ends]
     carried = {test: np.bincount(count, minlength=size + 1) for test, count in counts.items()}
-    return Pairs(carried, np.reshape(steps, (-1, names)))
+    return Pairs(carried, np.reshape(steps, (-1, names)), drift)
 
 
 @dataclass

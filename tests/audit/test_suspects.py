@@ -43,11 +43,12 @@ def test_seeds_from_a_counter_are_named(games):
     assert audit(np.array(decks)).suspect == "adjacent-seeds"
 
 
-def test_sattolo_on_its_own_last_output_is_named():
+@pytest.mark.parametrize(
+    ("shuffler", "suspect"), [(dealers.sattolo, "sattolo"), (dealers.naive, "naive-swap")]
+)
+def test_a_shuffler_run_on_its_own_last_output_is_named(shuffler, suspect):
     dice, cards = random.Random(0), list(range(1, 41))
-    assert (
-        audit(np.array([dealers.sattolo(cards, dice)[:] for _ in range(99)])).suspect == "sattolo"
-    )
+    assert audit(np.array([shuffler(cards, dice)[:] for _ in range(300)])).suspect == suspect
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,7 @@ def _blind_spots(tally: Tally) -> Iterator[str]:
 def _of_shuffles(tally: Tally) -> Iterator[str]:
     seeds = float(f"{tally.games**2 / 2:.1g}")
     yield f"Seeds from a pool of over about {max(seeds, 1):,.0f}, which would not yet repeat."
+    yield "Most biases by position, if each deal was shuffled from the last and not from the list."
     yield "A program that deals alike each time it starts, unless each deal had its own run."
     if not all(layout.distinct for layout in tally.shuffles):
         yield (
@@ -81,8 +82,8 @@ def _of_shuffles(tally: Tally) -> Iterator[str]:
         )
     if any(part.unpaired for part in tally.shuffles.values()):
         yield (
-            "Slight dependence between successive games, in rows that look sorted, are fewer "
-            "than the cards, or come from a tiny deck."
+            "Any but overwhelming dependence between successive games, in rows that look sorted, "
+            "are fewer than the cards, or come from a tiny deck."
         )
 
 
