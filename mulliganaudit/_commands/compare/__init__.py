@@ -1,12 +1,12 @@
 """``compare``: which implementation of the mulligan produced these games?"""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
 from typing import Any
 
+from ..._audit.settings import refuse_outcomes
 from ..._deck import Deck
 from ..._errors import InputError, between, quoted, unknown, whole_number
 from ..._evidence.comparison_tally import ComparisonTally
@@ -14,12 +14,11 @@ from ..._files import PathLike
 from ..._limits import MAX_SEED
 from ..._mulligans.catalog import RuleLike, find_models
 from ..._mulligans.rules import Rule
-from ..._observations.options import ReadLog, ReadOptions
-from ..._observations.reader import read
-from ..._observations.rows import Games
-from ..._observations.sources import Data, Source, gather, read_options
+from ..._observations.options import ReadLog
+from ..._observations.sources import Data, gather, read_options
 from ..._observations.tallying import tally_sources
 from ..._report.provenance import recorded
+from ..named_rules import rules_of_games
 from .result import Comparison, comparison_of
 
 
@@ -75,31 +74,17 @@ def compare(
         watch=watch,
     )
     if models is None and rules is None:
-        rules = _rules_of_games(sources[0], options_for())
+        rules = rules_of_games(sources[0], options_for())
     compared = find_models(models, rules)
     priors = _priors(compared, prior or {})
     options, log = options_for(rule=compared[0]), ReadLog()
+    refuse_outcomes("A comparison", [*(options.labels or ()), *options.where])
     new_tally = partial(ComparisonTally, compared, error_rate, options.labels or ())
     total = tally_sources(sources, options, log, new_tally)
     log.merge(total.log)
     if not total.games:
         raise InputError(f"No game is left to compare. {log.skipped_rows[0]}.")
     return comparison_of(total, priors, log, seed)
-
-
-def _rules_of_games(source: Source, options: ReadOptions) -> str | None:
-    """The rule that the first games name. What can be read only once is not looked at."""
-    if source.frame is None and not (source.path and source.path.is_file()):
-        return None
-    first = next(read(source, options, ReadLog()), None)
-    if not isinstance(first, Games):
-        return None
-    if named := Counter(game.rules for game in first.games if game.rules):
-        return named.most_common(1)[0][0]
-    raise InputError(
-        f"{source.name} holds whole games, and does not say under which rules. "
-        "Name them, as in --rules london, or list the models with --models."
-    )
 
 
 def _priors(models: Sequence[Rule], weights: Mapping[str, float]) -> list[float]:

@@ -27,7 +27,7 @@ from ..._observations.tallying import tally_sources
 from ..._report.provenance import recorded
 from ..._report.saving import check_writable
 from ..._report.words import counted
-from ..compare import _rules_of_games
+from ..named_rules import rules_of_games
 from .change import change_story
 from .collector import HAND_MODELS, Collector
 from .mixture import mixture_story
@@ -102,7 +102,7 @@ def fit(
         kept_only=kept_only,
     )
     if kind == "mixture" and models is None and rules is None:
-        rules = _rules_of_games(sources[0], options_for())
+        rules = rules_of_games(sources[0], options_for())
     named, hand_models = _models(models, rules)
     options = options_for(rule=named[0] if named else None)
     refuse_outcomes("A fit", [*(options.labels or ()), *options.where])

@@ -1,0 +1,69 @@
+"""Every ``sh`` and ``python`` block of the manual runs, and every link leads somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def run_line(line, cli):
+    command, _, code = line.partition("# exit ")
+    program, *arguments = shlex.split(command, comments=True)
+    if program == "mulliganaudit":
+        if "node " in command and not shutil.which("node"):
+            return
+        here = [re.sub(r"^python3? ", f"{shlex.quote(sys.executable)} ", a) for a in arguments]
+        run = cli(*here)
+        assert run.code == int(code or 0), f"{line}\n{run.err}"
+        return
+    python = {"python": [], "pytest": ["-m", "pytest"]}[program]
+    assert subprocess.run([sys.executable, *python, *arguments]).returncode == int(code or 0), line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, cli, tmp_path, monkeypatch):
+    for folder in ("datasets", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "example"}
+    for language, title, text in FENCE.findall(page.read_text(encoding="utf-8")):
+        if title:
+            (tmp_path / title).write_text(text, encoding="utf-8")
+        elif language == "python":
+            exec(text, names)
+        elif language == "sh":
+            for line in filter(str.strip, text.replace("\\\n", " ").splitlines()):
+                run_line(line, cli)
+
+
+def test_the_readme_shows_real_output(cli):
+    blocks = FENCE.findall((ROOT / "README.md").read_text(encoding="utf-8"))
+    (shown,) = [text for _, _, text in blocks if "Bayes factor" in text]
+    said = cli("compare", "--dataset", "gwent-2018").prose
+    for paragraph in shown.split("\n\n"):
+        assert " ".join(paragraph.split()) in said
+
+
+def anchors(page):
+    headings = re.findall(
+        r"^#+ (.*)", FENCE.sub("", page.read_text(encoding="utf-8")), re.MULTILINE
+    )
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, *ROOT.glob("reports/**/README.md")], ids=lambda p: str(p.relative_to(ROOT))
+)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
