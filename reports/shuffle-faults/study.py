@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mulliganaudit import Audit, audit
-from mulliganaudit._audit.finding import strongest
 from mulliganaudit._jit import new_stream
 from mulliganaudit._report.document import (
     Block,
@@ -27,15 +26,17 @@ def by_position(result: Audit) -> float:
 
 
 def portrait(name: str, result: Audit) -> Iterator[Block]:
+    report = result._document()
     yield Heading(name)
     if name in FAULTS:
-        fault, lead = FAULTS[name], strongest(result._judgement.ran)
-        yield Paragraph(f"{fault.mechanism} {lead.effect}")
+        fault, verdict = FAULTS[name], next(b for b in report.blocks if isinstance(b, Conclusion))
+        yield Paragraph(fault.mechanism)
+        yield Paragraph(f"The audit says: {verdict.text}")
         yield Paragraph(f"Look for {fault.look_for}.")
     else:
         yield Paragraph(f"Fisher-Yates, for comparison. The bound is {result.bound:.3f}.")
     if name == "fair" or by_position(result) >= DECISIVE:
-        (heat_map,) = (chart for chart in result._document().charts if isinstance(chart, HeatMap))
+        (heat_map,) = (chart for chart in report.charts if isinstance(chart, HeatMap))
         yield replace(heat_map, title=f"Card by position: {name}")
     else:
         yield Paragraph("No card or place stands out in its map of card by position.")
