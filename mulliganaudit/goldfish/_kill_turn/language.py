@@ -82,13 +82,7 @@ def _from_table(table: dict[str, Any], path: Path) -> KillTurnFormat:
         raise InputError("A format needs a [[cards]] section for each of its cards.")
     names = _card_names([entry.get("name") for entry in entries])
     cards = [_card(entry, names) for entry in entries]
-    if len({card.wins_with for card in cards} - {None}) > MOST_COMBO_PIECES:
-        raise InputError(f"wins_with may name at most {MOST_COMBO_PIECES} different cards.")
-    for card in cards:
-        if (card.land or card.mana) and any(other.wins_with == card.name for other in cards):
-            raise InputError(
-                f"wins_with must name a permanent, but {quoted(card.name)} makes mana."
-            )
+    _check_pool(cards)
     if is_file(beside := path.parent / str(table.get("rules"))):
         table["rules"] = beside
     return _format(
@@ -159,6 +153,19 @@ def _contradiction(card: Card, keys: Iterable[str]) -> str | None:
     if not card.land and used - {"mana"} and "cost" not in keys:
         return "it needs a cost, which may be 0"
     return None
+
+
+def _check_pool(cards: Sequence[Card]) -> None:
+    pieces = {card.wins_with for card in cards} - {None}
+    if len(pieces) > MOST_COMBO_PIECES:
+        raise InputError(f"wins_with may name at most {MOST_COMBO_PIECES} different cards.")
+    for card in cards:
+        if card.name in pieces and (card.land or card.mana):
+            raise InputError(f"wins_with must name a permanent, not {quoted(card.name)}.")
+    if all(card.cost for card in cards):
+        raise InputError("No deck could cast anything. Add a card with land = true.")
+    if not any(card.power or card.burn or card.wins_with for card in cards):
+        raise InputError("No deck could win. Add a card with power, burn or wins_with.")
 
 
 def _card_names(cards: Sequence[object]) -> tuple[str, ...]:
