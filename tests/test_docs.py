@@ -40,7 +40,7 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
         elif language == "python":
             exec(text, names)
         elif language == "sh":
-            for line in filter(str.strip, text.replace("\\\n", " ").splitlines()):
+            for line in re.findall(r"^\w.*", text.replace("\\\n", " "), re.MULTILINE):
                 run_line(line, cli)
 
 
