@@ -33,8 +33,9 @@ def odds(
     turn: Annotated[
         int | None, Option(help="Count the draws up to this turn.", rich_help_panel=_CARDS)
     ] = None,
-    on_draw: Annotated[
-        bool, Option("--on-draw/--on-play", help="Whether turn 1 draws.", rich_help_panel=_CARDS)
+    on_the_draw: Annotated[
+        bool,
+        Option("--on-the-draw/--on-the-play", help="Whether turn 1 draws.", rich_help_panel=_CARDS),
     ] = False,
     policy: Annotated[
         str, Option(metavar="pieces|best", help="How to mulligan.", rich_help_panel=_CARDS)
@@ -69,7 +70,7 @@ def odds(
         max_return=max_return,
         hand=hand,
         turn=turn,
-        on_draw=on_draw,
+        on_the_draw=on_the_draw,
         policy=policy,
         sweep=_sizes(sweep),
         joint=joint,

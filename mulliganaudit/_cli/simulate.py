@@ -24,8 +24,8 @@ def simulate(
     keep_lands: options.KeepLands = None,
     ideal_lands: options.IdealLands = 3,
     lands: options.Lands = None,
-    fault: Annotated[
-        str | None, Option(metavar="NAME", help="Deal from a faulty shuffle, such as naive-swap.")
+    shuffle: Annotated[
+        str | None, Option(metavar="FAULT", help="Deal from a faulty shuffle, such as naive-swap.")
     ] = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a file that holds more than generated games.")
@@ -53,7 +53,7 @@ def simulate(
         ideal_lands=ideal_lands,
         lands=lands,
         want=want or (),
-        fault=fault,
+        shuffle=shuffle,
         overwrite=overwrite,
         seed=seed,
     )

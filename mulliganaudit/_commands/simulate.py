@@ -97,7 +97,7 @@ def simulate(
     ideal_lands: int = 3,
     lands: LandsLike | None = None,
     want: str | Sequence[str] = (),
-    fault: str | None = None,
+    shuffle: str | None = None,
     overwrite: bool = False,
     seed: int | None = None,
 ) -> Simulation:
@@ -110,7 +110,7 @@ def simulate(
     mulligans, max_return: the most mulligans taken (3), or cards returned (as the rule allows).
     keep_lands, ideal_lands, lands: keep by land count, as in ``odds``.
     want: keep these cards, and mulligan until all are held.
-    fault: deal from a faulty shuffle instead, keeping every first hand.
+    shuffle: deal from a faulty shuffle instead, keeping every first hand.
     overwrite: replace ``output`` even if it holds something other than generated games.
     seed: a fresh one if None, so that two runs are two studies.
 
@@ -127,7 +127,7 @@ def simulate(
     marked = lands_in(cards, lands) if lands is not None or keep_lands is not None else None
     player = _player(cards, marked, keep_lands, ideal_lands, want)
     _check_output(output, overwrite)
-    if fault is None:
+    if shuffle is None:
         from .._mulligans.dealer import play_games  # brings in Numba
 
         played = play_games(rule, cards, games, player=player, most=most, draws=draws, seed=seed)
@@ -135,13 +135,13 @@ def simulate(
     else:
         from .._shuffles.faults import deal_games, find_shuffler
 
-        find_shuffler(fault)
+        find_shuffler(shuffle)
         if not isinstance(player, Tester):
-            raise InputError("With --fault every first hand is kept, so give no keep policy.")
+            raise InputError("With --shuffle every first hand is kept, so give no keep policy.")
         played = deal_games(
-            fault, cards, games, seed=seed, hand=rule.hand, draws=draws, lands=marked
+            shuffle, cards, games, seed=seed, hand=rule.hand, draws=draws, lands=marked
         )
-        assumptions = [f"The shuffle is {fault}, and every first hand is kept."]
+        assumptions = [f"The shuffle is {shuffle}, and every first hand is kept."]
     taken = [0] * (most + 1)
 
     def labelled() -> Iterator[tuple[Game, dict[str, str]]]:
@@ -151,7 +151,7 @@ def simulate(
                 game.rules, game.lands = claimed, marked
                 taken[len(game.hands) - 1 + len(game.returned)] += 1
                 advance(1)
-                yield game, {"generated_by": fault or rule.name}
+                yield game, {"generated_by": shuffle or rule.name}
 
     write_games(output, labelled())
     sizes = f"A deck of {len(cards)}, a hand of {rule.hand}, and up to {draws} draws a game."

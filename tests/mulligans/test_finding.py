@@ -50,13 +50,13 @@ def icepool_chance(counts, dealt, wanted):
     return deal.issuperset(wanted).probability(True)
 
 
-@pytest.mark.parametrize(("turn", "on_draw"), [(1, False), (1, True), (4, False), (6, True)])
-def test_odds_by_a_turn_equal_icepool(turn, on_draw):
-    seen = 7 + turn - 1 + on_draw
+@pytest.mark.parametrize(("turn", "on_the_draw"), [(1, False), (1, True), (4, False), (6, True)])
+def test_odds_by_a_turn_equal_icepool(turn, on_the_draw):
+    seen = 7 + turn - 1 + on_the_draw
     expected = icepool_chance(
         {"a": 4, "b": 3, "land": 22, "x": 31}, seen, ["a", "b", "land", "land"]
     )
-    found = chance("london", 60, [4, 3, "22:2"], turn=turn, on_draw=on_draw)
+    found = chance("london", 60, [4, 3, "22:2"], turn=turn, on_the_draw=on_the_draw)
     assert found == pytest.approx(float(expected), abs=1e-12)
 
 

@@ -35,7 +35,7 @@ def odds(
     max_return: int | None = None,
     hand: int | None = None,
     turn: int | None = None,
-    on_draw: bool = False,
+    on_the_draw: bool = False,
     policy: str = "pieces",
     sweep: Iterable[int] = (),
     joint: bool = False,
@@ -52,7 +52,7 @@ def odds(
     mulligans: under a redraw rule, the most to take; 0 by default, and 3 with ``keep_lands``.
     max_return: under a swap rule, the most cards to return; as many as it allows by default.
     hand: the cards in the opening hand, if not the rule's.
-    turn, on_draw: count the draws up to this turn; on the play, turn 1 has none.
+    turn, on_the_draw: count the draws up to this turn; on the play, turn 1 has none.
     policy: "pieces" keeps the wanted cards held and mulligans for the rest; "best" is optimal.
     sweep: further deck sizes to answer for, with the same wanted cards.
     joint: also give the joint law of the wanted cards' copies, with no mulligan.
@@ -102,16 +102,16 @@ def odds(
         raise InputError("Say what to look for: --want 4 for a playset, or --keep-lands 2-5.")
     if policy not in ("pieces", "best"):
         raise unknown("policy", policy, ("pieces", "best"))
-    if on_draw and turn is None:
+    if on_the_draw and turn is None:
         turn = 1
-    draws = 0 if turn is None else whole_number("turn", turn, 1, MAX_DECK_SIZE) - (not on_draw)
+    draws = 0 if turn is None else whole_number("turn", turn, 1, MAX_DECK_SIZE) - (not on_the_draw)
     copies, needed = tuple(w.copies for w in wants), tuple(w.needed for w in wants)
     most = most_mulligans(rule, mulligans, max_return, 0)
     search = Search(rule, size, copies, needed, draws, most, policy == "best")
     sizes = _swept(sweep)
     for each in (size, *sizes):
         _check_room(replace(search, deck_size=each))
-    side = "on the draw" if on_draw else "on the play"
+    side = "on the draw" if on_the_draw else "on the play"
     when = "in the opening hand" if turn is None else f"by turn {turn} {side}"
     answers = [card_odds(search, wants, when, sizes, cards)]
     if joint:
