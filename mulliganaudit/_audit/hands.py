@@ -80,7 +80,7 @@ class HandTally:
     ) -> None:
         """Hands of one deck, a row each, and the games that each row stands for."""
         games = int(weights.sum())
-        if len(layout.names) == 1 or layout.hand == layout.size or not games:
+        if len(layout.names) == 1 or layout.hand in (0, layout.size) or not games:
             return
         self.words.add("cards from the first 40% of the list" if layout.lands is None else "lands")
         self.layouts[layout] += games

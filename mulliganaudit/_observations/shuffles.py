@@ -26,6 +26,7 @@ _SAMPLE_LINES = 100  # that the deck is worked out from
 _LIVE_SAMPLE_LINES = 3  # few, as a live program's first deals should be judged at once
 _LONGEST_LINE = 300 * MAX_DECK_SIZE
 _FRAME_ROWS = 2**13
+_FEWEST_COLUMNS = 7  # a smaller deck comes out in order too often for that to be a header
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as console.log gives numbers where colour is forced
 _COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's #VALUE!
 
@@ -90,9 +91,27 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]
                 sample.append(Line(number, cards))
         if len(sample) == wanted or sum(len(block) for _, block in first_blocks) > 2**24:
             break
+    if _begins_with_column_numbers(sample):
+        header = sample.pop(0).number
+        log.note(f"{text.name}, line {header}, numbers the columns, and was taken for a header.")
+        first_blocks = [(first, _without(header - first, block)) for first, block in first_blocks]
     decks = KnownDecks.of(text.name, sample, options, log)
     for first, block in chain(first_blocks, blocks):
         yield from _block_rows(first, block, decks)
+
+
+def _begins_with_column_numbers(sample: list[Line]) -> bool:
+    """pandas heads a table with 0, 1, 2..., which would pass for a deck that was not shuffled."""
+    if len(sample) < 2 or len(sample[0].cards) < _FEWEST_COLUMNS:
+        return False
+    size, (first, *later) = len(sample[0].cards), (line.cards for line in sample)
+    counts_up = any(first == list(map(str, range(low, low + size))) for low in (0, 1))
+    return counts_up and size == len(later[0]) and first not in later
+
+
+def _without(row: int, block: bytes) -> bytes:
+    """The block with this line, if it has it, left blank."""
+    return b"\n".join(b"" if at == row else line for at, line in enumerate(block.split(b"\n")))
 
 
 def _line_cards(file: str, number: int, line: bytes) -> list[str]:

@@ -53,11 +53,13 @@ def read(tmp_path):
         "".join(f"{json.dumps(deck)}\n" for deck in NUMBERS),
         joined([[f"\x1b[33m{card}\x1b[39m" for card in deck] for deck in NUMBERS]),
         f"```\n{joined(NUMBERS, chr(0xA0))}```\n",
+        pd.DataFrame(NUMBERS).to_csv(index=False),
+        joined([range(1, 13), *NUMBERS]),
         np.array(NUMBERS),
         NUMBERS,
         pd.DataFrame({"deck": NUMBERS}),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_forms_of_numbers(read, data):
     assert read(data)[:2] == (np.array(NUMBERS, str).tolist(), [])
