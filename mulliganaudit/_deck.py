@@ -21,9 +21,9 @@ class Deck:
             raise InputError("A deck is a sequence of card names, not one string.")
         object.__setattr__(self, "cards", tuple(self.cards))
         whole_number("The number of cards in a deck", len(self.cards), 1, MAX_DECK_SIZE)
-        for card in self.cards:
-            if not isinstance(card, str) or not card:
-                raise InputError(f"A card's name must be non-empty text, not {quoted(card)}.")
+        if not _are_names(self.cards):
+            card = next(card for card in self.cards if not _are_names((card,)))
+            raise InputError(f"A card's name must be non-empty text, not {quoted(card)}.")
 
     @classmethod
     def from_counts(cls, counts: Mapping[str, int]) -> Self:
@@ -40,3 +40,12 @@ class Deck:
 
     def __len__(self) -> int:
         return len(self.cards)
+
+
+def _are_names(cards: tuple[str, ...]) -> bool:
+    """A log may hold a new deck in every game, so this takes no Python step for each card."""
+    try:
+        "".join(cards)
+    except TypeError:
+        return False
+    return all(cards)

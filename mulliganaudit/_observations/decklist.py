@@ -21,6 +21,7 @@ DeckLike = Deck | Mapping[str, int] | PathLike | Iterable[str]
 
 _MAIN = "deck"
 _LONGEST_LINE = 1_000
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # in a list saved from a terminal
 _OUTSIDE = (
     "side ?board|side ?deck|side|maybe ?board|considering|tokens?|commanders?|companions?|about|"
     "extra deck|rulers?|(?:magic )?stone deck|leader"
@@ -168,7 +169,7 @@ def _deck_of(file: str, entries: list[_Entry]) -> Deck:
 
 
 def _entries(lines: list[str]) -> Iterator[_Entry]:
-    texts = [as_label(line[:_LONGEST_LINE]) for line in lines]
+    texts = [as_label(_COLOUR_CODE.sub("", line[:_LONGEST_LINE])) for line in lines]
     has_counts = any(_COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text) for text in texts)
     section, paragraph, section_has_cards = None, 0, False
     for number, text in enumerate(texts, 1):

@@ -1,7 +1,6 @@
 """One record of the games format as a ``Game``, whether it came from JSON or a table's row."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -12,7 +11,7 @@ import orjson
 
 from .._deck import Deck
 from .._errors import InputError, quoted
-from .._limits import MAX_DECK_SIZE, MAX_GAME_BYTES, MAX_HANDS
+from .._limits import MAX_GAME_BYTES, MAX_HANDS
 from .._mulligans.game import Cards, Game
 from .cells import as_label, as_small_number, as_switch
 from .options import ReadOptions
@@ -32,6 +31,7 @@ OPTIONAL_KEYS = (
 _BETWEEN_HANDS = re.compile(r"\|\s*\||;|\n| / ")
 _NO_CARDS = ("", "-")
 _LISTS = (list, tuple)
+_shared_deck = lru_cache(maxsize=256)(Deck)
 
 
 class ImpossibleGameError(InputError):
@@ -134,20 +134,8 @@ def _deck(value: object, options: ReadOptions) -> Deck:
         return options.deck
     try:
         return _shared_deck(tuple(cards))
-    except TypeError:  # numbers, such as a client's card ids
+    except (TypeError, InputError):  # numbers, such as a client's card ids, or a fault to name
         return _shared_deck(tuple(map(_name, cards)))
-
-
-@lru_cache(maxsize=256)
-def _shared_deck(cards: tuple[str, ...]) -> Deck:
-    """Decks may differ in every game, so this checks by name what ``Deck`` checks card by card."""
-    counts = dict(Counter(cards))
-    "".join(counts)  # a TypeError unless all are text
-    if "" in counts or len(cards) > MAX_DECK_SIZE:
-        return Deck(cards)  # which says what is wrong
-    deck = object.__new__(Deck)
-    vars(deck).update(cards=cards, counts=counts)
-    return deck
 
 
 def _name(card: object) -> str:

@@ -10,6 +10,7 @@ CARDS = ("Fire // Ice",) * 4 + ("Jace, the Mind's Eye",) + ("Île",) * 55
 MAIN = "4 Fire // Ice\n1 Jace, the Mind's Eye\n55 Île\n"
 PASTED = {
     "plain": MAIN,
+    "coloured": MAIN.replace("55 Île", "\x1b[1m55\x1b[0m \x1b[38;5;2mÎle\x1b[m"),
     "arena": "About\nName Izzet 2\n\nDeck\n4 Fire // Ice (MH2) 290\n"
     "1 Jace, the Mind's Eye (A25) 62a *F*\n55 Île (ANA) 3\n",
     "times": "4x Fire // Ice\nJace, the Mind's Eye x1\n55 X Île\n",
