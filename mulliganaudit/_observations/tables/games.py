@@ -1,16 +1,24 @@
 """Tables of whole games: the keys of the games format as columns, with | between cards."""
 
+import re
 from typing import Any
 
+from ..._errors import InputError, quoted
 from ..games import games_of, uncollected
 from ..options import ReadLog, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
 from ..rows import Games
-from .header import Header
+from .header import Header, number_in
 from .table import Table
+
+_NAMES_CARDS = re.compile(
+    r"\w+_hand|hand_after\w*|(?:\w+_)?(?:bottom(?:ed)?|drawn|draws|replacements?)(?:_\w+)?|"
+    r"(?:draw|mulligan)_?[0-9]+|first_draw"
+)
 
 
 def rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Games:
+    _check_columns(table.file, header, options, log)
     with uncollected():
         columns: dict[str, Any] = {
             key: table.parse(key, as_cards if key in CARD_KEYS else _same)
@@ -25,6 +33,23 @@ def rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Ga
         )
         numbered = zip(table.lines.tolist(), records, strict=True)
         return games_of(table.file, numbered, options, log)[0]
+
+
+def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog) -> None:
+    """Cards under a heading that we do not know would be missing from every game."""
+    if header.outcomes[0].startswith("hand_"):
+        for number, name in enumerate(header.outcomes, min(1, number_in(header.outcomes[0]))):
+            if number_in(name) != number:
+                raise InputError(
+                    f"{file} has a column {name} but no hand_{number}. Name the hands hand_1, "
+                    "hand_2... in the order that they were offered."
+                )
+    used = {*header.meaningful, *(options.labels or ())}
+    if unread := [n for n in header.names if n not in used and _NAMES_CARDS.fullmatch(n)]:
+        log.warn(
+            f"{file}: no cards were read from {', '.join(map(quoted, unread))}. Columns of cards "
+            "are named hand_1, hand_2..., returned, replacements, bottomed and draws."
+        )
 
 
 def _hands(table: Table, header: Header) -> Any:

@@ -27,7 +27,7 @@ _SETTINGS: dict[Kind, tuple[str, ...]] = {
 _KEY_WORDS = re.compile("repeat|two|pos|hits|hand", re.IGNORECASE)  # rules most rows out quickly
 _NUMBER_OF = "(?:(?:number|num|no|nr|n)_(?:of_)?|of_)"
 _SPELLINGS = {
-    "repeats": f"{_NUMBER_OF}?repeats?|repeat_count",
+    "repeats": f"{_NUMBER_OF}?(?:repeats?|repeated_cards)(?:_0_(?:to_)?[2-9])?|repeat_count",
     r"repeats_\g<1>\g<2>": "repeats?_?([0-9]{1,3})|([0-9]{1,3})_repeats?",
     r"position_\g<1>": "pos(?:ition)?_?([0-9]{1,3})",
     "position_1": "position",
@@ -36,7 +36,12 @@ _SPELLINGS = {
     "in_deck": "(?:lands|marked)_?in_?deck|indeck",
     "deck_size": "decksize|cards_in_deck",
     "hand": "hand_?size|cards_in_hand",
-    "returned": f"{_NUMBER_OF}returned|cards_returned",
+    "returned": f"(?:{_NUMBER_OF}|{_NUMBER_OF}?cards_)(?:returned|mulliganed|swapped)",
+}
+_ORDINAL_HANDS = {
+    f"{ordinal}_hand": f"hand_{number}"
+    for number, ordinals in enumerate(["opening first 1st", "second 2nd", "third 3rd"], 1)
+    for ordinal in ordinals.split()
 }
 _COUNT_SPELLINGS = re.compile(
     f"counts|observed(?:_\\w+)?|(?:{_NUMBER_OF}|total_)?(?:games|hands)(?:_observed|_seen)?|"
@@ -62,7 +67,7 @@ class Header:
         if not _KEY_WORDS.search(" ".join(map(str, cells))):
             return None
         headings = tuple(column_name(cell) if len(as_label(cell)) < 200 else "" for cell in cells)
-        names = _with_number_words([_usual_spelling(heading) for heading in headings])
+        names = _with_ordinals(_with_number_words(list(map(_usual_spelling, headings))))
         if found := _kind(names):
             kind, outcomes = found
             if kind not in ("wide repeats", "games") and "count" not in names:
@@ -122,6 +127,12 @@ def _with_number_words(names: list[str]) -> list[str]:
     if not {0, 1, 2} <= set(numbers):
         return names
     return [name if n is None else f"repeats_{n}" for name, n in zip(names, numbers, strict=True)]
+
+
+def _with_ordinals(names: list[str]) -> list[str]:
+    """First hand and Second hand are ``hand_1`` and ``hand_2``. One alone may be a mere label."""
+    numbered = [_ORDINAL_HANDS.get(name, name) for name in names]
+    return numbered if {"hand_1", "hand_2"} <= set(numbered) else names
 
 
 def _kind(names: list[str]) -> tuple[Kind, tuple[str, ...]] | None:

@@ -21,6 +21,7 @@ _READERS: dict[Kind, Callable[[Table, Header, ReadOptions, ReadLog], Rows]] = {
     "hand counts": hand_counts.rows,
     "games": games.rows,
 }
+_MIGHT_COUNT = ("size", "0", "n", "len", "weight")  # as a groupby leaves it, but may mean else
 
 
 def rows_of(
@@ -59,20 +60,40 @@ def _check_columns(table: Table, header: Header, log: ReadLog) -> None:
     headings = dict(zip(header.names, header.headings, strict=True))
     guessed = headings.get("count", "count") != "count"
     for name in ["count"] * guessed + ["hand"] * ("hand" in header.meaningful):
-        cells = table.columns[name].cells
-        numbering = (as_label(cell) == str(row) for row, cell in enumerate(cells, 1))
-        if len(cells) == len(table) >= 5 and all(numbering):
+        if _numbers_rows(table.columns[name]):
             raise InputError(
                 f"In {table.file}, the column {quoted(headings[name])} runs 1, 2, 3... Name it "
                 "game if it numbers the rows, or count if it says how many games each stands for."
             )
     if guessed:
         log.note(f"{table.file}: the column {quoted(headings['count'])} counts each row's games.")
-    elif "count" not in headings and _looks_tallied(table, header):
+    elif "count" in headings:
+        if _numbers_rows(table.columns["count"]):
+            log.warn(
+                f"In {table.file}, the column count runs like row numbers, but was read as how "
+                "many games each row stands for. If it numbers the rows, name it game."
+            )
+    elif sizes := [name for name in header.names if name in _MIGHT_COUNT]:
+        log.warn(
+            f"Each row of {table.file} was read as one game. If the column {quoted(sizes[0])} "
+            "counts games, name it count."
+        )
+    elif _looks_tallied(table, header):
         log.warn(
             f"{table.file} has one row for each value, as a tally does, but no count column, "
             "so each row was read as one game. If a column counts games, name it count."
         )
+
+
+def _numbers_rows(column: Column) -> bool:
+    """It runs 1, 2, 3..., or at length up or down from anywhere, with a few rows deleted."""
+    rows = len(column.codes)
+    if rows < 5 or len(column.cells) < 0.8 * rows:
+        return False
+    numbers = column.map(lambda cell: number_or_none(cell) or 0, np.int64)
+    steps = np.diff(numbers)
+    steady = max(np.mean(steps == 1), np.mean(steps == -1))
+    return bool(steady >= 0.8 if rows >= 10 else numbers[0] == 1 and (steps == 1).all())
 
 
 def _looks_tallied(table: Table, header: Header) -> bool:

@@ -1,0 +1,64 @@
+"""Headings that people and pandas choose, and columns that could be taken for something else."""
+
+import pandas as pd
+import pytest
+
+from mulliganaudit import Deck, InputError
+from tests.observations.reading import GWENT, Reading, saved
+
+DECK = "Ox=2,Elk=2,Bolt=1"
+
+
+@pytest.mark.parametrize("heading", ["Repeats (0-3)", "repeats, 0 to 3", "# of repeated cards"])
+def test_other_headings_for_repeats(tmp_path, heading):
+    assert Reading(saved(tmp_path, f"Game;{heading}\n1;2\n2;0\n"), **GWENT).tally == {2: 1, 0: 1}
+
+
+def test_cards_mulliganed_are_the_cards_returned(tmp_path):
+    reading = Reading(saved(tmp_path, "Repeats,Cards mulliganed\n1,2\n0,3\n"), **GWENT)
+    assert [scenario.returned for scenario in reading.column("scenarios")] == [2, 3]
+
+
+@pytest.mark.parametrize("header", ["First hand,Second hand", "Opening hand,Hand 2"])
+def test_hands_may_be_named_by_their_turn(tmp_path, header):
+    reading = Reading(saved(tmp_path, f"{header}\nOx|Ox,Elk|Bolt\n"), deck=DECK)
+    assert reading.cards[0][1] == [["Ox", "Ox"], ["Elk", "Bolt"]]
+    assert not reading.warnings
+
+
+@pytest.mark.parametrize("header", ["Dealt,Hand 2", "Hand 1,Hand 3"])
+def test_a_later_hand_is_not_taken_for_an_earlier_one(tmp_path, header):
+    with pytest.raises(InputError, match="but no hand_"):
+        Reading(saved(tmp_path, f"{header}\nOx|Ox,Elk|Bolt\n"), deck=DECK)
+
+
+@pytest.mark.parametrize("heading", ["Mulligan hand", "Put on bottom", "Draw 1", "Cards drawn"])
+def test_cards_under_an_unknown_heading_are_warned_of(tmp_path, heading):
+    table = f"Hand 1,On the draw,{heading}\nOx|Ox,yes,Elk\n"
+    unread = heading.lower().replace(" ", "_")
+    assert f"read from '{unread}'." in Reading(saved(tmp_path, table), deck=DECK).warnings
+
+
+@pytest.mark.parametrize("numbers", [range(101, 161), range(60, 0, -1), [*range(1, 9), 10, 11, 12]])
+def test_row_numbers_do_not_pass_for_counts(tmp_path, numbers):
+    rows = "".join(f"{number},{number % 3}\n" for number in numbers)
+    with pytest.raises(InputError, match="Name it game"):
+        Reading(saved(tmp_path, f"Games,Repeats\n{rows}"), **GWENT)
+    assert "name it game" in Reading(saved(tmp_path, f"Count,Repeats\n{rows}"), **GWENT).warnings
+
+
+def test_group_sizes_are_not_silently_read_as_single_games():
+    games = pd.DataFrame({"mode": ["a", "b"] * 6, "repeats": [0, 1, 2] * 4})
+    sizes = games.groupby(["mode", "repeats"]).size()
+    for frame in (sizes.reset_index(), sizes.reset_index(name="size")):
+        assert "name it count" in Reading(frame, **GWENT).warnings
+    counted = Reading(sizes.reset_index(name="count"), **GWENT)
+    assert (counted.tally, counted.warnings) == ({0: 4, 1: 4, 2: 4}, "")
+
+
+@pytest.mark.parametrize("card", ["", None, 1.5, ["Ox"]])
+def test_a_card_without_a_name_is_refused(card):
+    with pytest.raises(InputError, match="non-empty text"):
+        Deck(("Ox", card))
+    with pytest.raises(InputError, match=r"line 1.*text"):
+        Reading([{"deck": ["Ox", card], "hands": [["Ox"]]}])
