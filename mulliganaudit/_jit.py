@@ -37,7 +37,7 @@ def lean(function: _Function) -> _Function:
 
     It is as fast as ``inlined`` and compiles once, not once for each place that calls it.
     """
-    return _compiled(function, _nrt=False, no_cfunc_wrapper=True)
+    return _compiled(function, _nrt=False, forceinline=True, no_cfunc_wrapper=True)
 
 
 def _compiled(function: _Function, **options: object) -> _Function:

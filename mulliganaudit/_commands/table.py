@@ -83,7 +83,10 @@ class RepeatTable(Result):
         ]
 
     def _document(self) -> Document:
-        seen = [f"{percent(1 - law[0])} under {name}" for name, law in self.probabilities.items()]
+        seen = [
+            f"{percent(1 - (law[0] and max(law[0], 1e-9)))} under {name}"  # only 0 makes it certain
+            for name, law in self.probabilities.items()
+        ]
         blocks: list[Block] = [
             Conclusion(f"The chance of at least one repeat is {listed(seen)}."),
             *self._figures(),
@@ -102,7 +105,7 @@ class RepeatTable(Result):
         scenario, outcomes = self._scenario, range(self._scenario.most_repeats + 1)
         if scenario.watch == "bottomed":
             what = f"Bottomed cards (of {scenario.returned}) in the first {scenario.top} draws"
-        elif isinstance(self._models[0], RedrawRule):
+        elif all(isinstance(model, RedrawRule) for model in self._models):
             what = f"Cards of the rejected hand in the next {scenario.top} dealt"
         else:
             what = f"Cards with a returned card's name in the top {scenario.top}"

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from .._errors import InputError
 from .hypergeometric import hits_law
-from .rules import RedrawRule, Rule, SwapRule, batches
+from .rules import RedrawRule, Rule, SwapRule, batches, ends_shuffled
 from .scenario import Scenario
 
-_MAX_STEPS = 600_000  # about ten seconds of arithmetic on fractions
+_MAX_STEPS = 150_000  # a few seconds of arithmetic on fractions
 _CERTAIN = Fraction(1)
 
 
@@ -25,7 +25,6 @@ class _Counts(NamedTuple):
     copies: int  # cards in the middle that would be repeats, and can still be drawn
     others: int  # the rest of the middle
     bottom: int = 0
-    aside: int = 0
 
     @property
     def middle(self) -> int:
@@ -87,8 +86,15 @@ def _swap(rule: SwapRule, scenario: Scenario) -> Iterator[tuple[int, Fraction]]:
             swap.put_back(len(batch))
     if rule.put_back == "at-end":
         swap.put_back(scenario.returned)
-    swap.put_back_skipped()
     return swap.repeats()
+
+
+def _draw_unbarred(now: _Counts) -> _Outcomes:
+    unbarred = now.copies + now.others
+    if now.copies:
+        yield now._replace(copies=now.copies - 1), Fraction(now.copies, unbarred)
+    if now.others:
+        yield now._replace(others=now.others - 1), Fraction(now.others, unbarred)
 
 
 class _Swap:
@@ -100,6 +106,7 @@ class _Swap:
         start = _Counts(0, 0, self.unbarred_copies, scenario.library - self.unbarred_copies)
         self.law = {start: _CERTAIN}
         self.steps = 0
+        self.all_repeats = Fraction(0)  # the chance of the states that a long run has settled
 
     def bar_name(self, copies: int) -> None:
         """Earlier replacements took copies blindly, so this name's share is hypergeometric."""
@@ -116,25 +123,22 @@ class _Swap:
         for _ in range(cards):
             self._advance(self._insert)
 
-    def put_back_skipped(self) -> None:
-        # Cards are set aside instead of forming a run, so there is no run for them to join.
-        def put_back(now: _Counts) -> _Outcomes:
-            if self.rule.returned_to == "bottom":
-                yield now._replace(bottom=now.bottom + now.aside, aside=0), _CERTAIN
-            else:
-                yield now._replace(barred=now.barred + now.aside, aside=0), _CERTAIN
-
-        self._advance(put_back)
-
     def draw_replacement(self) -> None:
         """Turn cards until one is not barred. Most barred first, so each state is met once."""
+        if ends_shuffled(self.rule):
+            self._advance(_draw_unbarred)
+            return
+        run_stays = self.rule.returned_to != "shuffle"
         searching: dict[int, dict[_Counts, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
         for now, chance in self.law.items():
             searching[now.barred][now] = chance
         drawn: dict[_Counts, Fraction] = defaultdict(Fraction)
-        for barred in range(max(searching), -1, -1):
+        for barred in range(max(searching, default=0), -1, -1):
             self._count(len(searching[barred]))
             for now, chance in searching[barred].items():
+                if run_stays and now.run >= self.top:
+                    self.all_repeats += chance
+                    continue
                 each = chance / now.middle
                 if now.copies:
                     drawn[now._replace(copies=now.copies - 1)] += each * now.copies
@@ -145,6 +149,8 @@ class _Swap:
         self.law = drawn
 
     def repeats(self) -> Iterator[tuple[int, Fraction]]:
+        if self.all_repeats:
+            yield self.top, self.all_repeats
         for now, chance in self.law.items():
             if self.rule.final_shuffle:
                 now = _Counts(0, now.run + now.barred + now.bottom, now.copies, now.others)
@@ -154,8 +160,8 @@ class _Swap:
                 yield certain + found, chance * share
 
     def _skip(self, now: _Counts) -> _Counts:
-        if self.rule.skipped == "aside":
-            return now._replace(barred=now.barred - 1, aside=now.aside + 1)
+        if self.rule.skipped == "aside":  # bound for the bottom, or the library would end shuffled
+            return now._replace(barred=now.barred - 1, bottom=now.bottom + 1)
         return now._replace(barred=now.barred - 1, run=now.run + 1)
 
     def _insert(self, now: _Counts) -> _Outcomes:

@@ -101,6 +101,13 @@ def most_mulligans(rule: Rule, mulligans: int | None, max_return: int | None, us
     return 0 if mulligans == 0 else whole_number("max_return", max_return, 0, rule.hand)
 
 
+def ends_shuffled(rule: SwapRule) -> bool:
+    """Whether the library ends up uniform, whichever barred cards were met while drawing."""
+    leaves_no_run = rule.skipped == "aside" and rule.returned_to != "bottom"
+    shuffles_last = rule.returned_to == "shuffle" and rule.put_back != "before-draw"
+    return rule.final_shuffle or leaves_no_run or shuffles_last
+
+
 def batches(rule: SwapRule, returned: Sequence[_Card]) -> list[Sequence[_Card]]:
     """The returned cards, in the groups that are replaced together."""
     if rule.one_at_a_time:

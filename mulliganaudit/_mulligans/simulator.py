@@ -51,8 +51,12 @@ def shuffle(cards: Pile, start: int, end: int, stream: Stream) -> None:
 
 @lean
 def _insert(library: Pile, size: int, card: int, place: int) -> int:
-    for above in range(size, place, -1):
-        library[above] = library[above - 1]
+    # One pass of fixed length: a loop that stopped at a random place would be mispredicted.
+    below = library[0]
+    for at in range(size + 1):
+        here = library[at]
+        library[at] = below if at > place else here
+        below = here
     library[place] = card
     return size + 1
 
@@ -168,12 +172,13 @@ def simulate_repeats(
 
 
 @lean
-def _deal_library(cards: Pile, library: Pile, stream: Stream) -> int:
-    """Fisher-Yates from the inside out, which copies and shuffles in one pass."""
-    for card in range(len(cards)):
-        place = random_below(stream, card + 1)
-        library[card] = library[place]
-        library[place] = cards[card]
+def _deal_library(cards: Pile, library: Pile, depth: int, stream: Stream) -> int:
+    """Fisher-Yates from the top, stopped at a depth below which no card can be looked at."""
+    for place in range(len(cards)):
+        library[place] = cards[place]
+    for last in range(len(cards) - 1, max(len(cards) - 1 - depth, 0), -1):
+        partner = random_below(stream, last + 1)
+        library[last], library[partner] = library[partner], library[last]
     return len(cards)
 
 
@@ -199,8 +204,9 @@ def _tally_swaps(
 ) -> None:
     library = np.zeros(len(cards) + len(returned), np.int64)
     aside, hand, barred = library.copy(), returned.copy(), np.zeros(watched + 1, np.int64)
+    depth = len(returned) + np.sum(cards < watched) + top  # drawn, skipped, and then seen
     for _ in range(games):
-        size, set_aside = _deal_library(cards, library, stream), 0
+        size, set_aside = _deal_library(cards, library, depth, stream), 0
         for held in range(len(returned)):
             hand[held] = returned[held]
             barred[returned[held]] = False
@@ -225,6 +231,6 @@ def _tally_redraws(
 ) -> None:
     library = np.zeros(len(cards) + len(pile), np.int64)
     for _ in range(games):
-        size = _deal_library(cards, library, stream)
+        size = _deal_library(cards, library, len(cards), stream)
         size = put_back(library, size, pile, 0, len(pile), way, stream)
         tally[_repeats(library, size, top, watched)] += 1

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .library import Counts, Library, advanced, changed, check_states, counted, merged, plus, stack
-from .rules import SwapRule
+from .rules import SwapRule, ends_shuffled
 
 
 class Piles(NamedTuple):
@@ -77,20 +77,12 @@ class Swap:
                 libraries[final] += chance * share
         return libraries
 
-    @property
-    def _ends_shuffled(self) -> bool:
-        """Then it does not matter which barred cards were met on the way to a replacement."""
-        rule = self.rule
-        leaves_no_run = rule.skipped == "aside" and rule.returned_to != "bottom"
-        shuffles_last = rule.returned_to == "shuffle" and rule.put_back != "before-draw"
-        return rule.final_shuffle or leaves_no_run or shuffles_last
-
     def _turn_card(
         self, piles: Piles, barred: frozenset[int]
     ) -> Iterator[tuple[int, Piles, float]]:
         run, skipped = piles.library.run, piles.skipped
         turns = list(Library(piles.library.blocks).draws())
-        if self._ends_shuffled:
+        if ends_shuffled(self.rule):
             drawable = sum(share for card, _, share in turns if card not in barred)
             turns = [(card, left, s / drawable) for card, left, s in turns if card not in barred]
         for card, left, share in turns:

@@ -8,7 +8,7 @@ covers rules that bar names and put cards back at random positions.
 from collections import defaultdict
 from math import perm, prod
 
-from .rules import SwapRule, batches
+from .rules import SwapRule, batches, ends_shuffled
 
 Cards = tuple[int, ...]
 _Tops = dict[Cards, float]
@@ -45,7 +45,7 @@ def chance_by_unwinding(
         insert(batch, "after-draw")
     insert(returned, "at-end")
 
-    if rule.final_shuffle or rule.skipped == "aside":  # the library ends up uniform
+    if ends_shuffled(rule):
         return prod(p for _, bars, p in steps if bars is not None) * _on_top(tuple(left), draws)
     tops = {draws: 1.0}
     for card, bars, number in reversed(steps):

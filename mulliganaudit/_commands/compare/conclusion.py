@@ -81,8 +81,7 @@ def _ranking(best: Standing, level: list[Standing], every: Sequence[Standing], g
             f"the {games} alone favour {names(rivals[lead])}, by a factor of {factor(-lead)}."
         )
     else:
-        one = len(level) == 1
-        opening = f"{names(level)} {'explains' if one else 'equally explain'} the {games} best"
+        opening = f"{names(level)} {'explains' if len(level) == 1 else 'explain'} the {games} best"
         beaten = [f"{names(alike)} by {factor(by)}" for by, alike in rivals.items()]
         if beaten:
             opening += f", beating {beaten[0].replace(' by ', ' by a Bayes factor of ')}"

@@ -20,6 +20,7 @@ from .lands import land_odds
 from .result import Answer, Odds
 from .wants import read_wants
 
+_LARGEST_HAND = 30
 _MOST_SWEPT_SIZES = 100
 _MULLIGANS_FOR_LANDS = 3
 
@@ -62,6 +63,7 @@ def odds(
     """
     log, rule = ReadLog(), find_rule(rules)
     rule = rule if hand is None else replace(rule, hand=hand)
+    whole_number("For odds, the hand", rule.hand, 1, _LARGEST_HAND)
     cards = None if deck is None else read_deck(deck, log)
     if cards is not None and deck_size not in (None, len(cards)):
         raise InputError(
