@@ -11,7 +11,7 @@ from mulliganaudit import Deck, RedrawRule, SwapRule
 from mulliganaudit._mulligans.catalog import GWENT_MODELS, RULES
 from mulliganaudit._mulligans.game import Game
 from mulliganaudit._mulligans.likelihood import log_likelihoods, misfit, score
-from mulliganaudit._mulligans.likelihood.cuts import MOST_HANDS
+from mulliganaudit._mulligans.likelihood.cut_library import MOST_HANDS
 from tests.mulligans import brute_force
 
 small_decks = st.sampled_from(["aabbcde", "aaabbbc", "abcdef", "aaaabb", "aabcc"])

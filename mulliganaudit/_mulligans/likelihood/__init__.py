@@ -16,6 +16,7 @@ from ..patterns import Patterns
 from ..rules import RedrawRule, Rule, SwapRule
 from . import blocks, cuts
 from .card_sets import LARGEST_HAND
+from .cut_library import MOST_HANDS
 from .shape import Floats, Shape, as_arrays
 
 
@@ -92,9 +93,9 @@ def _scorable(shape: Shape, rules: Sequence[Rule]) -> tuple[Shape, str | None]:
     """How much of a record all the rules can score. It depends on no card that is left out."""
     redraws = [rule for rule in rules if isinstance(rule, RedrawRule)]
     mulligans = len(shape.hands) - 1
-    if mulligans >= cuts.MOST_HANDS and any(rule.rejected_to == "cut" for rule in redraws):
-        reason = f"only the first {cuts.MOST_HANDS} hands are scored, as a model cuts the library"
-        return shape._replace(hands=shape.hands[: cuts.MOST_HANDS], bottomed=0, draws=0), reason
+    if mulligans >= MOST_HANDS and any(rule.rejected_to == "cut" for rule in redraws):
+        reason = f"only the first {MOST_HANDS} hands are scored, as a model cuts the library"
+        return shape._replace(hands=shape.hands[:MOST_HANDS], bottomed=0, draws=0), reason
     if not shape.draws:
         return shape, None
     if shape.replacements < shape.returned:
