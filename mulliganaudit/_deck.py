@@ -20,7 +20,7 @@ class Deck:
         if isinstance(self.cards, str):
             raise InputError("A deck is a sequence of card names, not one string.")
         object.__setattr__(self, "cards", tuple(self.cards))
-        whole_number("The number of cards in a deck", len(self.cards), 1, MAX_DECK_SIZE)
+        _check_size(len(self.cards))
         if not _are_names(self.cards):
             card = next(card for card in self.cards if not _are_names((card,)))
             raise InputError(f"A card's name must be non-empty text, not {quoted(card)}.")
@@ -30,7 +30,7 @@ class Deck:
         """The deck with so many copies of each name."""
         for name, copies in counts.items():
             whole_number(f"The number of copies of {quoted(name)}", copies, 0, MAX_DECK_SIZE)
-        whole_number("The number of cards in a deck", sum(counts.values()), 1, MAX_DECK_SIZE)
+        _check_size(sum(counts.values()))
         return cls(tuple(name for name, copies in counts.items() for _ in range(copies)))
 
     @cached_property
@@ -40,6 +40,13 @@ class Deck:
 
     def __len__(self) -> int:
         return len(self.cards)
+
+
+def _check_size(cards: int) -> None:
+    if not 1 <= cards <= MAX_DECK_SIZE:
+        raise InputError(
+            f"The number of cards in a deck must be from 1 to {MAX_DECK_SIZE:,}, not {cards:,}."
+        )
 
 
 def _are_names(cards: tuple[str, ...]) -> bool:

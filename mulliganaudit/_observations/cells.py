@@ -43,6 +43,12 @@ def as_label(cell: object) -> str:
     return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 
+def label_order(label: str) -> tuple[list[str | int], str]:
+    """A key under which numbers count as numbers, so that week 2 comes before week 10."""
+    parts = re.split(r"((?:^-)?[0-9]{1,18})", label)
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)], label
+
+
 def column_name(heading: object) -> str:
     """``"Deck Size "`` and ``"deck-size"`` are both ``deck_size``."""
     text = unicodedata.normalize("NFKC", as_label(heading)).casefold()

@@ -51,9 +51,23 @@ def test_group_sizes_are_not_silently_read_as_single_games():
     games = pd.DataFrame({"mode": ["a", "b"] * 6, "repeats": [0, 1, 2] * 4})
     sizes = games.groupby(["mode", "repeats"]).size()
     for frame in (sizes.reset_index(), sizes.reset_index(name="size")):
-        assert "name it count" in Reading(frame, **GWENT).warnings
+        with pytest.raises(InputError, match="name it count"):
+            Reading(frame, **GWENT)
+    assert "name it count" in Reading(sizes.reset_index(name="n"), **GWENT).warnings
     counted = Reading(sizes.reset_index(name="count"), **GWENT)
     assert (counted.tally, counted.warnings) == ({0: 4, 1: 4, 2: 4}, "")
+
+
+@pytest.mark.parametrize("margins", [False, True])
+def test_a_crosstab_of_repeats_is_a_tally(margins):
+    games = pd.DataFrame({"mode": list("aaabbbb"), "repeats": [0, 0, 1, 1, 2, 3, 0]})
+    reading = Reading(pd.crosstab(games["mode"], games["repeats"], margins=margins), **GWENT)
+    assert reading.tally == {0: 3, 1: 2, 2: 1, 3: 1}
+
+
+def test_a_column_that_only_shares_a_flags_name_is_to_be_renamed(tmp_path):
+    with pytest.raises(InputError, match=r"column hand, 'good'.*rename it"):
+        Reading(saved(tmp_path, "Repeats,Hand\n1,good\n"), **GWENT)
 
 
 @pytest.mark.parametrize("card", ["", None, 1.5, ["Ox"]])

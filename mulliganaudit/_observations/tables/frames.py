@@ -1,11 +1,13 @@
 """DataFrames and arrays as tables. A row's "line" is its place in the frame, from 1."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ..._limits import MAX_COLUMNS
+from ..cells import as_label
 from ..options import ReadLog, ReadOptions
 from ..rows import Rows
 from ..sources import Source
@@ -37,6 +39,9 @@ def _headed(frame: Any, options: ReadOptions) -> tuple[Header, Any] | None:
     frame = pd.DataFrame(frame)
     if frame.shape[1] > MAX_COLUMNS:
         return None
+    if frame.columns.name == "repeats":  # a crosstab, less the margins that it may have
+        frame = frame.drop(index="All", columns="All", errors="ignore")
+        frame = frame.rename(columns=lambda name: re.sub("^(?=[0-9])", "repeats_", as_label(name)))
     # A named index holds data, as after groupby; an index of words may hold "Total".
     if any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index):
         redundant = all(name in frame.columns for name in frame.index.names)

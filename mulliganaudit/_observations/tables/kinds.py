@@ -21,7 +21,8 @@ _READERS: dict[Kind, Callable[[Table, Header, ReadOptions, ReadLog], Rows]] = {
     "hand counts": hand_counts.rows,
     "games": games.rows,
 }
-_MIGHT_COUNT = ("size", "0", "n", "len", "weight")  # as a groupby leaves it, but may mean else
+_GROUP_SIZES = ("size", "0")  # the last column, as pandas' groupby leaves it
+_MIGHT_COUNT = (*_GROUP_SIZES, "n", "len", "weight")
 
 
 def rows_of(
@@ -73,6 +74,11 @@ def _check_columns(table: Table, header: Header, log: ReadLog) -> None:
                 f"In {table.file}, the column count runs like row numbers, but was read as how "
                 "many games each row stands for. If it numbers the rows, name it game."
             )
+    elif header.names[-1] in _GROUP_SIZES:
+        raise InputError(
+            f"In {table.file}, the column {quoted(header.names[-1])} may say how many games each "
+            "row stands for. If so, name it count; if not, give it any other name."
+        )
     elif sizes := [name for name in header.names if name in _MIGHT_COUNT]:
         log.warn(
             f"Each row of {table.file} was read as one game. If the column {quoted(sizes[0])} "

@@ -141,11 +141,14 @@ def _scenarios(
     if options.deck is not None:
         defaults["deck_size"] = len(options.deck)
     given = defaults | {key: options.flags[key] for key in options.flags.keys() & SCENARIO_COLUMNS}
-    columns = {
-        name: table.parse(name, _CONVERTERS.get(name, as_small_number))
-        for name in SCENARIO_COLUMNS
-        if name in table.columns
-    }
+    try:
+        columns = {
+            name: table.parse(name, _CONVERTERS.get(name, as_small_number))
+            for name in SCENARIO_COLUMNS
+            if name in table.columns
+        }
+    except InputError as error:
+        raise InputError(f"{error} If the column holds something else, rename it.") from error
     codes = [table.columns[name].codes for name in columns]
     firsts, which = _distinct(codes or [np.zeros(len(table), np.int64)])
     scenarios = []
