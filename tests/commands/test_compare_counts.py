@@ -46,6 +46,16 @@ def test_the_batches_multiply_to_the_whole():
     )
 
 
+def test_groups_that_only_together_resemble_a_model_are_pointed_out():
+    counts = [175, 238, 81, 6, 255, 209, 35, 1]  # what gwent-m1 and gwent-m2 expect
+    games = pd.DataFrame({"week": [9] * 4 + [10] * 4, "repeats": [0, 1, 2, 3] * 2, "count": counts})
+    result = compare(games, by="week", deck_size=26, hand=10, returned=3, top=3)
+    assert (result.best, result.best_fits) == ("gwent-m1b", True)
+    assert list(result.groups) == ["9", "10"]
+    assert "gwent-m1b is clearly beaten in 2 of 2 groups" in result.to_markdown()
+    assert "groups disagree" not in compare(dataset="gwent-2018", by="batch").to_markdown()
+
+
 def test_the_bots_positions_reference(cli, real_data):
     arguments = "compare", real_data / "gwent-bot-2018.csv", *STUDY
     result = cli(*arguments, "--json").json

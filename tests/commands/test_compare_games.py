@@ -59,6 +59,8 @@ def test_models_that_the_records_cannot_separate_are_named_with_what_to_record(t
     assert ["london", "london-bottomed-shuffled"] in result.to_dict()["inseparable"]
     assert result.posteriors["london"] == pytest.approx(1 / 3)
     assert "record the bottomed cards and the draws" in " ".join(repr(result).split())
+    alike = "london, london-bottomed-shuffled and london-bottomed-on-top from one another."
+    assert f"cannot separate {alike}" in result.to_markdown()
 
 
 def test_games_without_a_mulligan_prove_nothing(tmp_path):

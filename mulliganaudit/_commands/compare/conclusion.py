@@ -116,12 +116,14 @@ def cautions(result: Comparison) -> Iterator[str]:
                 )
 
 
-def inseparable(result: Comparison) -> list[str]:
-    advice: dict[str, list[str]] = {}
-    for one, other in result._inseparable():
-        pair = f"{one.rule.name} from {other.rule.name}"
-        advice.setdefault(what_separates(one.rule, other.rule), []).append(pair)
-    return [
-        f"These records cannot separate {listed(pairs, 'or')}. {what}"
-        for what, pairs in advice.items()
-    ]
+def inseparable(result: Comparison) -> Iterator[str]:
+    """A sentence for each set of models that the games leave level, with what to record."""
+    pairs = [(one.rule, other.rule) for one, other in result._inseparable()]
+    later = {other.name for _, other in pairs}
+    for first in dict.fromkeys(one.name for one, _ in pairs if one.name not in later):
+        others = [other.name for one, other in pairs if one.name == first]
+        advice = (what_separates(*pair) for pair in pairs if pair[0].name in (first, *others))
+        apart = f"{first} from {others[0]}"
+        if len(others) > 1:
+            apart = f"{listed([first, *others])} from one another"
+        yield " ".join([f"These records cannot separate {apart}.", *dict.fromkeys(advice)])

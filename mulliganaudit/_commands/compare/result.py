@@ -9,6 +9,7 @@ from ..._evidence.comparison import Standing, standings
 from ..._evidence.comparison_tally import ComparisonTally
 from ..._evidence.dirichlet import CONCENTRATIONS
 from ..._evidence.summaries import Summary
+from ..._observations.cells import label_order
 from ..._observations.options import ReadLog
 from ..._report.document import Document
 from ..._report.result import Result
@@ -138,7 +139,7 @@ def comparison_of(
         },
         {
             name: comparison_of(tally.groups[name], priors, ReadLog(), seed)
-            for name in sorted(tally.groups)
+            for name in sorted(tally.groups, key=label_order)
         },
         judged,
         summaries,

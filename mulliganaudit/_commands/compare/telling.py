@@ -24,6 +24,7 @@ from ..._report.words import counted, factor, percent
 from ..reading_notes import skipped_blocks
 from ..rule_words import column_names, describe
 from .conclusion import cautions, conclusion, fit_p, inseparable, posterior
+from .groups import disagreement, group_table
 from .result import Comparison
 
 _MOST_OUTCOMES_SHOWN = 12
@@ -31,14 +32,15 @@ _MOST_SCENARIOS_SHOWN = 5
 
 
 def document_of(result: Comparison) -> Document:
-    blocks: list[Block] = [Conclusion(conclusion(result)), *map(Caution, cautions(result))]
+    blocks: list[Block] = [Conclusion(conclusion(result)), *disagreement(result)]
+    blocks += map(Caution, cautions(result))
     blocks += map(Paragraph, inseparable(result))
     blocks += _standings(result)
     for summary in result._summaries:
         blocks += _summary(result, summary)
     blocks += _none_of_these(result)
     blocks += _evidence_path(result)
-    blocks += _groups(result)
+    blocks += group_table(result)
     blocks += [Heading("Assumptions"), Bullets(list(_assumptions(result)))]
     blocks += skipped_blocks(result._log)
     return Document("Which mulligan produced these games?", blocks)
@@ -179,21 +181,6 @@ def _evidence_path(result: Comparison) -> Iterator[Block]:
             lines=[Series(result.best, (priors / (priors + (1 - priors) * against)).tolist())],
             log_x=True,
         )
-
-
-def _groups(result: Comparison) -> Iterator[Block]:
-    if not result.groups:
-        return
-    rows = []
-    for name, group in result.groups.items():
-        best = next((each for each in group._standings if each.rule.name == group.best), None)
-        found = [group.best, posterior(group, best), fit_p(best)] if best else ["none", "", ""]
-        rows.append([name or "(blank)", found[0] or "", f"{group.games:,}", *map(str, found[1:])])
-    yield Heading(f"By {', '.join(result._tally.by)}")
-    yield Table(
-        ["Group", "Best model", "Games", "Its posterior", "Its fit p"], rows, text_columns=2
-    )
-    yield Paragraph("Even under the true model, about one group in 20 has a fit p below 0.05.")
 
 
 def _assumptions(result: Comparison) -> Iterator[str]:
