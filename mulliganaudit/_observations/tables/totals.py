@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import at_line
+from ..._errors import at_line, quoted
 from ..cells import as_label, number_or_none
 from ..options import ReadLog
 from .header import Header
@@ -17,12 +17,16 @@ from .table import Table
 Numbers = NDArray[np.float64]  # NaN where a cell is empty or holds text
 
 _ENDING = r"(?: (?:games|hands|repeats|of .*|\(.*\)|[0-9,]+ games))?\W*"
-_SUM_WORDS = r"(?:grand |sub-? ?)?totals?|sums?|summe|gesamt|totaal|\u03c3"
-_STATISTIC_WORDS = "average|avg|mean|median|percent|percentage|share|%|expected.*"
+_SUM_WORDS = r"(?:grand |sub-? ?)?totals?|sums?|summe|(?:ins)?gesamt|totaal|\u03c3"
+_STATISTIC_WORDS = (
+    "average|avg|mean|median|percent|percentage|share|%|expected.*|maximum|minimum|variance|"
+    r"std\.? ?dev|stdev|standard deviation|durchschnitt|mittelwert|moyenne"
+)
 _TOTAL = re.compile(rf"\W*(?:{_SUM_WORDS}){_ENDING}|(?:\S+ ){{1,2}}total")
 _STATISTIC = re.compile(rf"(?:{_STATISTIC_WORDS}){_ENDING}")
 _EVERYTHING = re.compile(rf"(?:all|overall|combined|pooled|altogether){_ENDING}")
 _LARGE = 10  # no one game shows more repeats, and larger sums rarely match by chance
+_FOOT_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -81,11 +85,26 @@ class Totals:
         self.sums = self.sums + amounts[done:].sum(axis=0)
 
         games = np.flatnonzero(filled & ~found)
+        self._check_foot(table, games[-_FOOT_ROWS:])
         self.indented += int(table.indented[games].sum())
         for index in (*games[:1], *games[-1:]):
             row = _Row(int(table.lines[index]), numbers[index], table.indented[index])
             self.ends = [*self.ends[:1], row]
         return found
+
+    def _check_foot(self, table: Table, last: NDArray[np.intp]) -> None:
+        """Max may be a player, so it counts. Under numbered games it is likelier a statistic."""
+        captions = [as_label(table.captions.cells[code]) for code in table.captions.codes[last]]
+        worded = [
+            number_or_none(text) is None and not re.search("[0-9]", text) for text in captions
+        ]
+        first = worded.index(True) if any(worded) else 0
+        numbered = len({text for text in captions[:first] if text.isdigit()}) == first
+        if numbered and first >= _FOOT_ROWS // 2 and all(worded[first:]) and captions[first]:
+            self.log.warn(
+                f"{table.file}, line {table.lines[last[first]]}: {quoted(captions[first])} stands "
+                "below the numbered games, and was counted as one. If it is no game, delete it."
+            )
 
     def _unlabelled(self, table: Table, captions: NDArray[Any]) -> NDArray[np.bool_]:
         """The rows that lack something which a row of games would have."""
