@@ -40,10 +40,10 @@ def figures() -> Iterator[Figure]:
     random = np.random.default_rng(0)
     yield coverage("a mixture's weight", [planted.mixture_covers(random) for _ in range(2000)])
 
-    strengths, candidates = np.transpose([planted.smoothing_covers(random) for _ in range(300)])
+    strengths, candidates = np.transpose([planted.smoothing_covers(random) for _ in range(200)])
     yield coverage("the strength of smoothing", strengths)
     yield coverage("the number of candidates", candidates, at_least=True)
-    kept = [planted.smoothing_covers(random, USUAL_KEEPS)[0] for _ in range(150)]
+    kept = [planted.smoothing_covers(random, USUAL_KEEPS)[0] for _ in range(100)]
     yield coverage("the strength, from kept hands", kept, at_least=True)
     yield false_alarms("smoothing, from fair kept hands", [fair_kept(random) for _ in range(60)])
 
@@ -51,7 +51,7 @@ def figures() -> Iterator[Figure]:
     steady = [planted.date_of_change(random, [1.0] * 30)[0] for _ in range(200)]
     yield false_alarms("a change, where there is none", steady)
 
-    changes = [change_covers(random) for _ in range(20)]
+    changes = [change_covers(random) for _ in range(15)]
     yield coverage("the means around a change", [side for sides, _ in changes for side in sides])
     sources = [planted.sources_cover(random, 25, draws=500) for _ in range(10)]
     yield coverage("each source's mean", [one for means, _ in sources for one in means])

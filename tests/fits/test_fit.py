@@ -1,11 +1,14 @@
 """``fit`` as its users call it. Chains are short wherever quadrature gives the answer."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from benchmarks import planted
 from mulliganaudit import fit
+from mulliganaudit._evidence.fits.sampling import Sampler
 
 pytestmark = pytest.mark.pymc
 GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
@@ -156,6 +159,20 @@ def test_best_of_three_hands_did_not_change(real_data):
     assert result.findings["probability_of_change"] < 0.01
     assert result.converged
     assert result.fit_p > 0.05
+
+
+@pytest.mark.parametrize("calls", [50, 1000])
+def test_an_interrupt_stops_every_chain(random, calls):
+    asked = itertools.count()
+
+    def density(point):
+        if next(asked) == calls:
+            raise KeyboardInterrupt
+        return -point @ point / 2, -point
+
+    with pytest.raises(KeyboardInterrupt):
+        Sampler(1000, random).sample(density, 1)
+    assert next(asked) < calls + 100
 
 
 def test_a_seed_fixes_the_draws():

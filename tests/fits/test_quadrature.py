@@ -10,7 +10,7 @@ from mulliganaudit._evidence.fits.estimates import Estimate, Grid
 from mulliganaudit._evidence.fits.mixture import Mixture
 from mulliganaudit._evidence.fits.parts import Parts
 from mulliganaudit._evidence.fits.smoothing import Smoothing, fit_smoothing
-from mulliganaudit._evidence.fits.sources import VARIATION_SCALE, variation_grid
+from mulliganaudit._evidence.fits.sources import PROPORTIONS, VARIATION_SCALE, variation
 from mulliganaudit._evidence.fits.tilts import Tilts
 
 KEEPS = [0, 0, 1, 1, 1, 0.7, 0, 0]
@@ -40,7 +40,7 @@ def test_gradients_equal_finite_differences(random):
     table = pd.concat(
         [planted.hands(random, 30, lands=15 + n).assign(batch=n % 2) for n in range(4)]
     )
-    splits = parts_of(table)[1].each_its_own(np.array([0.4]))
+    splits = parts_of(table)[1].each_its_own(np.array([[0.4, 0.1]]))
     for density, size in [
         (mixture.standardised()[0], 2),
         (lambda point: [one[0] for one in splits.densities(point)], splits.dimensions),
@@ -54,13 +54,15 @@ def test_the_evidence_for_sources_equals_an_average_over_the_prior(random):
     tally, parts = parts_of(planted.repeats(random, [1, 0, 0.5], 12))
     size = 200_000
     scales = np.abs(random.normal(0, VARIATION_SCALE, (size, 1, 1)))
+    scales = scales * random.choice(PROPORTIONS, (size, 1))
     tilts = random.normal(size=(size, 1, 2)) + scales * random.normal(size=(size, 3, 2))
     usual, features = tally.usual_laws[0], Tilts.around(tally.usual_laws).features[..., 0]
     laws = usual * np.exp(tilts @ features)
     logs = (np.log(laws / laws.sum(axis=-1, keepdims=True) / usual) * parts.counts.games).sum(
         (1, 2)
     )
-    assert variation_grid(parts).log_total == pytest.approx(np.log(np.exp(logs).mean()), abs=0.05)
+    found = special.logsumexp(variation(parts)[1])
+    assert found == pytest.approx(np.log(np.exp(logs).mean()), abs=0.05)
 
 
 def test_features_are_orthonormal_and_vanish_where_nothing_can_vary():

@@ -155,7 +155,7 @@ class Fit(Result):
         verdict = "The counts are as close to the predictions as chance allows"
         if self.fit_p < POOR_FIT:
             verdict = "The counts stray further from the predictions than chance would take them"
-        miss = 100 * np.abs(np.subtract(*check.shares)).max()
+        miss = np.ceil(10_000 * np.abs(np.subtract(*check.shares)).max()) / 100
         return [
             Heading("Does the model fit?"),
             Table([story.outcome, "Seen", "Predicted", "95% range"], rows),
@@ -169,7 +169,7 @@ class Fit(Result):
             ),
             Paragraph(
                 f"{verdict} (predictive {_p(self.fit_p)}). No outcome's share is off by more than "
-                f"{miss:.2g} percentage points."
+                f"{miss:.2f} percentage points."
             ),
         ]
 

@@ -46,7 +46,7 @@ def fit_change(tally: Tally, period: Integers, sampler: Sampler) -> ChangeFit:
     chances = softmax(np.append(log_factors[1.0] - np.log(len(gaps)), 0))
     after, scales = np.append(gaps, 0), np.append(np.full(len(gaps), PAIR_SCALE), 0)
     drawn = parts.sample(
-        chances, lambda chosen: _cut(parts, after[chosen], scales[chosen]), sampler
+        chances, lambda chosen: _cut(parts, after[chosen], scales[chosen, None]), sampler
     )
     means, spreads = parts.moments(drawn.tilts)
     draws = {

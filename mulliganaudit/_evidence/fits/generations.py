@@ -1,12 +1,21 @@
 """PyMC and ArviZ, made to act alike as PyMC 5 with ArviZ 0 and as PyMC 6 with ArviZ 1."""
 
 import logging
+import os
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+# Both libraries make a folder under the home as they load, and fail in a container without one.
+if not (Path.home().is_dir() and os.access(Path.home(), os.W_OK)):
+    _scratch = tempfile.TemporaryDirectory(prefix="mulliganaudit-")
+    os.environ.setdefault("XDG_CACHE_HOME", _scratch.name)
+    os.environ.setdefault("PYTENSOR_FLAGS", f"base_compiledir={_scratch.name}")
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore", FutureWarning)  # ArviZ 0 announces ArviZ 1

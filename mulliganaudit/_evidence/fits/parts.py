@@ -54,7 +54,7 @@ class Parts:
         return Splits.of(self._usual, games, sums, scales)
 
     def each_its_own(self, scales: Floats) -> Splits:
-        """A split at each scale, in which no parts are joined."""
+        """A split for each row of ``scales`` [split, feature], in which no parts are joined."""
         games, sums = (np.broadcast_to(own, (len(scales), *own.shape)) for own in self.statistics)
         return self.splits(games, sums, scales)
 
@@ -96,11 +96,11 @@ class Parts:
         """The mean and standard deviation of the outcome in the commonest set-up."""
         return self._moments(self._law(tilts))
 
-    def mean_per_tilt(self, level: Floats) -> float:
-        """How far the mean moves, as a standard deviation, when tilts vary a little by 1."""
+    def spread_of_means(self, level: Floats, scales: Floats) -> Floats:
+        """The standard deviation of the parts' means at each of the scales, to first order."""
         law = self._law(level)
         slopes = self._commonest.features[..., 0] @ (law * (self._outcomes - law @ self._outcomes))
-        return float(np.hypot(*slopes))
+        return np.linalg.norm(scales * slopes, axis=-1)
 
     def seen(self) -> Summary:
         games, sums = self.statistics

@@ -9,6 +9,7 @@ matrix.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,9 +21,7 @@ from ..._progress import progress
 from .estimates import Floats, Grid, Integers, log_mean
 
 Density = Callable[[Floats], tuple[float, Floats]]  # a logarithm and its gradient
-Branches = Callable[
-    [Floats], tuple[Floats, Floats]
-]  # the same for each value of a discrete unknown
+Branches = Callable[[Floats], tuple[Floats, Floats]]  # those at each value of a discrete unknown
 
 CHAINS = 4
 _TUNING_STEPS = 100
@@ -36,6 +35,10 @@ _DIFFERENCE_STEPS = np.array([-1e-3, 0, 1e-3])
 _SMC_RUNS, _SMC_PARTICLES = 10, 400
 
 
+class _Interrupted(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Sampler:
     draws: int  # in each chain
@@ -45,8 +48,16 @@ class Sampler:
         """Points [chain, draw, dimension], and the sampler's statistics."""
         from .generations import DensityOp, pymc, quiet_model  # takes seconds
 
-        steps = CHAINS * (_TUNING_STEPS + self.draws)
-        with quiet_model(), progress("Sampling", steps) as advance:
+        steps, taken = _TUNING_STEPS + self.draws, 0
+
+        def count(trace: object, draw: Any) -> None:
+            nonlocal taken
+            if draw.draw_idx != taken % steps:
+                raise _Interrupted  # PyMC takes Ctrl-C as a reason to start the next chain
+            taken += 1
+            advance(1)
+
+        with suppress(_Interrupted), quiet_model(), progress("Sampling", CHAINS * steps) as advance:
             point = pymc.Flat("point", shape=dimensions)
             pymc.Potential("density", DensityOp(density)(point)[0])
             trace = pymc.sample(
@@ -54,11 +65,11 @@ class Sampler:
                 tune=_TUNING_STEPS,
                 chains=CHAINS,
                 step=pymc.HamiltonianMC(scaling=np.ones(dimensions), **_HAMILTONIAN),
-                callback=lambda **_: advance(1),
+                callback=count,
                 **self._settings(),
             )
-        if trace.posterior["point"].shape[:2] != (CHAINS, self.draws):
-            raise KeyboardInterrupt  # PyMC swallows it and returns what it has
+        if taken < CHAINS * steps:
+            raise KeyboardInterrupt
         statistics = {name: values.values for name, values in trace.sample_stats.items()}
         return trace.posterior["point"].values, statistics
 

@@ -6,10 +6,11 @@ evidence is the mean of two factors against "all alike": "all vary" and "exactly
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from .estimates import Chains, Estimate, Evidence, Floats, Grid, log_mean
 from .parts import PAIR_SCALE, Parts, Summary
@@ -18,6 +19,9 @@ from .sampling import Sampler
 from .tallies import Tally
 
 VARIATION_SCALE = 0.3  # of the half-normal prior, in standard deviations of one game
+# Sources often vary in the mean or in the spread alone. One scale for both would then be too
+# small for the first, and so would its intervals. These proportions are equally likely.
+PROPORTIONS = np.array([[1, 0.3], [1, 1], [0.3, 1]])
 
 
 @dataclass(frozen=True)
@@ -43,25 +47,24 @@ class SourcesFit:
 def fit_sources(tally: Tally, sampler: Sampler) -> SourcesFit:
     source, names = pd.factorize(tally.cells["group"])
     parts = Parts(tally, source)
-    grid = variation_grid(parts)
+    scales, log_masses = variation(parts)
+    masses, log_varying = softmax(log_masses), logsumexp(log_masses)
     games, sums = (np.stack([own, own.sum(axis=0) - own], axis=1) for own in parts.statistics)
     log_odd = parts.splits(games, sums, PAIR_SCALE).log_marginals() - parts.log_alike
-    log_stories = np.append(log_odd - np.log(len(names)), grid.log_total - parts.log_alike)
+    log_stories = np.append(log_odd - np.log(len(names)), log_varying - parts.log_alike)
     log_factor = log_mean(np.array([log_mean(log_odd), log_stories[-1]]))
 
-    scales = np.exp(grid.points)
-    drawn = parts.sample(grid.masses, lambda chosen: parts.each_its_own(scales[chosen]), sampler)
+    drawn = parts.sample(masses, lambda chosen: parts.each_its_own(scales[chosen]), sampler)
     overall, _ = parts.moments(drawn.levels)
     means, spreads = parts.moments(drawn.tilts)
-    # To first order a shift moves the mean by the covariance of the outcome and its feature.
-    between = scales * parts.mean_per_tilt(drawn.levels.mean(axis=(0, 1)))
+    between = parts.spread_of_means(drawn.levels.mean(axis=(0, 1)), scales)
     draws = {"overall": overall, "between": between[drawn.splits], "mean": means, "spread": spreads}
     labelled = dict.fromkeys(("mean", "spread"), ("source", list(names)))
     return SourcesFit(
         names=list(names),
         seen=parts.seen(),
         overall=Estimate.of(overall),
-        between=Estimate.of(between, grid.masses),
+        between=Estimate.of(between, masses),
         means=list(map(Estimate.of, np.moveaxis(means, -1, 0))),
         spreads=list(map(Estimate.of, np.moveaxis(spreads, -1, 0))),
         log10_odd=log_odd / np.log(10),
@@ -72,14 +75,19 @@ def fit_sources(tally: Tally, sampler: Sampler) -> SourcesFit:
     )
 
 
-def variation_grid(parts: Parts) -> Grid:
-    """The posterior of the log scale, unnormalised: its total is the marginal likelihood."""
+def variation(parts: Parts) -> tuple[Floats, Floats]:
+    """Scales [point, feature], and log masses that add up to the marginal likelihood."""
 
-    def log_density(log_scales: Floats) -> Floats:
-        relative = np.exp(log_scales) / VARIATION_SCALE
-        log_prior = np.log(relative * np.sqrt(2 / np.pi)) - relative**2 / 2
-        return parts.each_its_own(np.exp(log_scales)).log_marginals() + log_prior
+    def log_density(proportions: Floats, log_sizes: Floats) -> Floats:
+        relative = np.exp(log_sizes) / VARIATION_SCALE
+        log_prior = np.log(relative * np.sqrt(2 / np.pi) / len(PROPORTIONS)) - relative**2 / 2
+        splits = parts.each_its_own(np.outer(np.exp(log_sizes), proportions))
+        return splits.log_marginals() + log_prior
 
     # Below a thousandth of what the games can resolve, the prior has no mass worth counting.
-    smallest = 1e-3 * VARIATION_SCALE / np.sqrt(parts.counts.games.sum())
-    return Grid.over(log_density, np.log(smallest), np.log(10 * VARIATION_SCALE), nodes=49)
+    ends = np.log(VARIATION_SCALE * np.array([1e-3 / np.sqrt(parts.counts.games.sum()), 10]))
+    grids = [
+        Grid.over(partial(log_density, shape), ends[0], ends[1], nodes=41) for shape in PROPORTIONS
+    ]
+    scales = map(np.outer, (np.exp(grid.points) for grid in grids), PROPORTIONS)
+    return np.concatenate(list(scales)), np.concatenate([grid.log_masses for grid in grids])

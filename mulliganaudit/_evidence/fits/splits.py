@@ -27,7 +27,7 @@ class Splits:
     """
 
     likelihood: Likelihood
-    scales: Floats  # [split, 1, 1]
+    scales: Floats  # [split, 1, feature]
     level_mode: Floats  # [split, 1, feature]
     level_scale: Floats
     offset_base: Floats  # [split, part, feature]
@@ -38,14 +38,14 @@ class Splits:
     def of(cls, usual: Tilts, games: Floats, sums: Floats, scales: Floats | float) -> "Splits":
         """Find each mode by Newton's method, which the concave log posterior lets converge."""
         likelihood = Likelihood(usual, games, sums)
-        scales = np.broadcast_to(scales, len(games))[:, None, None]
+        scales = np.broadcast_to(scales, (len(games), FEATURES))[:, None]
         level, offsets = np.zeros_like(sums[:, :1]), np.zeros_like(sums)
         for _ in range(_NEWTON_STEPS):
             splits = cls._around(likelihood, scales, level + scales * offsets)
             height = splits._heights(level, offsets)[0]
             to_level = splits.level_mode - level
             to_offsets = splits._offsets(splits.level_mode, np.zeros(FEATURES)) - offsets
-            steps = np.ones_like(scales)
+            steps = np.ones((len(games), 1, 1))
             for _ in range(_HALVINGS):
                 gains = splits._heights(level + steps * to_level, offsets + steps * to_offsets)[0]
                 gains -= height
@@ -63,18 +63,19 @@ class Splits:
         laws = likelihood(tilts)[1]
         information = likelihood.information(laws)
         pull = likelihood.gradient(laws) + _times(information, tilts)
-        shrink: Floats = np.linalg.inv(_IDENTITY + scales[..., None] ** 2 * information)
-        spread: Floats = np.linalg.inv(
-            _IDENTITY + (shrink @ information).sum(axis=1, keepdims=True)
-        )
+        across, down = scales[..., None, :], scales[..., None]  # scale a matrix's columns, or rows
+        shrink = np.linalg.inv(_IDENTITY + information * across**2).astype(float)
+        of_offsets = np.linalg.inv(_IDENTITY + down * information * across).astype(float)
+        precision = _IDENTITY + (shrink @ information).sum(axis=1, keepdims=True)
+        of_level = np.linalg.inv(precision).astype(float)
         return cls(
             likelihood,
             scales,
-            level_mode=_times(spread, _times(shrink, pull).sum(axis=1, keepdims=True)),
-            level_scale=np.linalg.cholesky(spread),
-            offset_base=scales * _times(shrink, pull),
-            offset_slope=-scales[..., None] * (shrink @ information),
-            offset_scale=np.linalg.cholesky(shrink),
+            level_mode=_times(of_level, _times(shrink, pull).sum(axis=1, keepdims=True)),
+            level_scale=np.linalg.cholesky(of_level).astype(float),
+            offset_base=_times(of_offsets, scales * pull),
+            offset_slope=-of_offsets @ (down * information),
+            offset_scale=np.linalg.cholesky(of_offsets).astype(float),
         )
 
     @property

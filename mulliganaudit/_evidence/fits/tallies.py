@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ..._observations.cells import label_order
 from ..._observations.rows import HIDDEN
 from .estimates import Floats, Integers
 
@@ -76,7 +77,8 @@ class Tally:
         return replace(self, cells=self.cells[chosen])
 
     def groups(self) -> Iterator[tuple[str, Self]]:
-        for name, cells in self.cells.groupby("group", sort=False):
+        grouped = self.cells.groupby("group")
+        for name, cells in sorted(grouped, key=lambda group: label_order(group[0])):
             yield name, replace(self, cells=cells)
 
     def likelihoods(self) -> tuple[Floats, Floats]:
