@@ -16,13 +16,15 @@ _FIRST_SNAPSHOT = 4
 
 @dataclass
 class Study:
-    """log: what the tallies had to leave out or assume.
+    """labels: each group's value in each column.
+    log: what the tallies had to leave out or assume.
     snapshots: the pooled tally each time that the games doubled, while the rows have an order.
     """
 
     settings: Settings
     games: int = 0
     groups: dict[str, Tally] = field(default_factory=dict)
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
     log: ReadLog = field(default_factory=ReadLog)
     snapshots: list[Tally] = field(default_factory=list)
     ordered: bool = True
@@ -43,6 +45,7 @@ class Study:
         by = self.settings.by or (("mode",) if has_modes else ())
         for name, members in rows.groups(by) if by else [(_UNLABELLED, rows)]:
             self._group(name).add(members, self.settings, self.log)
+            self.labels[name] = {column: members.labels[column][0] for column in by}
         self.games += sum(rows.counts.tolist())
 
     def merge(self, other: Self) -> None:
@@ -52,6 +55,7 @@ class Study:
             self._reading = False
         for name, tally in other.groups.items():
             self._group(name).merge(tally)
+        self.labels |= other.labels
         self.log.merge(other.log)
         if not self.games:
             self.snapshots = list(other.snapshots)

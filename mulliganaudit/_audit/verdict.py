@@ -8,6 +8,7 @@ import numpy as np
 
 from .._evidence.alternatives import SIZES, Floats, log_mean, mix
 from .._evidence.bounds import Events, bound, games_for_bound
+from .._observations.cells import label_order
 from .finding import Finding
 from .study import Study
 from .tally import Tally
@@ -93,8 +94,8 @@ def judge_study(study: Study) -> tuple[Judgement, dict[str, Judgement]]:
         return pooled, dict.fromkeys(study.groups if settings.by else (), pooled)
     alpha = settings.alpha / len(study.groups)
     groups = {
-        name: judge(Tally.merged([tally]), alpha, settings.tolerance)
-        for name, tally in sorted(study.groups.items())
+        name: judge(Tally.merged([study.groups[name]]), alpha, settings.tolerance)
+        for name in sorted(study.groups, key=label_order)
     }
     apart = log_mean(np.array([group.factors for group in groups.values()]), axis=0)
     may_pass = all(group.verdict != "biased" for group in groups.values())

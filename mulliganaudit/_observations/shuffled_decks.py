@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from .._deck import Deck
 from .._errors import InputError, at_line, quoted
 from .._limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
+from .cells import label_order
 from .options import ReadLog, ReadOptions
 from .rows import Objects, Rows, Shuffles, objects
 
@@ -21,6 +23,8 @@ Scanned = tuple[NDArray[np.int64], NDArray[np.int16]]
 
 _HOLES = ("null", "undefined", "nil", "NaN")
 _LONG_LINE = 20
+_CARDS_SPELLED = 5
+_DECK_CHANGE = 20  # lines in a row with the same changed numbers of copies
 _SLIP = 2  # lists that differ by no more cards than this are one deck, dealt wrongly
 
 
@@ -69,7 +73,8 @@ class KnownDecks:
                 file,
                 sample[0].number,
                 f"{quoted(sample[0].cards)} is not a shuffle of the decklist, which begins "
-                f"{quoted(deck.cards)}. Write every card of the deck, by the same names.",
+                f"{quoted(deck.cards)}. Write every card of the deck, by the same names. "
+                "If this is a table, name its columns as docs/formats.md does.",
             )
         if not options.deck and not all(name.lstrip("-").isdigit() for name in deck.counts):
             log.note(
@@ -125,11 +130,13 @@ class KnownDecks:
 
     def _learn_decks(self, lines: list[Line]) -> None:
         """A very different list that comes again, or is complete in itself, is another deck."""
-        deals = (line.content for line in lines if line.number >= self.first_deal)
-        for cards, times in Counter(() if self.declared else deals).items():
+        deals = [line for line in lines if line.number >= self.first_deal and not self.declared]
+        changed = self._changed_decks(deals)
+        for cards, times in Counter(line.content for line in deals).items():
             if (times == 1 and not _numbers_its_cards(cards)) or len(cards) < 2:
                 continue
-            if all(_distance(cards, deck) > _SLIP for deck in self.decks.values()):
+            apart = (_distance(cards, deck) > _SLIP for deck in self.decks.values())
+            if cards not in self.decks and (cards in changed or all(apart)):
                 if len(self.decks) == MAX_DECKS_A_FILE:
                     raise InputError(
                         f"{self.file} holds shuffles of over {MAX_DECKS_A_FILE} decks, which is "
@@ -140,6 +147,13 @@ class KnownDecks:
                     f"{self.file} holds more than one deck, and each was judged as its own. If "
                     "there should be only one, give it with --deck."
                 )
+
+    def _changed_decks(self, deals: list[Line]) -> set[tuple[str, ...]]:
+        """A player who edits a list deals it again and again. Numbered cards are never edited."""
+        if len(self.main.counts) == len(self.main):
+            return set()
+        runs = groupby(enumerate(deals), lambda at: (at[1].content, at[1].number - at[0]))
+        return {cards for (cards, _), run in runs if len(list(run)) >= _DECK_CHANGE}
 
     def _problem(self, line: Line) -> str | None:
         """What is wrong with a deal; None for a line that is no deal, which is logged."""
@@ -162,9 +176,14 @@ class KnownDecks:
             doubled = [card for card in extra if card in deck.counts]
             unknown = [card for card in extra if card not in deck.counts]
             parts = {"lacks": lost, "has one too many of": doubled, "holds the unknown": unknown}
-            said = [f"{verb} {quoted(cards)}" for verb, cards in parts.items() if cards]
+            said = [f"{verb} {_spelled(cards)}" for verb, cards in parts.items() if cards]
             return f"the deck {' and '.join(said)}"
         return None
+
+
+def _spelled(cards: list[str]) -> str:
+    more = f" and {len(cards) - _CARDS_SPELLED} more" * (len(cards) > _CARDS_SPELLED)
+    return ", ".join(map(quoted, cards[:_CARDS_SPELLED])) + more
 
 
 def _is_deal(line: Line, deck: Deck) -> bool:
@@ -233,9 +252,4 @@ def _plainly_a_deck(cards: list[str]) -> bool:
 
 def _sorted_deck(cards: Iterable[str]) -> Deck:
     """Numbers within names count as numbers, so that card2 comes before card10."""
-
-    def in_order(name: str) -> tuple[list, str]:
-        parts = re.split(r"((?:^-)?[0-9]{1,18})", name)
-        return [int(part) if at % 2 else part for at, part in enumerate(parts)], name
-
-    return Deck(tuple(sorted(cards, key=in_order)))
+    return Deck(tuple(sorted(cards, key=label_order)))

@@ -56,6 +56,14 @@ def test_groups_are_judged_apart_and_averaged_with_the_pool():
     assert result.groups["ranked"].bound == pytest.approx(alone.bound)
 
 
+def test_a_small_pooled_bound_does_not_excuse_a_biased_group():
+    frame = two_modes().assign(count=lambda rows: 1 + (rows["mode"] == "ranked"))
+    result = audit(frame, by="mode", tolerance=0.15)
+    assert result.bound < 0.15 < result.groups["casual"].bound
+    assert "within the tolerance" not in repr(result)
+    assert list(result.to_frame()["mode"]) == ["casual", "ranked"]
+
+
 def test_counted_rows_give_the_evidence_of_single_rows():
     frame = two_modes(300)
     counted = frame.value_counts().reset_index()

@@ -49,7 +49,7 @@ def test_only_a_restart_shows_a_constant_seed():
 def test_a_lost_card_fails_at_once():
     result = audit(command=program("deal(30); print(*range(1, 40), flush=True); time.sleep(60)"))
     assert (result.verdict, result.suspect, result.games) == ("biased", "lost-or-doubled-card", 31)
-    assert "line 31: the deck lacks ['40']" in " ".join(repr(result).split())
+    assert "line 31: the deck lacks '40'" in " ".join(repr(result).split())
 
 
 @pytest.mark.parametrize(

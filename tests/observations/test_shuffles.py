@@ -89,9 +89,9 @@ def test_the_starting_order_is_the_decklist_or_else_sorted():
 @pytest.mark.parametrize(
     ("cards", "problem"),
     [
-        (range(1, 12), "the deck lacks ['12']"),
-        ([*range(1, 12), 1], "the deck lacks ['12'] and has one too many of ['1']"),
-        ([*range(1, 13), "undefined"], "the deck holds the unknown ['undefined']"),
+        (range(1, 12), "the deck lacks '12'"),
+        ([*range(1, 12), 1], "the deck lacks '12' and has one too many of '1'"),
+        ([*range(1, 13), "undefined"], "the deck holds the unknown 'undefined'"),
     ],
 )
 def test_a_misdeal_is_found_on_any_line(read, line, cards, problem):
@@ -105,7 +105,7 @@ def test_a_shuffler_that_loses_some_card_each_time_is_found_out(read):
 
 def test_a_hole_in_every_deal_is_no_card(read):
     decks, misdeals, _ = read("".join(f"{json.dumps([*deck, None])}\n" for deck in NUMBERS))
-    assert (decks, misdeals[0]) == ([], (1, "the deck holds the unknown ['null']"))
+    assert (decks, misdeals[0]) == ([], (1, "the deck holds the unknown 'null'"))
 
 
 def test_two_decks_in_a_file_are_not_a_lost_card(read):
@@ -114,6 +114,12 @@ def test_two_decks_in_a_file_are_not_a_lost_card(read):
     assert (len(decks), misdeals) == (10, [])
     assert "more than one deck" in log.warnings[0]
     assert len(read(text, deck=list(map(str, range(1, 13))))[1]) == 4
+
+
+def test_an_edited_list_is_a_new_deck(read):
+    lists = (["Land"] * lands + ["Spell"] * (20 - lands) for lands in (8, 9))
+    decks, misdeals, _ = read("".join(joined(dealers.dealt(dealers.fair, d, 30)) for d in lists))
+    assert (len(decks), misdeals) == (60, [])
 
 
 def test_a_file_cut_short_skips_its_last_line(read):

@@ -32,11 +32,12 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
     if study.ordered and len(points) > 2:
         trail = [float(log_mean(evidence(part, part.findings()))) / log(10) for part in points]
         yield LineChart(
-            title="Evidence as the games accumulate",
+            title="Evidence as the games accumulate"
+            + ", with no regard to groups" * (len(study.groups) > 1),
             x_label="games",
             y_label=_LOG10_FACTOR,
             x=[part.games for part in points],
-            lines=[Series("all games", trail)],
+            lines=[Series("all games pooled", trail)],
             levels=threshold,
             log_x=True,
         )

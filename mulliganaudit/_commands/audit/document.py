@@ -91,10 +91,17 @@ def _biased(audit: "Audit") -> Iterator[Block]:
             f"shuffle ever reaches {factor(-log10(judgement.alpha))} with a chance of at most "
             f"{judgement.alpha:.2g}, however often you look."
         )
-        if judgement.within_tolerance and audit.bound is not None:
+        biased = _groups_that_are(audit, "biased")
+        if biased and len(audit.groups) > 1:
+            yield Paragraph(
+                f"Groups biased by themselves: {len(biased):,} of {len(audit.groups):,}."
+            )
+        parts = [audit, *map(audit.groups.__getitem__, biased)]
+        if all(part._judgement.within_tolerance for part in parts):
+            largest = max(part.bound or 0 for part in parts)
             yield Paragraph(
                 f"The effect on single games is within the tolerance: no {bounded(judgement)} is "
-                f"off by more than {_points(audit.bound)}."
+                f"off by more than {_points(largest)}."
             )
     yield Paragraph(_suspect(audit.suspect or UNKNOWN))
 
@@ -129,8 +136,9 @@ def _suspect(name: str) -> str:
         )
     if name == UNKNOWN:
         return (
-            "Suspect: unknown. No known fault clearly fits; more games may tell. Check too that "
-            "the deck, its starting order and the choice of games are as assumed below."
+            "Suspect: unknown. No known fault clearly fits; more games may tell. Most faults can "
+            "be named only from the order that the shuffle starts from: if the deck is not built "
+            "in the order assumed below, give that order with --deck."
         )
     from ..._shuffles.faults import FAULTS  # brings in Numba
 
@@ -157,7 +165,8 @@ def _cautions(audit: "Audit") -> Iterator[str]:
     if hands.layouts and Test.HAND not in hands.counts:
         yield "The lands are none or all of the deck, so no count of them was tested. Check them."
     logs_rejected = tally.shuffles or (tally.records and tally.records.later.mulligans)
-    if audit.suspect == "hand-smoothing" and not (hands.kept_only or logs_rejected):
+    of_hands = audit.suspect in ("hand-smoothing", UNKNOWN) and Test.HAND in hands.counts
+    if of_hands and not (hands.kept_only or logs_rejected):
         yield (
             "This holds if every first hand was logged. Kept hands alone look smoothed under a "
             "fair shuffle too; for those, give --kept-only."

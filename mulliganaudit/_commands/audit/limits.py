@@ -55,8 +55,8 @@ def _blind_spots(tally: Tally) -> Iterator[str]:
     elif Test.HAND in hands.counts or hands.kept_only:
         yield (
             "Any fault that leaves this one count as it should be: a favoured card, clumps, the "
-            "draws, repeated or adjacent seeds, and mostly Sattolo's. Record games or whole "
-            "shuffles for these."
+            "draws, streaks from game to game, bad seeds, and mostly Sattolo's. Record "
+            "games or whole shuffles for these."
         )
     if tally.repeats:
         yield "A fault in the opening shuffle, or in the order of the cards that come back."

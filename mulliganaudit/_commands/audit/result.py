@@ -80,8 +80,11 @@ class Audit(Result):
         return keys
 
     def _records(self) -> list[dict[str, Any]]:
-        """A row a group, or else one row for all the games."""
-        rows = [{"group": name} | group._summary() for name, group in self.groups.items()]
+        """A row a group, with its value in each column; or else one row for all the games."""
+        rows = [
+            {"group": name, **self._study.labels[name], **group._summary()}
+            for name, group in self.groups.items()
+        ]
         return rows or [self._summary()]
 
     def _document(self) -> Document:
