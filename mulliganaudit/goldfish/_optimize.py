@@ -13,6 +13,7 @@ from ._decks import count_decks, cross, even_deck
 from ._evaluate import USUAL_GAMES
 from ._format import Format, Limits, OutOfReach, Settings
 from ._inputs import LimitLike, narrowed
+from ._interrupts import interruptible
 from ._optimum import Optimum, Rival
 from ._ranking import Counts, Ranking
 from ._rules import is_faulty
@@ -24,6 +25,7 @@ METHODS = ("auto", "proof", "search", "article")
 
 
 @recorded
+@interruptible()
 def optimize(
     format: FormatLike,
     *,
@@ -55,8 +57,9 @@ def optimize(
         )
     run = _Run(found, legal, runners_up + 1, seed)
     try:
-        if method in ("search", "article") or not run.prove(or_fail=method == "proof"):
-            run.search(as_article=method == "article")
+        with interruptible():
+            if method in ("search", "article") or not run.prove(or_fail=method == "proof"):
+                run.search(as_article=method == "article")
     except KeyboardInterrupt:
         if not run.ranking.best:
             announce("Interrupted before any deck was valued.")
@@ -116,7 +119,7 @@ class _Run:
         error_bound = self.format.error_bound(tuple(best.deck.values())) if is_exact else 0.0
         swaps: list[Rival] = []
         if not self.in_a_hurry:
-            with suppress(KeyboardInterrupt):
+            with suppress(KeyboardInterrupt), interruptible():
                 swaps = list(self._swaps(best))
         higher_is_better = self.format.score.higher_is_better
         return Optimum(
@@ -142,7 +145,7 @@ class _Run:
         decks = [deck for deck, _ in self.ranking.best]
         rivals: dict[Counts, Rival] = {}
         if not self.in_a_hurry:
-            with suppress(OutOfReach, KeyboardInterrupt):
+            with suppress(OutOfReach, KeyboardInterrupt), interruptible():
                 rivals = {deck: self._rival(deck, self.format.value(deck), None) for deck in decks}
         ranking = self._empty_ranking()
         for deck in decks:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._limits import MAX_SIMULATOR_STATES
+from .._interrupts import interruptible
 from .numbering import Numbering
 from .policy import NOT_WON, OVER, TURN, WANTS, Policy, Positions
 
@@ -67,7 +68,8 @@ class Automaton:
     def _growing(self) -> Iterator[None]:
         with self._lock:
             try:
-                yield
+                with interruptible():
+                    yield
             except KeyboardInterrupt:
                 self._was_interrupted = True
                 raise

@@ -1,5 +1,7 @@
+import ctypes
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 
@@ -91,11 +93,22 @@ def test_a_large_format_is_searched_with_one_keep_table(monkeypatch):
         assert abs(swap.value - true) < 4 * swap.standard_error
 
 
-def test_ctrl_c_gives_the_best_so_far(monkeypatch):
-    def interrupted(self):
-        raise KeyboardInterrupt
+_press_ctrl_c = ctypes.CFUNCTYPE(None)(("PyErr_SetInterrupt", ctypes.pythonapi))
 
-    monkeypatch.setattr(proof._Contenders, "value_best", interrupted)
+
+def _interrupted_in_python():
+    raise KeyboardInterrupt
+
+
+@numba.njit
+def _interrupted_in_a_kernel():
+    _press_ctrl_c()
+    return np.empty(1), np.empty(1), np.empty(1)
+
+
+@pytest.mark.parametrize("interrupted", [_interrupted_in_python, _interrupted_in_a_kernel])
+def test_ctrl_c_gives_the_best_so_far(monkeypatch, interrupted):
+    monkeypatch.setattr(proof._Contenders, "value_best", lambda self: interrupted())
     best = goldfish.optimize("bolts")
     assert not best.certified
     assert best.value == goldfish.evaluate("bolts", best.deck).value
