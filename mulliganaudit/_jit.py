@@ -49,7 +49,7 @@ def _compiled(function: _Function, **options: object) -> _Function:
 
 
 def new_stream(seed: int, block: int = 0) -> Stream:
-    return np.random.SeedSequence([seed, block]).generate_state(1, np.uint64)
+    return cast(Stream, np.random.SeedSequence([seed, block]).generate_state(1, np.uint64))
 
 
 @inlined

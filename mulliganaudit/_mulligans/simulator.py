@@ -204,7 +204,7 @@ def _tally_swaps(
 ) -> None:
     library = np.zeros(len(cards) + len(returned), np.int64)
     aside, hand, barred = library.copy(), returned.copy(), np.zeros(watched + 1, np.int64)
-    depth = len(returned) + np.sum(cards < watched) + top  # drawn, skipped, and then seen
+    depth = len(returned) + len(cards[cards < watched]) + top  # drawn, skipped, and then seen
     for _ in range(games):
         size, set_aside = _deal_library(cards, library, depth, stream), 0
         for held in range(len(returned)):

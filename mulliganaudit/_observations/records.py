@@ -217,8 +217,9 @@ def _impossibility(game: Game) -> str | None:
         if card not in held:
             return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
         held.remove(card)
-        held += game.replacements[swap : swap + 1]
-        if not roomy and (problem := _beyond(counts, held)):
+        # Cards returned together may come back in any order, so copies are counted at the end.
+        held += (replacement := game.replacements[swap : swap + 1])
+        if not roomy and (problem := _beyond(counts, replacement)):
             return problem
     for card in game.bottomed:
         if card not in held:

@@ -49,6 +49,12 @@ def test_no_model_fits_when_the_true_one_is_not_listed(tmp_path, true, others):
     assert not compare(log, models=others, error_rate=0.01).best_fits
 
 
+def test_cards_returned_together_may_come_back_in_any_order():
+    game = {"deck": list("abcdef"), "hands": [list("abc")], "returned": ["a", "b"]}
+    result = compare([game | {"replacements": ["b", "a"]}], rules="force-of-will")
+    assert result.posteriors["force-of-will-shuffled-before"] == 1
+
+
 def test_the_games_own_rule_is_the_default(tmp_path):
     result = compare(log_of(tmp_path, "london-one-cut", games=200))
     assert list(result.posteriors) == [model.name for model in find_models(None, "london")]

@@ -109,11 +109,11 @@ def audit(
         if not (data is None and tally is None and dataset is None):
             raise InputError("Give either --command or observations to read, not both.")
         program = Program(command, restart=restart, timeout=timeout, time_limit=time_limit)
-        return Audit.of(_study_program(program, options, settings, early_stop))
+        return Audit._of(_study_program(program, options, settings, early_stop))
     if restart:
         raise InputError("--restart starts a program afresh for each deal, so it needs --command.")
     sources = gather(data, tally=tally, dataset=dataset)
-    return Audit.of(_study_sources(sources, options, settings, early_stop, scheduler))
+    return Audit._of(_study_sources(sources, options, settings, early_stop, scheduler))
 
 
 def _study_sources(

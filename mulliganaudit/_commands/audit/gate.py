@@ -51,7 +51,7 @@ def assert_fair(
     study = Study(Settings(alpha=alpha, tolerance=tolerance, hand=hand, lands=marked, seed=seed))
     deadline = time.monotonic() + between("time_limit", time_limit, 0, LONGEST_SECONDS)
     follow(_deals(shuffle, cards, study, deadline), study, stop_early=True, may_be_sorted=False)
-    result = Audit.of(study)
+    result = Audit._of(study)
     if result.verdict != "fair":
         raise AssertionError(repr(result))
     return result

@@ -42,7 +42,7 @@ class Audit(Result):
     groups: Mapping[str, "Audit"] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, study: Study) -> Self:
+    def _of(cls, study: Study) -> Self:
         overall, judgements = judge_study(study)
         whole = cls._judged(overall, study)
         groups = {
