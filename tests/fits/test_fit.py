@@ -73,7 +73,8 @@ def test_whole_games_are_fitted_by_their_mulligans(cli, tmp_path):
     files = []
     for rule, games in (("london", 300), ("london-no-shuffle", 100)):
         files.append(tmp_path / f"{rule}.jsonl")
-        deck = "Island=10,Forest=10," + ",".join(f"Spell {number}=1" for number in range(40))
+        # Copies come back under any rule, so few of them make the difference plain.
+        deck = "Island=2," + ",".join(f"Spell {number}=1" for number in range(58))
         cli(
             "simulate",
             "--rules",

@@ -39,7 +39,7 @@ def change_story(tally: Tally, sampler: Sampler, column: str) -> Story:
             "from at least two times."
         )
     fit, outcome = fit_change(tally, periods.of_cell, sampler), outcome_of(tally)
-    changed = fit.evidence.log10 >= LIKELY
+    changed = bool(fit.evidence.log10 >= LIKELY)
     when = dict(zip(("time", "time_low", "time_high"), _when(fit, periods), strict=True))
     widths = [f"{width * PAIR_DIFFERENCE:g}" for width in fit.log10_by_width]
     return Story(

@@ -32,7 +32,7 @@ _MOST_SHOWN = 20
 def sources_story(tally: Tally, sampler: Sampler) -> Story:
     _check(tally)
     fit, outcome = fit_sources(tally, sampler), outcome_of(tally)
-    differ = fit.evidence.log10 >= LIKELY
+    differ = bool(fit.evidence.log10 >= LIKELY)
     odd = int(np.argmax(fit.odd_chances))
     singled_out = differ and fit.odd_chances[odd] >= _SINGLED_OUT
     return Story(
