@@ -47,6 +47,7 @@ class ComparisonTally:
         self.shortened: Counter[str] = Counter()
         self.log = ReadLog()
         self.groups: dict[str, ComparisonTally] = {}
+        self.labels: dict[str, dict[str, str]] = {}  # each group's value in each column
         # The log likelihoods after so many games; None once a row has no place in an order.
         self.path: list[tuple[int, Floats]] | None = []
 
@@ -66,6 +67,7 @@ class ComparisonTally:
             self._count(rows, logs, chances)
         for name, members in rows.members(self.by).items() if self.by else ():
             self._group(name)._count(rows.take(members), logs[members], chances[members])
+            self.labels[name] = {column: rows.labels[column][members[0]] for column in self.by}
 
     def merge(self, other: Self) -> None:
         self._extend_path(other.path)
@@ -79,6 +81,7 @@ class ComparisonTally:
         self.records.merge(other.records)
         self.shortened += other.shortened
         self.log.merge(other.log)
+        self.labels |= other.labels
         for name, group in other.groups.items():
             self._group(name).merge(group)
 

@@ -40,6 +40,7 @@ def test_the_batches_multiply_to_the_whole():
     result = compare(dataset="gwent-2018", by="batch")
     assert [group.games for group in result.groups.values()] == [100, 100, 100, 200]
     parts = [g.log10_bayes_factors["gwent-m1"]["gwent-m2"] for g in result.groups.values()]
+    assert result.to_frame().groupby("batch")["posterior"].sum().tolist() == pytest.approx([1] * 4)
     assert sum(parts) == pytest.approx(17.695994)
     assert (
         compare(dataset="gwent-2018", where={"batch": 4}).to_dict() == result.groups["4"].to_dict()

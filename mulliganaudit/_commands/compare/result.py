@@ -77,7 +77,7 @@ class Comparison(Result):
     def _records(self) -> list[dict[str, Any]]:
         if self.groups:
             return [
-                {"group": name} | record
+                {"group": name} | self._tally.labels[name] | record
                 for name, group in self.groups.items()
                 for record in group._records()
             ]
