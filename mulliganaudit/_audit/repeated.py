@@ -1,7 +1,7 @@
 """Deals that come again: the mark of a generator that starts from the same seed."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from .finding import Finding, Test
 
 _FALSE_MATCH = 2.0**-64  # the chance that two different deals share a fingerprint
 _SMALL_POOL = 1 / 50  # of all deals; a shuffler that makes more is biased in some other way
+_CLEAR_LEAD = 3  # times the log Bayes factor of any other test
 
 
 @dataclass
@@ -56,3 +57,13 @@ class Deals:
         _, first, times = np.unique(prints, return_index=True, return_counts=True)
         chances = np.concatenate(self.chances)[first[times > 1]]
         return times[times > 1].astype(float), chances + _FALSE_MATCH
+
+
+def blaming_the_seed(again: Finding, others: list[Finding]) -> Finding:
+    """Hands are so few that even a small pool of seeds deals a good share of them.
+
+    It shows instead by repeats that far outweigh all else: a biased deal fails other tests too.
+    """
+    rival = max((other.log_factor for other in others), default=0.0)
+    leads = again.log_factor > _CLEAR_LEAD * max(rival, 1.0)
+    return replace(again, suspect="repeated-seed") if leads else again

@@ -20,6 +20,7 @@ from .succession import LAG, Chain, Pairs, can_follow
 
 _PIECE_CARDS = 100_000  # a thread's share of a batch, which then stays in its cache
 _MOST_PICKS = 101  # a longer deck is judged on places spread evenly through it
+_STANDS_OUT = 8  # standard deviations
 _AVERAGES = {
     Test.IN_PLACE: "Places that still hold the card they started with",
     Test.NEIGHBOURS: "Cards still next to their neighbour in the list",
@@ -158,11 +159,9 @@ class ShuffleTally:
         ]
         code = int(np.argmax(np.max(factors, axis=1)))
         picks = self.tables[Test.PICKS][code, places]
-        low = np.arange(self.layout.size) < np.count_nonzero(chances, axis=1, keepdims=True) // 2
-        seen, fair = shares(picks[low].sum() / picks.sum(), chances[low].sum() / len(chances))
         effect = (
             f"The random picks that would deal these decks by {kernels.PICK_CODES[code]} are "
-            f"uneven: {seen} fall in the near half of their range, where fair picks give {fair}."
+            f"uneven: {_unevenness(picks, chances)}."
         )
         return Finding(Test.PICKS, mix(*factors), effect)
 
@@ -174,6 +173,23 @@ class ShuffleTally:
             found = replace(unsorted, factors=np.minimum(found.factors, unsorted.factors))
         anyhow = self.all_pairs.reordered_finding(self.layout, self.games)
         return any_of(Test.SUCCESSION, [found, anyhow])
+
+
+def _unevenness(picks: Floats, chances: Floats) -> str:
+    """One step that stands out, as at the end of a loop that is off by one, or else all steps."""
+    left = np.count_nonzero(chances, axis=1, keepdims=True)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        deviations = np.nan_to_num(_deviations(picks, chances))
+    step, card = np.unravel_index(np.argmax(deviations), picks.shape)
+    if deviations[step, card] > _STANDS_OUT:
+        seen, fair = shares(picks[step, card] / picks[step].sum(), chances[step, card])
+        return (
+            f"with {left[step, 0]} cards left, one of them is picked {seen} of the time, where "
+            f"fair picks give {fair}"
+        )
+    low = np.arange(picks.shape[1]) < left // 2
+    seen, fair = shares(picks[low].sum() / picks.sum(), chances[low].sum() / len(chances))
+    return f"{seen} fall in the near half of their range, where fair picks give {fair}"
 
 
 def _deviations(table: Floats, chances: Floats) -> Floats:

@@ -20,7 +20,7 @@ from .finding import Finding, Test, all_of
 from .hands import HandTally
 from .layout import Layout, layout_of
 from .records import RecordTally
-from .repeated import Deals
+from .repeated import Deals, blaming_the_seed
 from .repeats import FULL_SHUFFLE, RepeatTally
 from .settings import Settings
 
@@ -125,7 +125,9 @@ class Tally:
         if self.shuffles:
             found.append(self.deals.finding("decks"))
         if self.records and (self.records.hands.layouts or self.records.later.draws):
-            found += [self.records.deals.finding("opening hands"), *self.records.later.findings()]
+            later = list(self.records.later.findings())
+            again = self.records.deals.finding("opening hands")
+            found += [blaming_the_seed(again, [*found, *later]), *later]
         if self.repeats and self.repeats.games:
             found.append(self.repeats.finding())
         return found

@@ -117,6 +117,11 @@ def test_sorted_or_counted_input_is_read_to_its_end(monkeypatch):
         assert (counts.verdict, counts.games) == ("inconclusive", 3_000)
 
 
+def test_assert_fair_refuses_a_result_that_is_no_deck():
+    with pytest.raises(InputError, match="len returned 60"):
+        assert_fair(len)
+
+
 def test_assert_fair_takes_a_shuffle_in_place_or_a_returned_order():
     dice = random.Random(0)
     for shuffle in (dice.shuffle, lambda cards: dice.sample(cards, len(cards))):

@@ -109,6 +109,46 @@ def test_hand_counts_name_only_what_they_can_tell_apart():
     assert audit(naive.assign(in_deck=20)).suspect == "unknown"
 
 
+def test_a_miscounted_deck_is_offered_beside_the_naive_swap():
+    hits = np.random.default_rng(0).hypergeometric(27, 33, 7, 2_000)
+    result = audit(pd.DataFrame({"hits": hits}), deck_size=60, in_deck=24, hand=7)
+    assert "Check in_deck" in " ".join(repr(result).split())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_games_from_a_pool_of_seeds_are_not_blamed_on_the_swaps(seed):
+    deck = ["Forest"] * 12 + ["Island"] * 12 + [f"spell {card // 4}" for card in range(36)]
+    dice = random.Random(seed)
+    pool = [dice.sample(deck, 19) for _ in range(300)]
+    games = [
+        {"deck": deck, "hands": [top[:7]], "draws": top[7:]} for top in dice.choices(pool, k=600)
+    ]
+    result = audit(pd.DataFrame(games))
+    assert result.suspect == "repeated-seed"
+    assert "the same as an earlier one" in " ".join(repr(result).split())
+
+
+def test_a_suspect_from_hands_alone_comes_with_its_lookalikes():
+    decks = dealers.dealt(dealers.naive, range(60), 2_000)
+    deck = list(map(str, range(60)))
+    games = pd.DataFrame([{"deck": deck, "hands": [list(map(str, top))]} for top in decks[:, :7]])
+    assert "Hands show only the top" in repr(audit(games))
+    assert "Hands show only the top" not in repr(audit(decks))
+
+
+def test_a_missing_last_swap_is_described():
+    def stops_early(cards, dice):
+        for place in range(len(cards) - 1, 1, -1):
+            partner = dice.randrange(place + 1)
+            cards[place], cards[partner] = cards[partner], cards[place]
+        return cards
+
+    dice = random.Random(0)
+    result = audit(np.array([stops_early(list(range(52)), dice) for _ in range(300)]))
+    said = " ".join(repr(result).split())
+    assert "with 2 cards left, one of them is picked 100.0% of the time" in said
+
+
 def test_kept_hands_show_smoothing_only_when_the_total_is_known():
     for shuffler, verdict in ((dealers.fair, "inconclusive"), (dealers.best_of_two, "biased")):
         games = hand_counts(shuffler)

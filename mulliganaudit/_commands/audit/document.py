@@ -28,6 +28,7 @@ _MOST_LISTED = 10
 _MOST_EFFECTS = 3
 _MOST_GROUPS = 60
 _ABSTRACT = (Test.PICKS, Test.CYCLES, Test.PARITY)  # said after what a player could notice
+_BY_LIST_PLACE = ("naive-swap", "random-sort")
 
 
 def document(audit: "Audit") -> Document:
@@ -170,6 +171,17 @@ def _cautions(audit: "Audit") -> Iterator[str]:
         yield (
             "This holds if every first hand was logged. Kept hands alone look smoothed under a "
             "fair shuffle too; for those, give --kept-only."
+        )
+    if audit.suspect == "naive-swap" and not hands.layouts:
+        yield (
+            "Counts show only that the average has moved, and a fair shuffle of a miscounted deck "
+            "looks the same. Check in_deck and deck_size first."
+        )
+    if audit.suspect in _BY_LIST_PLACE and hands.layouts and not tally.shuffles:
+        yield (
+            "Hands show only the top of the deck, where other faults that favour one end of the "
+            "list, such as a short range or a partial shuffle, look much the same. Whole shuffles "
+            "tell them apart."
         )
     if audit.suspect == "repeated-seed":
         yield "A game that was recorded twice looks the same. Check that no rows were copied."

@@ -1,7 +1,7 @@
 """A shuffle function as a one-line test."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..._audit.settings import Settings
@@ -68,6 +68,11 @@ def _deals(
         for number in range(study.games, study.games + min(study.games // 8 + 1, _LARGEST_BATCH)):
             fresh = cards.copy()
             dealt = shuffle(fresh)
+            if not (dealt is None or isinstance(dealt, Iterable)):
+                raise InputError(
+                    f"{name} returned {quoted(dealt)}. Return the cards in their new order, or "
+                    "shuffle them in place and return nothing."
+                )
             lines.append(Line(number + 1, list(map(str, fresh if dealt is None else dealt))))
             if time.monotonic() > deadline:
                 break
