@@ -123,6 +123,13 @@ def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:
             bars=[Series("Games", [float(kill_turns[turn]) for turn in shown])],
         ),
     ]
+    if kill_turns[NOT_WON] >= _SHOWN:
+        blocks.append(
+            Caution(
+                f"{percent(round(kill_turns[NOT_WON], 12))} of games are not won by turn "
+                f"{LAST_TURN}. The mean counts them as won on turn {NOT_WON}, so it is too low."
+            )
+        )
     records = [{"turn": turn, "chance": chance} for turn, chance in enumerate(kill_turns) if chance]
     keys: dict[str, Any] = {"kill_turns": {row["turn"]: row["chance"] for row in records}}
     if mulligans is not None:

@@ -123,3 +123,8 @@ def test_advice_weighs_a_hand_against_a_mulligan():
     assert hand["keep"]
     assert hand["bottom"] == {"Bear": 0, "Tutor": 1, "Peek": 0, "Land": 0}
     assert "Mulligan. " in repr(goldfish.evaluate("bolts", "44,16", hand="7,0"))
+
+
+def test_a_mean_that_rests_on_unfinished_games_says_so():
+    assert "100.0% of games are not won" in repr(goldfish.evaluate("bolts", "60,0"))
+    assert "Caution" not in repr(goldfish.evaluate("bolts", "44,16"))
