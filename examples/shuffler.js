@@ -1,4 +1,4 @@
-// A shuffler under test. Run it to print 20,000 deals, one whole deck a line.
+// A shuffler under test. Run it to print 100,000 deals, one whole deck a line.
 //
 //   mulliganaudit audit --gate --command 'node examples/shuffler.js'
 //   mulliganaudit audit --gate --command 'node examples/shuffler.js --broken'
@@ -16,7 +16,7 @@ function brokenShuffle(cards) {
 }
 
 const deal = process.argv.includes("--broken") ? brokenShuffle : shuffle;
-for (let game = 0; game < 20000; game++) {
+for (let game = 0; game < 100000; game++) {
   const deck = Array.from({ length: 60 }, (_, card) => card); // always the same starting order
   console.log(JSON.stringify(deal(deck)));
 }
