@@ -5,6 +5,7 @@
 - Start-up: two fresh processes.
 - The joint law: ``joint_law`` against icepool's expansion of the same deal (timed once).
 - Whole games: ``compare`` in this process on a generated log, against ``json.loads`` on its lines.
+  What earlier runs computed is forgotten first.
 """
 
 import json
@@ -17,6 +18,7 @@ import icepool
 
 import mulliganaudit
 from mulliganaudit._jit import cores
+from mulliganaudit._mulligans import patterns
 from mulliganaudit._mulligans.catalog import RULES
 from mulliganaudit._mulligans.hypergeometric import joint_law
 from mulliganaudit._mulligans.repeats import repeat_law
@@ -112,7 +114,12 @@ def _whole_games(log: Path, rules: str, decks: str) -> Figure:
         for line in lines:
             json.loads(line)
 
-    ours, theirs = seconds(lambda: mulliganaudit.compare(log, rules=rules)), seconds(parse)
+    def compare() -> None:
+        for remembered in (repeat_law, patterns._scores, patterns.log_pattern_chance):
+            remembered.cache_clear()
+        mulliganaudit.compare(log, rules=rules)
+
+    ours, theirs = seconds(compare), seconds(parse)
     what = f"`compare --rules {rules}` on {GAMES:,} games, {decks}, over `json.loads`"
     measured = f"{ours / theirs:.1f}x ({ours:.2f} s against {theirs:.2f} s)"
     return Figure(what, measured, "under 10x", ours < 10 * theirs)

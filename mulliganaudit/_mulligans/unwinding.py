@@ -81,5 +81,8 @@ def _undo_draw(tops: _Tops, card: int, barred: frozenset[int], share: float) -> 
 
 
 def _on_top(library: Cards, top: Cards) -> float:
-    ways = prod(perm(library[card], top.count(card)) for card in set(top))
+    left, ways = list(library), 1
+    for card in top:
+        ways *= left[card]
+        left[card] -= 1
     return ways / perm(sum(library), len(top)) if ways else 0.0
