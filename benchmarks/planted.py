@@ -13,7 +13,7 @@ from scipy.special import expit
 import mulliganaudit
 from mulliganaudit._commands.fit.collector import HAND_MODELS, Collector
 from mulliganaudit._evidence.fits.change import log_gap_factors
-from mulliganaudit._evidence.fits.estimates import TAILS, Estimate, log_mean
+from mulliganaudit._evidence.fits.estimates import TAILS, Estimate, estimate_of, log_mean
 from mulliganaudit._evidence.fits.mixture import Mixture
 from mulliganaudit._evidence.fits.parts import Parts
 from mulliganaudit._evidence.fits.smoothing import Smoothing, fit_smoothing
@@ -70,7 +70,7 @@ def mixture_covers(random: Random) -> bool:
     share = random.random()
     games = repeats(random, [share], 2000).to_numpy(float)[0, :4]
     grid = Mixture(np.column_stack([M1, M2]), games, np.ones(2)).grid()
-    return covers(Estimate.of(expit(grid.points), grid.masses), share)
+    return covers(estimate_of(expit(grid.points), grid.masses), share)
 
 
 def smoothing_covers(random: Random, keep: list[float] | None = None) -> tuple[bool, bool]:

@@ -1,6 +1,7 @@
-"""The one error that users see, and the checks that raise it."""
+"""The errors that users see, and the checks that raise them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
 
@@ -40,3 +41,21 @@ def between(name: str, value: object, low: float, high: float) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
         raise InputError(f"{name} must be above {low:g} and below {high:g}, not {quoted(value)}.")
     return float(value)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C come out as ``KeyboardInterrupt``.
+
+    Python sees the signal only as a kernel hands back its arrays, and Numba then wraps it in one
+    ``SystemError`` for each further array.
+    """
+    try:
+        yield
+    except SystemError as error:
+        cause = error.__cause__
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise cause from None
+        raise

@@ -40,7 +40,8 @@ EXAMPLES = {
     "goldfish evaluate": [
         "goldfish evaluate bolts --deck 44,16",
         "goldfish evaluate bolts --deck 44,16 --simulate 1000 --shuffle naive-swap",
-        "goldfish evaluate curve-40 --deck 2,7,7,4,3,17 --turns 3 --mulligan optimal --hand 1,1,1,1,0,3",
+        "goldfish evaluate curve-40 --deck 2,7,7,4,3,17 --turns 3 --mulligan optimal "
+        "--hand 1,1,1,1,0,3",
     ],
     "goldfish optimize": ["goldfish optimize bolts"],
 }

@@ -35,8 +35,9 @@ def recognises(head: str, options: ReadOptions) -> bool:
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     if text.head.lstrip().startswith("["):
         raise InputError(
-            f"{text.name} is one JSON array. Write it as JSON Lines, one game a line, as "
-            "`jq -c '.[]'` or pandas' to_json(orient='records', lines=True) does."
+            f"{text.name} holds a JSON array of objects. If they are games, write JSON Lines, one "
+            "game a line, as `jq -c '.[]'` or pandas' to_json(orient='records', lines=True) does. "
+            "If they are cards, print each as a string or a number."
         )
     for first, block in text.blocks():
         with uncollected():

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from .._errors import InputError
+from .._errors import InputError, interruptible
 from .._files import PathLike, is_file
 from .._version import __version__
 from .document import Block, Bullets, Code, Heading, Paragraph
@@ -103,7 +103,8 @@ def recorded(command: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
             dict(zip(signature.parameters, positional, strict=False)) | named
         ).items():
             inputs += _files_in(name, value)
-        result = command(*positional, **named)
+        with interruptible():
+            result = command(*positional, **named)
         call = f"{package}.{command.__name__}({', '.join(spelled)})"
         object.__setattr__(result, "_provenance", Provenance(call, tuple(inputs)))
         return result

@@ -14,7 +14,6 @@ from . import _simulation, _wording
 from ._catalog import FormatLike, find_format
 from ._format import Details, Format, OutOfReach, Settings
 from ._inputs import CardsLike, deck_counts, hand_counts
-from ._interrupts import interruptible
 from ._ranking import Counts
 from ._rules import as_intended, is_faulty
 
@@ -109,7 +108,6 @@ class Evaluation(Result):
 
 
 @recorded
-@interruptible()
 def evaluate(
     format: FormatLike,
     deck: CardsLike,

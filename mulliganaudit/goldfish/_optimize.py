@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Unpack
 
-from .._errors import InputError, unknown, whole_number
+from .._errors import InputError, interruptible, unknown, whole_number
 from .._limits import MAX_RUNNERS_UP, MAX_SEED
 from .._progress import progress
 from .._report.provenance import recorded
@@ -13,7 +13,6 @@ from ._decks import count_decks, cross, even_deck
 from ._evaluate import USUAL_GAMES
 from ._format import Format, Limits, OutOfReach, Settings
 from ._inputs import LimitLike, narrowed
-from ._interrupts import interruptible
 from ._optimum import Optimum, Rival
 from ._ranking import Counts, Ranking
 from ._rules import is_faulty
@@ -25,7 +24,6 @@ METHODS = ("auto", "proof", "search", "article")
 
 
 @recorded
-@interruptible()
 def optimize(
     format: FormatLike,
     *,

@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize, special, stats
 
 from benchmarks import planted
-from mulliganaudit._evidence.fits.estimates import Estimate, Grid
+from mulliganaudit._evidence.fits.estimates import Grid, estimate_of
 from mulliganaudit._evidence.fits.mixture import Mixture
 from mulliganaudit._evidence.fits.parts import Parts
 from mulliganaudit._evidence.fits.smoothing import Smoothing, fit_smoothing
@@ -29,7 +29,7 @@ def parts_of(table):
 @pytest.mark.parametrize(("a", "b"), [(1, 1), (1, 5000), (3e8, 7e8)])
 def test_a_grid_integrates_a_beta_however_narrow(a, b):
     grid = Grid.over(lambda x: a * special.log_expit(x) + b * special.log_expit(-x), -60, 60)
-    found, exact = Estimate.of(special.expit(grid.points), grid.masses), stats.beta(a, b)
+    found, exact = estimate_of(special.expit(grid.points), grid.masses), stats.beta(a, b)
     assert grid.log_total == pytest.approx(special.betaln(a, b), abs=1e-4)
     expected = [exact.mean(), *exact.interval(0.95)]
     assert [found.mean, found.low, found.high] == pytest.approx(expected, abs=exact.std() / 200)

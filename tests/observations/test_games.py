@@ -94,7 +94,7 @@ def test_an_impossible_game_is_named_with_its_line(read, record, message):
         (LONDON | {"count": -1}, "'-1'"),
         (LONDON | {"Draws": ["Ox"]}, "Write it as 'draws'"),
         ({"deck": DECK, "hand": ["Ox"]}, "the keys deck and hands"),
-        ([LONDON], "one JSON array"),
+        ([LONDON], "JSON array of objects"),
     ],
 )
 def test_a_malformed_game_is_refused_even_when_impossible_ones_are_skipped(read, record, message):

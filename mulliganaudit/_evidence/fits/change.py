@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from .estimates import Chains, Estimate, Evidence, Floats, Integers, log_mean
+from .estimates import Chains, Estimate, Evidence, Floats, Integers, estimate_of, log_mean
 from .parts import PAIR_SCALE, Parts, Summary
 from .predictive import PredictiveCheck
 from .sampling import Sampler
@@ -62,7 +62,7 @@ def fit_change(tally: Tally, period: Integers, sampler: Sampler) -> ChangeFit:
     return ChangeFit(
         seen=parts.seen(),
         gap_chances=softmax(log_factors[1.0]),
-        parameters={name: Estimate.of(values) for name, values in draws.items()},
+        parameters={name: estimate_of(values) for name, values in draws.items()},
         log10_by_width=log10_by_width,
         evidence=Evidence(log10_by_width[1.0], "no change"),
         check=parts.check(by_period, sampler),

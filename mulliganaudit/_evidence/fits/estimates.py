@@ -27,15 +27,15 @@ class Estimate:
     low: float
     high: float
 
-    @classmethod
-    def of(cls, values: Floats, weights: Floats | None = None) -> Self:
-        """From draws, or from the points of a grid and their masses."""
-        values = np.ravel(values)
-        masses = np.ones(len(values)) if weights is None else np.ravel(weights)
-        order = np.argsort(values)
-        values, masses = values[order], masses[order] / masses.sum()
-        low, high = np.interp(TAILS, np.cumsum(masses) - masses / 2, values)
-        return cls(float(values @ masses), float(low), float(high))
+
+def estimate_of(values: Floats, weights: Floats | None = None) -> Estimate:
+    """From draws, or from the points of a grid and their masses."""
+    values = np.ravel(values)
+    masses = np.ones(len(values)) if weights is None else np.ravel(weights)
+    order = np.argsort(values)
+    values, masses = values[order], masses[order] / masses.sum()
+    low, high = np.interp(TAILS, np.cumsum(masses) - masses / 2, values)
+    return Estimate(float(values @ masses), float(low), float(high))
 
 
 @dataclass(frozen=True)

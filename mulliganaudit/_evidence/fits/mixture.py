@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, gammaln, xlogy
 
-from .estimates import Chains, Estimate, Evidence, Floats, Grid, Integers
+from .estimates import Chains, Estimate, Evidence, Floats, Grid, Integers, estimate_of
 from .predictive import PredictiveCheck
 from .sampling import CHAINS, Density, Sampler
 from .tallies import Tally
@@ -113,9 +113,9 @@ def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> Mixture
         log_odds = mode + points @ scale.T
     shares = _unmerged(np.exp(_log_shares(log_odds)), merged, sampler.random)
     if grid and len(alike) == 2:
-        weights = [Estimate.of(expit(sign * grid.points), grid.masses) for sign in (1, -1)]
+        weights = [estimate_of(expit(sign * grid.points), grid.masses) for sign in (1, -1)]
     else:
-        weights = list(map(Estimate.of, np.moveaxis(shares, -1, 0)))
+        weights = list(map(estimate_of, np.moveaxis(shares, -1, 0)))
 
     # Every model may be ruled out on its own, and infinities must not be subtracted.
     behind_best = [pure.max() - own if own < pure.max() else 0 for own in pure]

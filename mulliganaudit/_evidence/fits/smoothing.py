@@ -15,7 +15,7 @@ from scipy.interpolate import CubicSpline
 from scipy.special import gammaln, softmax, xlogy
 
 from ..._shuffles.smoothing import fair_hand_law, smoothed_law
-from .estimates import TAILS, Chains, Estimate, Evidence, Floats, Grid, log_mean
+from .estimates import TAILS, Chains, Estimate, Evidence, Floats, Grid, estimate_of, log_mean
 from .predictive import PredictiveCheck
 from .sampling import CHAINS, Sampler
 from .tallies import Counts, HandSetup, Tally
@@ -132,7 +132,7 @@ def fit_smoothing(model: Smoothing) -> SmoothingFit:
     covered = plausible & model.kept_only.any()
 
     def estimate(values: Floats) -> Estimate:
-        usual = Estimate.of(values, masses)
+        usual = estimate_of(values, masses)
         low, high = values[covered].min(initial=usual.low), values[covered].max(initial=usual.high)
         return Estimate(usual.mean, float(low), float(high))
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp, softmax
 
-from .estimates import Chains, Estimate, Evidence, Floats, Grid, log_mean
+from .estimates import Chains, Estimate, Evidence, Floats, Grid, estimate_of, log_mean
 from .parts import PAIR_SCALE, Parts, Summary
 from .predictive import PredictiveCheck
 from .sampling import Sampler
@@ -63,10 +63,10 @@ def fit_sources(tally: Tally, sampler: Sampler) -> SourcesFit:
     return SourcesFit(
         names=list(names),
         seen=parts.seen(),
-        overall=Estimate.of(overall),
-        between=Estimate.of(between, masses),
-        means=list(map(Estimate.of, np.moveaxis(means, -1, 0))),
-        spreads=list(map(Estimate.of, np.moveaxis(spreads, -1, 0))),
+        overall=estimate_of(overall),
+        between=estimate_of(between, masses),
+        means=list(map(estimate_of, np.moveaxis(means, -1, 0))),
+        spreads=list(map(estimate_of, np.moveaxis(spreads, -1, 0))),
         log10_odd=log_odd / np.log(10),
         odd_chances=softmax(log_stories)[:-1],
         evidence=Evidence(log_factor / np.log(10), "all sources alike"),

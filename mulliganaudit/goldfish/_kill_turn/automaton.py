@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._errors import interruptible
 from ..._limits import MAX_SIMULATOR_STATES
-from .._interrupts import interruptible
 from .numbering import Numbering
 from .policy import NOT_WON, OVER, TURN, WANTS, Policy, Positions
 
