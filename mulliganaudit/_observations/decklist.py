@@ -39,6 +39,7 @@ _HEADING = re.compile(
 _OWN_HEADING = re.compile(r".*:|.* \([0-9]+(?: cards)?\)|[0-9]+ cards(?: total)?", re.IGNORECASE)
 _COUNT_FIRST = re.compile(r"(?P<copies>-?[0-9]+)(?: ?[xX\u00d7] |[,;] ?| (?!of ))(?P<name>.+)")
 _COUNT_LAST = re.compile(r"(?P<name>.+?)(?: [xX\u00d7] ?| ?[=,;] ?)(?P<copies>-?[0-9]+)")
+_MORE_COLUMNS = re.compile(r"[0-9]+[,;][0-9]+(?:[,;]|$)")  # "10,000 Needles" is a name
 _PRINTING = re.compile(
     r"^\[\w*\] | (?:\([A-Z0-9_]{2,6}\)|\([a-z0-9]{3,4}\)(?= \S))(?: [\w\u2605-]+)?(?= [*\[^#]|$)"
     r"| \*\w+\*| \[[^\[\]]*\]| \^[^^]*\^| <[^<>]*>| #[ !A-Za-z].*"
@@ -159,6 +160,13 @@ def _deck_of(file: str, entries: list[_Entry]) -> Deck:
                 entry.line,
                 f"{quoted(copies)} of {quoted(entry.name)} cannot be: a deck has from 1 to "
                 f"{MAX_DECK_SIZE:,} cards. Correct the count.",
+            )
+        if _MORE_COLUMNS.match(entry.name):
+            raise at_line(
+                file,
+                entry.line,
+                "this looks like a row of a table, not a card. A decklist has lines such as "
+                "'4 Lightning Bolt'.",
             )
         # Single letters are symbols, in which case matters; in a name it is a slip.
         key = entry.name.casefold() if len(entry.name) > 2 else entry.name

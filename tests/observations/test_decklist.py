@@ -72,6 +72,7 @@ def test_names_that_look_like_something_else():
     [
         ("4 Bolt\n99999999999 Island\n", "line 2.*1,000"),
         ("-4 Bolt\n", "line 1"),
+        ("deck_size,in_deck,hand,hits\n60,24,7,3\n", "line 2.*row of a table"),
         ("Sideboard\n4 Bolt\n", "no card"),
         ("Land=24,Spell", "'Spell'"),
         ("Land=many", "'Land=many'"),
