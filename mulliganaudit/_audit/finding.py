@@ -6,7 +6,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from .._evidence.alternatives import SIZES, Floats, log_mean
+from .._evidence.alternatives import SIZES, Floats
+from .._evidence.log_scale import log_mean
 
 
 class Test(StrEnum):

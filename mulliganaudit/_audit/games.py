@@ -10,7 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from .._evidence.alternatives import SIZES, Floats, log_sum
+from .._evidence.alternatives import SIZES, Floats
+from .._evidence.log_scale import log_sum
 from .._mulligans.game import Game
 from .._mulligans.rules import RedrawRule, Rule
 from .._observations.rows import Integers

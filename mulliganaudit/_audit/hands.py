@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import quoted
-from .._evidence.alternatives import SIZES, favoured, log_sum
+from .._evidence.alternatives import SIZES, favoured
 from .._evidence.bounds import NO_EVENTS, Events
+from .._evidence.log_scale import log_sum
 from .._observations.rows import HIDDEN, HandCounts
 from .finding import Finding, Test, shares
 from .histograms import Strata, count_finding, kept_finding

@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 
 from .._errors import InputError, at_line
-from .._evidence.alternatives import SIZES, Floats, log_mean, mix
+from .._evidence.alternatives import SIZES, Floats, mix
+from .._evidence.log_scale import log_mean
 from .._mulligans.catalog import RULES, mistakes_of
 from .._mulligans.repeats import repeat_law
 from .._mulligans.rules import Rule

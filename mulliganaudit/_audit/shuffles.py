@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from .._errors import quoted
-from .._evidence.alternatives import SIZES, Floats, log_mean, mix, one_cell, reshaped, shifted
+from .._evidence.alternatives import SIZES, Floats, mix, one_cell, reshaped, shifted
+from .._evidence.log_scale import log_mean
 from .._jit import cores
 from .._shuffles import laws
 from .._shuffles.swaps import Decks

@@ -15,7 +15,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._evidence.alternatives import SIZES, Floats, log_mean, mix, one_cell, reshaped, shifted
+from .._evidence.alternatives import SIZES, Floats, mix, one_cell, reshaped, shifted
+from .._evidence.log_scale import log_mean
 from .._shuffles import laws
 from .._shuffles.swaps import Decks
 from . import kernels

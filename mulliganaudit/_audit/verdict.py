@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from .._evidence.alternatives import SIZES, Floats, log_mean, mix
+from .._evidence.alternatives import SIZES, Floats, mix
 from .._evidence.bounds import Events, bound, games_for_bound
+from .._evidence.log_scale import log_mean
 from .._observations.cells import label_order
 from .finding import Finding
 from .study import Study

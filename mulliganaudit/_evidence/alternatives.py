@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
+from .log_scale import log_mean, log_sum
+
 Floats = NDArray[np.float64]
 
 # How far an alternative lies from the fair law, in standard deviations of one game. An effect of
@@ -20,17 +22,6 @@ POOLS: Floats = np.power(10.0, np.arange(len(SIZES))[::-1])
 _STEEPEST_LOG_ODDS = 8.0
 _SMALLEST_CHANCE = 1e-250  # raising a chance to this only lowers a factor
 _FAR_TAIL = 9.0  # squared deviations are capped, or a wider law would be all tail
-
-
-def log_sum(logs: Floats, axis: int = -1) -> Floats:
-    top = np.max(logs, axis=axis, keepdims=True)
-    top = np.where(np.isfinite(top), top, 0)
-    with np.errstate(divide="ignore", over="ignore"):
-        return np.log(np.exp(logs - top).sum(axis=axis)) + top.squeeze(axis)
-
-
-def log_mean(logs: Floats, axis: int = -1) -> Floats:
-    return log_sum(logs, axis) - np.log(logs.shape[axis])
 
 
 def mix(*factors: Floats) -> Floats:

@@ -13,6 +13,7 @@ from .._mulligans.rules import Rule
 from .comparison_tally import ComparisonTally, Contradiction
 from .dirichlet import CONCENTRATIONS, log_dirichlet_factors
 from .goodness import binomial_tail, multinomial_p
+from .log_scale import log_mean
 from .summaries import Summary
 
 POOR_FIT_P = 0.05
@@ -40,7 +41,7 @@ class Standing:
 
     @property
     def log10_none_of_these_mean(self) -> float:
-        return _log_mean(np.array(self.log10_none_of_these) * log(10)).item() / log(10)
+        return log_mean(np.array(self.log10_none_of_these) * log(10)).item() / log(10)
 
     @property
     def fits(self) -> bool:
@@ -86,12 +87,8 @@ def _fit(
             tests.append(multinomial_p(tuple(map(round, counts)), tuple(law), seed))
             factors.append(log_dirichlet_factors(counts, law))
     smallest, is_exact = min(tests, default=(1.0, True))
-    averaged = _log_mean(np.array(factors)) if factors else np.zeros(len(CONCENTRATIONS))
+    averaged = log_mean(np.array(factors), axis=0) if factors else np.zeros(len(CONCENTRATIONS))
     return min(1.0, smallest * max(len(tests), 1)), is_exact, tuple((averaged / log(10)).tolist())
-
-
-def _log_mean(logs: np.ndarray) -> np.ndarray:
-    return np.logaddexp.reduce(logs, axis=0) - log(len(logs))
 
 
 def likeliest_with_deck_changed(

@@ -9,7 +9,8 @@ from ..._audit.finding import Test, strongest
 from ..._audit.histograms import Histogram
 from ..._audit.study import Study
 from ..._audit.verdict import Judgement, evidence
-from ..._evidence.alternatives import SIZES, log_mean
+from ..._evidence.alternatives import SIZES
+from ..._evidence.log_scale import log_mean
 from ..._report.document import BarChart, Chart, HeatMap, LineChart, Series
 
 _LOG10_FACTOR = "log10 Bayes factor against fair"
