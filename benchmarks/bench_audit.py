@@ -19,11 +19,11 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import chi2
 
-from mulliganaudit._audit.settings import Settings
-from mulliganaudit._audit.study import Study
-from mulliganaudit._audit.verdict import judge_study
 from mulliganaudit._jit import new_stream
-from mulliganaudit._shuffles.faults import FAULTS, deal
+from mulliganaudit._models.shuffles.faults import FAULTS, deal
+from mulliganaudit._questions.audit.settings import Settings
+from mulliganaudit._questions.audit.study import Study
+from mulliganaudit._questions.audit.verdict import judge_study
 from tests.audit import dealers
 
 from .measure import Figure, run_python

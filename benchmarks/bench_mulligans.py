@@ -18,12 +18,12 @@ import icepool
 
 import mulliganaudit
 from mulliganaudit._jit import cores
-from mulliganaudit._mulligans import patterns
-from mulliganaudit._mulligans.catalog import RULES
-from mulliganaudit._mulligans.hypergeometric import joint_law
-from mulliganaudit._mulligans.repeats import repeat_law
-from mulliganaudit._mulligans.scenario import Scenario
-from mulliganaudit._mulligans.simulator import simulate_repeats
+from mulliganaudit._models.catalog import RULES
+from mulliganaudit._models.mulligans.hypergeometric import joint_law
+from mulliganaudit._models.mulligans.likelihood import barring as patterns
+from mulliganaudit._models.mulligans.simulator import simulate_repeats
+from mulliganaudit._statistics.repeat_law import repeat_law
+from mulliganaudit._statistics.repeats import Scenario
 
 from .measure import Figure, run_python, seconds
 from .plain_gwent import repeats_in_one_game

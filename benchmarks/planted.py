@@ -11,16 +11,16 @@ import pandas as pd
 from scipy.special import expit
 
 import mulliganaudit
-from mulliganaudit._commands.fit.collector import HAND_MODELS, Collector
-from mulliganaudit._evidence.fits.change import log_gap_factors
-from mulliganaudit._evidence.fits.estimates import TAILS, Estimate, estimate_of, log_mean
-from mulliganaudit._evidence.fits.mixture import Mixture
-from mulliganaudit._evidence.fits.parts import Parts
-from mulliganaudit._evidence.fits.smoothing import Smoothing, fit_smoothing
-from mulliganaudit._evidence.fits.tallies import Tally
-from mulliganaudit._observations.options import ReadLog
-from mulliganaudit._observations.sources import gather, read_options
-from mulliganaudit._observations.tallying import tally_sources
+from mulliganaudit._questions.fit.collector import HAND_MODELS, Collector
+from mulliganaudit._questions.fit.counts import Tally
+from mulliganaudit._questions.fit.models.change import log_gap_factors
+from mulliganaudit._questions.fit.models.estimates import TAILS, Estimate, estimate_of, log_mean
+from mulliganaudit._questions.fit.models.mixture import Mixture
+from mulliganaudit._questions.fit.models.parts import Parts
+from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
+from mulliganaudit._reading.options import ReadLog
+from mulliganaudit._reading.sources import gather, read_options
+from mulliganaudit._reading.tallying import tally_sources
 
 M1 = np.array([1716, 2340, 793, 64]) / 4913
 M2 = np.array([286, 234, 39, 1]) / 560

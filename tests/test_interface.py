@@ -13,8 +13,8 @@ import typer
 import mulliganaudit
 from mulliganaudit import goldfish
 from mulliganaudit._cli.main import app
-from mulliganaudit._mulligans.catalog import RULES
-from mulliganaudit._shuffles.faults import FAULTS
+from mulliganaudit._models.catalog import RULES
+from mulliganaudit._models.shuffles.faults import FAULTS
 from mulliganaudit.goldfish._catalog import FORMATS
 from mulliganaudit.goldfish._format import Settings
 

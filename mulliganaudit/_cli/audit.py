@@ -87,7 +87,7 @@ def audit(
     seed: options.Seed = 0,
 ) -> None:
     """Is this shuffle biased or fair, and what is the bug? Give files, - or --command."""
-    from .._commands.audit import audit
+    from .._questions.audit.command import audit
 
     result = audit(
         files or None,

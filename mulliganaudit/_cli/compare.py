@@ -37,7 +37,7 @@ def compare(
     seed: options.Seed = 0,
 ) -> None:
     """Which mulligan produced these games? Bayes factors, and whether any model fits."""
-    from .._commands.compare import compare
+    from .._questions.compare.command import compare
 
     result = compare(
         files,

@@ -35,7 +35,7 @@ def convert(
     Windows: %USERPROFILE%\\AppData\\LocalLow\\Wizards Of The Coast\\MTGA
     macOS: ~/Library/Logs/Wizards Of The Coast/MTGA
     """
-    from .._commands.convert import convert
+    from .._questions.convert import convert
 
     result = convert(
         logs,

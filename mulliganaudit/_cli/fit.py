@@ -70,7 +70,7 @@ def fit(
 
     change --time COLUMN: whether and when the behaviour changed.
     """
-    from .._commands.fit import fit
+    from .._questions.fit.command import fit
 
     result = fit(
         kind,

@@ -59,7 +59,7 @@ def odds(
     seed: options.Seed = 0,
 ) -> None:
     """The exact chance to find a card or a combination, or to keep a hand with enough lands."""
-    from .._commands.odds import odds
+    from .._questions.odds.command import odds
 
     result = odds(
         rules=rules,

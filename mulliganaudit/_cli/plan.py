@@ -51,7 +51,7 @@ def plan(
     seed: options.Seed = 0,
 ) -> None:
     """How many games a study needs, what deck to build, and a sheet to fill in."""
-    from .._commands.plan import plan
+    from .._questions.plan.command import plan
 
     result = plan(
         models=models,

@@ -38,7 +38,7 @@ def simulate(
 
     Without --want or --keep-lands, the player rejects hands and sends back cards at random.
     """
-    from .._commands.simulate import simulate
+    from .._questions.simulate import simulate
 
     result = simulate(
         rules=rules,

@@ -32,7 +32,7 @@ def table(
     seed: options.Seed = 0,
 ) -> None:
     """How many repeats a player should see under each model."""
-    from .._commands.table import table
+    from .._questions.table import table
 
     if format_ not in _FORMATS:
         raise unknown("format", format_, _FORMATS)

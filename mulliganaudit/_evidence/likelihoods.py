@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._mulligans.positions import position_chance
-from .._mulligans.repeats import repeat_law
-from .._mulligans.rules import Rule
-from .._observations.rows import Games, Positions, Repeats
+from .._core.rows import Games, Positions, Repeats
+from .._models.mulligans.rules import Rule
+from .._statistics.positions import position_chance
+from .._statistics.repeat_law import repeat_law
 
 
 def row_log_likelihoods(
@@ -16,7 +16,7 @@ def row_log_likelihoods(
 ) -> NDArray[np.float64]:
     """Natural logarithms [row, model], for one game of each row; -inf where it is impossible."""
     if isinstance(rows, Games):
-        from .._mulligans.likelihood import log_likelihoods  # brings in Numba
+        from .._models.mulligans.likelihood.scoring import log_likelihoods  # brings in Numba
 
         return log_likelihoods(rows.games.tolist(), models)
     outcomes = rows.repeats if isinstance(rows, Repeats) else rows.positions

@@ -156,7 +156,7 @@ def _files_in(parameter: str, value: Any) -> Iterator[_Input]:
 
 
 def _observation_files(parameter: str, name: PathLike) -> Iterator[_Input]:
-    from .._observations.sources import gather
+    from .._reading.sources import gather
 
     try:
         sources = gather(dataset=str(name)) if parameter == "dataset" else gather(name)

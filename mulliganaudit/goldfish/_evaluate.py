@@ -6,10 +6,10 @@ from typing import Any, Unpack
 
 from .._errors import InputError, whole_number
 from .._limits import MAX_SEED, MAX_SIMULATED_GAMES
+from .._models.shuffles.faults import find_shuffler
 from .._report.document import Block, Caution, Conclusion, Document, Heading, Paragraph
 from .._report.provenance import recorded
 from .._report.result import Result
-from .._shuffles.faults import find_shuffler
 from . import _simulation, _wording
 from ._catalog import FormatLike, find_format
 from ._format import Details, Format, OutOfReach, Settings

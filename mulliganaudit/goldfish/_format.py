@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._errors import InputError
 from .._files import PathLike
 from .._jit import Stream
-from .._mulligans.rules import RedrawRule
+from .._models.mulligans.rules import RedrawRule
 from .._report.document import Block
 from ._ranking import Counts, Ranking
 

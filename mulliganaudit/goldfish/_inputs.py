@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
 
-from .._deck import Deck
+from .._core.deck import Deck
 from .._errors import InputError, quoted, unknown, whole_number
 from .._files import PathLike, is_file
 from .._limits import MAX_DECK_SIZE
-from .._observations.cells import as_label
-from .._observations.decklist import read_deck
+from .._reading.cells import as_label
+from .._reading.decklist import read_deck
 from ._format import Format, Limits
 from ._ranking import Counts
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from .._errors import InputError
-from .._mulligans.catalog import RuleLike, find_rule
-from .._mulligans.rules import RedrawRule
+from .._models.catalog import RuleLike, find_rule
+from .._models.mulligans.rules import RedrawRule
 
 
 def redraw_rule(rule: RuleLike) -> RedrawRule:

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import BLOCK_GAMES, Stream, new_stream, play_in_blocks
+from .._models.shuffles.faults import deal
 from .._progress import progress
-from .._shuffles.faults import deal
 from ._format import Format, Libraries, Played
 from ._ranking import Counts
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mulliganaudit import Audit, audit
 from mulliganaudit._jit import new_stream
+from mulliganaudit._models.shuffles.faults import FAULTS, deal
 from mulliganaudit._report.document import (
     Block,
     Conclusion,
@@ -15,7 +16,6 @@ from mulliganaudit._report.document import (
     Table,
 )
 from mulliganaudit._report.words import factor, listed
-from mulliganaudit._shuffles.faults import FAULTS, deal
 
 CARDS, GAMES, SEED = 60, 20_000, 1
 DECISIVE = 3  # the log10 Bayes factor of the default false-alarm rate

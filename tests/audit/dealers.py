@@ -7,11 +7,11 @@ from functools import cmp_to_key
 import numpy as np
 
 from mulliganaudit import Deck
-from mulliganaudit._audit.settings import Settings
-from mulliganaudit._audit.study import Study
-from mulliganaudit._audit.verdict import judge_study
-from mulliganaudit._mulligans.game import Game
-from mulliganaudit._observations.rows import Games, HandCounts, Shuffles, objects
+from mulliganaudit._core.game import Game
+from mulliganaudit._core.rows import Games, HandCounts, Shuffles, objects
+from mulliganaudit._questions.audit.settings import Settings
+from mulliganaudit._questions.audit.study import Study
+from mulliganaudit._questions.audit.verdict import judge_study
 
 
 def fair(cards, dice):

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from mulliganaudit import Deck, InputError, compare, simulate
-from mulliganaudit._mulligans.catalog import RULES, find_models
-from mulliganaudit._mulligans.dealer import play_games
-from mulliganaudit._mulligans.keeping import LandPolicy
-from mulliganaudit._mulligans.likelihood import log_likelihoods
-from mulliganaudit._mulligans.players import ComboSeeker, LandCounter
+from mulliganaudit._models.catalog import RULES, find_models
+from mulliganaudit._models.mulligans.dealer import play_games
+from mulliganaudit._models.mulligans.keeping import LandPolicy
+from mulliganaudit._models.mulligans.likelihood.scoring import log_likelihoods
+from mulliganaudit._models.mulligans.players import ComboSeeker, LandCounter
 
 DECK = Deck.from_counts({"Forest": 16} | {f"Spell {n}": 4 for n in range(6)})
 GWENT_DECK = Deck.from_counts(

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import planted
 from mulliganaudit import fit
-from mulliganaudit._evidence.fits.sampling import Sampler
+from mulliganaudit._questions.fit.models.sampling import Sampler
 
 pytestmark = pytest.mark.pymc
 GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
@@ -24,7 +24,7 @@ def prose(result):
 
 
 def test_the_gwent_mixture_matches_the_reference_by_every_method(cli, tmp_path):
-    from mulliganaudit._evidence.fits.generations import arviz
+    from mulliganaudit._questions.fit.models.generations import arviz
 
     run = cli("fit", "mixture", *GWENT, "--smc", "--json", "--save", tmp_path / "draws.nc")
     found = run.json

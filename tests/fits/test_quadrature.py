@@ -6,12 +6,12 @@ import pytest
 from scipy import optimize, special, stats
 
 from benchmarks import planted
-from mulliganaudit._evidence.fits.estimates import Grid, estimate_of
-from mulliganaudit._evidence.fits.mixture import Mixture
-from mulliganaudit._evidence.fits.parts import Parts
-from mulliganaudit._evidence.fits.smoothing import Smoothing, fit_smoothing
-from mulliganaudit._evidence.fits.sources import PROPORTIONS, VARIATION_SCALE, variation
-from mulliganaudit._evidence.fits.tilts import Tilts
+from mulliganaudit._questions.fit.models.estimates import Grid, estimate_of
+from mulliganaudit._questions.fit.models.mixture import Mixture
+from mulliganaudit._questions.fit.models.parts import Parts
+from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
+from mulliganaudit._questions.fit.models.sources import PROPORTIONS, VARIATION_SCALE, variation
+from mulliganaudit._questions.fit.models.tilts import Tilts
 
 KEEPS = [0, 0, 1, 1, 1, 0.7, 0, 0]
 

@@ -1,8 +1,8 @@
 import os
 
-from mulliganaudit._observations.options import ReadLog
-from mulliganaudit._observations.reader import read
-from mulliganaudit._observations.sources import gather, read_options
+from mulliganaudit._reading.options import ReadLog
+from mulliganaudit._reading.reader import read
+from mulliganaudit._reading.sources import gather, read_options
 
 
 def batches_of(data, **options):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mulliganaudit import InputError
-from mulliganaudit._observations.arena.modes import SMOOTHED_ON_PURPOSE
+from mulliganaudit._reading.arena.modes import SMOOTHED_ON_PURPOSE
 from tests.logs.arena_logs import (
     DECK,
     GRAVEYARD,

@@ -73,7 +73,7 @@ def test_a_cluster_gives_what_one_process_does(cluster, cli, tmp_path, monkeypat
         audit("logs", scheduler=cluster.address)
 
     def die_in_the_second_file():
-        from mulliganaudit._observations import tallying
+        from mulliganaudit._reading import tallying
 
         read, files = tallying.read, []
 

@@ -8,10 +8,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mulliganaudit import Deck, RedrawRule, SwapRule
-from mulliganaudit._mulligans.catalog import GWENT_MODELS, RULES
-from mulliganaudit._mulligans.game import Game
-from mulliganaudit._mulligans.likelihood import log_likelihoods, misfit, score
-from mulliganaudit._mulligans.likelihood.cut_library import MOST_HANDS
+from mulliganaudit._core.game import Game
+from mulliganaudit._models.catalog import GWENT_MODELS, RULES
+from mulliganaudit._models.mulligans.likelihood.cut_library import MOST_HANDS
+from mulliganaudit._models.mulligans.likelihood.scoring import log_likelihoods, misfit, score
 from tests.mulligans import brute_force
 
 small_decks = st.sampled_from(["aabbcde", "aaabbbc", "abcdef", "aaaabb", "aabcc"])

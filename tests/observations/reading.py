@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from mulliganaudit._observations.options import ReadLog
-from mulliganaudit._observations.reader import read_all
-from mulliganaudit._observations.rows import Games, HandCounts, Positions, Repeats
-from mulliganaudit._observations.sources import gather, read_options
+from mulliganaudit._core.rows import Games, HandCounts, Positions, Repeats
+from mulliganaudit._reading.options import ReadLog
+from mulliganaudit._reading.reader import read_all
+from mulliganaudit._reading.sources import gather, read_options
 
 GWENT = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3}
 

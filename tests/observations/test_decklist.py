@@ -1,9 +1,9 @@
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit._observations.decklist import read_deck
-from mulliganaudit._observations.lands import is_basic_land, read_lands
-from mulliganaudit._observations.options import ReadLog
+from mulliganaudit._reading.decklist import read_deck
+from mulliganaudit._reading.lands import is_basic_land, read_lands
+from mulliganaudit._reading.options import ReadLog
 from tests.observations.reading import saved
 
 CARDS = ("Fire // Ice",) * 4 + ("Jace, the Mind's Eye",) + ("Île",) * 55

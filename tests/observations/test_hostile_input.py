@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mulliganaudit import InputError
-from mulliganaudit._observations.decklist import read_deck
-from mulliganaudit._observations.lands import read_lands
-from mulliganaudit._observations.options import ReadLog, ReadOptions
-from mulliganaudit._observations.reader import read_stream
-from mulliganaudit._observations.streams import unpacked
+from mulliganaudit._reading.decklist import read_deck
+from mulliganaudit._reading.lands import read_lands
+from mulliganaudit._reading.options import ReadLog, ReadOptions
+from mulliganaudit._reading.reader import read_stream
+from mulliganaudit._reading.streams import unpacked
 from tests.observations.reading import Reading, saved
 from tests.observations.test_decklist import PASTED, WITH_OTHERS
 from tests.observations.test_games import LONDON, SWAP

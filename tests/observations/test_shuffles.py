@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mulliganaudit import InputError, audit
-from mulliganaudit._observations.options import ReadLog
-from mulliganaudit._observations.reader import read_all
-from mulliganaudit._observations.rows import Shuffles
-from mulliganaudit._observations.sources import gather, read_options
+from mulliganaudit._core.rows import Shuffles
+from mulliganaudit._reading.options import ReadLog
+from mulliganaudit._reading.reader import read_all
+from mulliganaudit._reading.sources import gather, read_options
 from tests.audit import dealers
 
 NUMBERS = dealers.dealt(dealers.fair, range(1, 13), 6).tolist()

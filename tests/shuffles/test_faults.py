@@ -5,9 +5,9 @@ import pytest
 
 from mulliganaudit import Deck, InputError
 from mulliganaudit._jit import new_stream
-from mulliganaudit._shuffles import smoothing
-from mulliganaudit._shuffles.faults import FAULTS, deal, deal_games
-from mulliganaudit._shuffles.swaps import naive_swap_places
+from mulliganaudit._models.shuffles import smoothing
+from mulliganaudit._models.shuffles.faults import FAULTS, deal, deal_games
+from mulliganaudit._models.shuffles.swaps import naive_swap_places
 from tests.audit import dealers
 
 

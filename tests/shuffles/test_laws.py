@@ -4,7 +4,7 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 
-from mulliganaudit._shuffles import laws
+from mulliganaudit._models.shuffles import laws
 
 COPIES = [(1, 1), (1,) * 6, (2, 2, 2), (3, 1, 2), (4, 3), (1, 5)]
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ..._errors import InputError, between, quoted, unknown, whole_number
 from ..._limits import MAX_CURVE_TURNS
-from ..._mulligans.catalog import LONDON, RULES
-from ..._mulligans.rules import RedrawRule
+from ..._models.catalog import LONDON, RULES
+from ..._models.mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
 from .._ranking import Counts, Ranking
 from . import exact, optimal, simulator, wording

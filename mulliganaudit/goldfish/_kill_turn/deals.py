@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import InputError
-from ..._mulligans.rules import RedrawRule
+from ..._models.mulligans.rules import RedrawRule
 from .._multisets import listing, numbers, of_size, orders
 from .automaton import Automaton
 from .policy import DRAW, OVER

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._mulligans.rules import RedrawRule
+from ..._models.mulligans.rules import RedrawRule
 from ..._report.document import (
     BarChart,
     Block,

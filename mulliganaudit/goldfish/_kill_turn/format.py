@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..._errors import InputError, quoted, unknown, whole_number
 from ..._limits import MAX_PLANNED_HANDS
-from ..._mulligans.rules import RedrawRule
+from ..._models.mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, Player, Score, Settings
 from .._multisets import count_up_to
 from .._ranking import Counts, Ranking

@@ -9,7 +9,7 @@ from typing import Any
 from ..._errors import InputError, quoted, unknown, whole_number
 from ..._files import PathLike, is_file, read_toml
 from ..._limits import MAX_KILL_TURN_CARDS
-from ..._mulligans.catalog import RuleLike
+from ..._models.catalog import RuleLike
 from .._format import Limits
 from .._inputs import LimitLike, folded, narrowed
 from .._rules import redraw_rule

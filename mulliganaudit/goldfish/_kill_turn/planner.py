@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS
-from ..._mulligans.rules import RedrawRule
+from ..._models.mulligans.rules import RedrawRule
 from .._format import OutOfReach
 from .._multisets import count_up_to
 from .._ranking import Counts

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
-from ..._mulligans.rules import RedrawRule
+from ..._models.mulligans.rules import RedrawRule
 from .._format import Libraries, Played
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
 from mulliganaudit._jit import new_stream
-from mulliganaudit._mulligans.catalog import RULES
+from mulliganaudit._models.catalog import RULES
 from mulliganaudit.goldfish._curve.formats import commander
 from mulliganaudit.goldfish._simulation import simulate, simulate_change
 

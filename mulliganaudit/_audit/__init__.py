@@ -1,1 +1,0 @@
-"""The battery of tests, the verdict and the suspect."""

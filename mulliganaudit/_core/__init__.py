@@ -1,0 +1,1 @@
+"""Cards, games and the five types that every command is a walk over."""

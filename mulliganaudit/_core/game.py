@@ -1,0 +1,41 @@
+"""One game, as the player saw it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .deck import Deck
+
+Cards = Sequence[str]
+
+WATCHED_DRAWS = 3  # the draws in which a model's fit is checked for cards that were sent back
+
+
+@dataclass(slots=True)
+class Game:
+    """What a game showed, in the order that it was shown. A record may stop at any point.
+
+    hands: each hand offered, before any card is bottomed; the order within a hand means nothing.
+    returned, replacements: the cards swapped under a swap rule, in order if one at a time.
+    bottomed: the cards of the last hand that paid for the mulligans.
+    draws: successive top cards, ending when the player first looks at or reorders the library.
+    lands: the names that are lands, where the source knows all of them.
+    mulligans: how many were taken, where ``hands`` does not show it.
+    kept_only: rejected hands were not logged, so ``hands`` holds only the kept one.
+    list_order_known: ``deck.cards`` is in the order that the client's shuffle started from.
+    set_aside: this kept-only game stands in for a row that was skipped just before it, so the
+        evidence must treat its hand as hidden.
+    """
+
+    deck: Deck
+    hands: Sequence[Cards]
+    returned: Cards = ()
+    replacements: Cards = ()
+    bottomed: Cards = ()
+    draws: Cards = ()
+    lands: frozenset[str] | None = None
+    rules: str | None = None
+    game_id: str | None = None
+    mulligans: int | None = None
+    kept_only: bool = False
+    list_order_known: bool = True
+    set_aside: bool = False

@@ -1,1 +1,0 @@
-"""Models with parameters. Each is a density in NumPy, shared by quadrature and PyMC."""

@@ -1,0 +1,1 @@
+"""How a client deals: its shuffle and its mulligan."""

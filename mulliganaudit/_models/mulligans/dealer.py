@@ -1,0 +1,99 @@
+"""Whole games, played out by a simulated player on the simulator's real cards."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..._core.deck import Deck
+from ..._core.game import Game
+from ..._jit import new_stream
+from .players import Player
+from .rules import RedrawRule, Rule, SwapRule
+from .simulator import WAYS, Pile, Switches, finish_swap, put_back, shuffle, swap_cards
+
+
+def play_games(
+    rule: Rule, deck: Deck, games: int, *, player: Player, most: int, draws: int, seed: int
+) -> Iterator[Game]:
+    """``most`` limits the mulligans taken, or under a swap rule the cards returned."""
+    table = _Table(rule, deck, player, seed)
+    for _ in range(games):
+        yield table.play(most, draws)
+
+
+class _Table:
+    def __init__(self, rule: Rule, deck: Deck, player: Player, seed: int) -> None:
+        self.rule, self.deck, self.player = rule, deck, player
+        self.stream, self.luck = new_stream(seed), random.Random(seed)
+        # A card is its place in the list. Copies that are barred together share the first place.
+        by_name = isinstance(rule, SwapRule) and rule.bars == "name"
+        places = [deck.cards.index(name) if by_name else at for at, name in enumerate(deck.cards)]
+        self.cards = np.array(places)
+        self.library, self.size = self.cards.copy(), len(deck)
+
+    def play(self, most: int, draws: int) -> Game:
+        self.library, self.size = self.cards.copy(), len(self.cards)
+        shuffle(self.library, 0, self.size, self.stream)
+        if isinstance(self.rule, SwapRule):
+            game = self._swap(self.rule, most)
+        else:
+            game = self._redraw(self.rule, most)
+            if self.rule.scry and len(game.hands) > 1:
+                return game  # the player looks at the top card, which ends the record
+        game.draws = self._names(self._deal(min(draws, self.size)))
+        return game
+
+    def _redraw(self, rule: RedrawRule, most: int) -> Game:
+        hands = []
+        for mulligans in range(most + 1):
+            hand, kept = self._deal(rule.cards_dealt(mulligans)), rule.cards_kept(mulligans)
+            hands.append(self._names(hand))
+            if mulligans == most or self.player.keeps(hands[-1], kept, mulligans, self.luck):
+                break
+            self._put_back(hand, rule.rejected_to)
+        bottomed = hand[self.player.bottoms(hands[-1], len(hand) - kept, self.luck)]
+        if len(bottomed):
+            self._put_back(bottomed, rule.bottomed_to)
+        return Game(self.deck, hands, bottomed=self._names(bottomed))
+
+    def _swap(self, rule: SwapRule, most: int) -> Game:
+        switches, hand = Switches.of(rule), self._deal(rule.hand)
+        aside, set_aside, barred = np.zeros_like(self.cards), 0, np.zeros_like(self.cards)
+        offered, returned, replacements = self._names(hand), [], []
+        unwanted = self._playable(rule, hand, self.player.returns(offered, self.luck)[:most])
+        while unwanted:
+            places = unwanted[:1] if rule.one_at_a_time else unwanted
+            batch = hand[places]
+            returned += self._names(batch)
+            self.size, set_aside = swap_cards(
+                switches, self.library, self.size, aside, set_aside, barred,
+                batch, 0, len(batch), self.stream,
+            )  # fmt: skip
+            replacements += self._names(batch)
+            hand[places] = batch
+            # One at a time, the player sees each replacement before choosing again.
+            still_unwanted = self.player.returns(self._names(hand), self.luck)
+            unwanted = [at for at in unwanted[len(places) :] if at in still_unwanted]
+        self.size = finish_swap(switches, self.library, self.size, aside, set_aside, self.stream)
+        return Game(self.deck, [offered], returned, replacements)
+
+    def _playable(self, rule: SwapRule, hand: Pile, unwanted: list[int]) -> list[int]:
+        """The first of the unwanted cards, as long as replacements are sure to remain."""
+        copies = Counter(self.library[: self.size].tolist()) if rule.bars == "name" else Counter()
+        for count in range(len(unwanted), 0, -1):
+            barred = sum(copies[card] for card in set(hand[unwanted[:count]].tolist()))
+            if self.size - barred >= count:
+                return unwanted[:count]
+        return []
+
+    def _deal(self, cards: int) -> Pile:
+        self.size -= cards
+        return self.library[self.size : self.size + cards][::-1].copy()
+
+    def _put_back(self, cards: Pile, way: str) -> None:
+        self.size = put_back(self.library, self.size, cards, 0, len(cards), WAYS[way], self.stream)
+
+    def _names(self, cards: Pile) -> list[str]:
+        return [self.deck.cards[card] for card in cards.tolist()]

@@ -1,0 +1,136 @@
+"""The chance of all that a game showed, given the player's choices, under any rule.
+
+Each record is scored against its own deck, so keep policies and early concessions cancel.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from ...._core.game import WATCHED_DRAWS, Game
+from ...._errors import InputError
+from ..rules import RedrawRule, Rule, SwapRule
+from . import blocks, cuts
+from .barring import Patterns
+from .card_sets import LARGEST_HAND
+from .cut_library import MOST_HANDS
+from .shape import Floats, Shape, as_arrays
+
+
+@dataclass(frozen=True)
+class Scores:
+    """log_likelihoods: [game, rule], natural logarithms; -inf where the rule forbids the game.
+    repeat_chances: [game, rule, draw], the chance, given all before it, that the draw has the
+        name of a returned or bottomed card; NaN where that draw was not scored.
+    shortened: the games scored only in part, by the reason.
+    """
+
+    log_likelihoods: Floats
+    repeat_chances: Floats
+    shortened: dict[str, list[int]]
+
+
+def log_likelihoods(games: Sequence[Game], rules: Sequence[Rule]) -> Floats:
+    return score(games, rules).log_likelihoods
+
+
+def score(games: Sequence[Game], rules: Sequence[Rule]) -> Scores:
+    scores = Scores(
+        np.full((len(games), len(rules)), -np.inf),
+        np.full((len(games), len(rules), WATCHED_DRAWS), np.nan),
+        defaultdict(list),
+    )
+    by_shape: dict[tuple, list[int]] = defaultdict(list)
+    for row, game in enumerate(games):
+        by_shape[_sizes(game)].append(row)
+    for sizes, rows in by_shape.items():
+        shape, reason = _scorable(Shape(*sizes), rules)
+        alike = [games[row] for row in rows]
+        if reason:
+            scores.shortened[reason] += rows
+            alike = [_cut_short(game, shape) for game in alike]
+        for at, (logs, repeats) in _score_alike(alike, shape, rules):
+            scores.log_likelihoods[rows, at], scores.repeat_chances[rows, at] = logs, repeats
+    return scores
+
+
+def _score_alike(
+    games: Sequence[Game], shape: Shape, rules: Sequence[Rule]
+) -> Iterator[tuple[int, tuple[Floats, Floats]]]:
+    """The scores of games of one shape, for each rule that allows it, by the cheapest method."""
+    records, patterns = cache(partial(as_arrays, games)), cache(partial(Patterns, games))
+    replayed = cache(lambda events: blocks.score_records(records(), shape, events))
+    for at, rule in enumerate(rules):
+        if _misfit(shape, rule):
+            continue
+        if isinstance(rule, SwapRule) and rule.bars != "nothing":
+            yield at, patterns(rule.returned_to == "bottom").score(rule)
+        elif isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
+            if shape.hands[0] > LARGEST_HAND:
+                raise InputError(
+                    f"{rule.name} can score hands of up to {LARGEST_HAND} cards, not "
+                    f"{shape.hands[0]}. Leave it out by listing the others with --models."
+                )
+            yield at, cuts.score_records(records(), shape, rule)
+        else:
+            yield at, replayed(blocks.events_of(rule, shape))
+
+
+def misfit(game: Game, rule: Rule) -> str | None:
+    """Why the rule cannot have produced a record with these parts, whatever its cards."""
+    return _misfit(_scorable(Shape(*_sizes(game)), [rule])[0], rule)
+
+
+def _sizes(game: Game) -> tuple:
+    parts = game.returned, game.replacements, game.bottomed, game.draws
+    return tuple(map(len, game.hands)), *map(len, parts)
+
+
+def _scorable(shape: Shape, rules: Sequence[Rule]) -> tuple[Shape, str | None]:
+    """How much of a record all the rules can score. It depends on no card that is left out."""
+    redraws = [rule for rule in rules if isinstance(rule, RedrawRule)]
+    mulligans = len(shape.hands) - 1
+    if mulligans >= MOST_HANDS and any(rule.rejected_to == "cut" for rule in redraws):
+        reason = f"only the first {MOST_HANDS} hands are scored, as a model cuts the library"
+        return shape._replace(hands=shape.hands[:MOST_HANDS], bottomed=0, draws=0), reason
+    if not shape.draws:
+        return shape, None
+    if shape.replacements < shape.returned:
+        reason = "the draws are not scored, as some replacements are missing"
+    elif mulligans and any(rule.scry for rule in redraws):
+        reason = "the draws are not scored, as they follow a scry"
+    elif redraws and not shape.bottomed and all(_owed(shape, rule) for rule in redraws):
+        reason = "the draws are not scored, as the bottomed cards are missing"
+    else:
+        return shape, None
+    return shape._replace(draws=0), reason
+
+
+def _cut_short(game: Game, shape: Shape) -> Game:
+    hands, bottomed = game.hands[: len(shape.hands)], game.bottomed[: shape.bottomed]
+    return replace(game, hands=hands, bottomed=bottomed, draws=())
+
+
+def _owed(shape: Shape, rule: RedrawRule) -> int:
+    mulligans, first_hand = len(shape.hands) - 1, shape.hands[0]
+    return rule.cards_dealt(mulligans, first_hand) - rule.cards_kept(mulligans, first_hand)
+
+
+def _misfit(shape: Shape, rule: Rule) -> str | None:
+    if isinstance(rule, SwapRule):
+        if len(shape.hands) > 1 or shape.bottomed:
+            return f"{rule.name} swaps single cards: it deals no second hand and bottoms nothing"
+        if shape.replacements > shape.returned:
+            return "there are more replacements than returned cards"
+        return None
+    if shape.returned or shape.replacements:
+        return f"{rule.name} redraws whole hands: it does not swap single cards"
+    for mulligans, size in enumerate(shape.hands):
+        if size != (dealt := rule.cards_dealt(mulligans, shape.hands[0])):
+            return f"{rule.name} deals {dealt} cards as hand {mulligans + 1}, not {size}"
+    if (shape.bottomed or shape.draws) and shape.bottomed != (owed := _owed(shape, rule)):
+        return f"{rule.name} puts {owed} on the bottom here, not {shape.bottomed}"
+    return None

@@ -1,0 +1,1 @@
+"""One place a command: its arithmetic, its result and its words."""

@@ -1,0 +1,126 @@
+"""Auditing a live stream: look from time to time, and stop once the verdict is settled.
+
+Looks fall at fixed numbers of games, so a result does not depend on how fast the lines arrive.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from itertools import pairwise
+from math import ceil, log
+
+import numpy as np
+
+from ..._core.rows import Games, HandCounts, Positions, Repeats, Rows, Shuffles
+from ..._progress import progress
+from ..._reading.programs import OutOfTime
+from ..._reading.shuffled_decks import Misdeals
+from .marked_deck import layout_of
+from .settings import Settings
+from .study import Study
+from .tally import USUAL_HAND
+from .verdict import judge_study
+
+_GROWTH = 1.15  # of the games, from one look to the next
+_NAMING_EVIDENCE = 40.0  # past the threshold, in natural logarithms: enough to tell faults apart
+_NAMING_GAMES = 6  # or so many times the games that first crossed it
+_RECENT_ROWS = 64
+_LONGEST_SORTED_FILE = 1_200_000
+
+
+def follow(batches: Iterable[Rows], study: Study, *, stop_early: bool, may_be_sorted: bool) -> None:
+    """Add a stream's rows to the study. The start of a sorted file must not stop it."""
+    watcher = _Watcher(study, _Order(study.settings) if may_be_sorted else None)
+    try:
+        with progress("Games audited") as advance:
+            for rows in batches:
+                stop_early &= rows.ordered  # counted rows are judged as a whole
+                if not stop_early:
+                    study.add(rows)
+                elif watcher.settles(rows):
+                    study.stopped_early = True
+                    return
+                advance(len(rows))
+    except OutOfTime:
+        study.log.warn("The time limit ended the run. Raise --time-limit to deal more games.")
+
+
+class _Watcher:
+    def __init__(self, study: Study, order: "_Order | None") -> None:
+        self.study, self.order = study, order
+        self.next_look, self.first_alarm = 1, 0
+
+    def settles(self, rows: Rows) -> bool:
+        """Add rows until the verdict is settled, if it is."""
+        if isinstance(rows, Misdeals):
+            self.study.add(rows)
+            return True
+        while len(rows):
+            until = self.next_look - self.study.games
+            now, rows = rows.take(slice(until)), rows.take(slice(until, None))
+            self.study.add(now)
+            if self.order:
+                self.order.add(now)
+            if len(now) == until:
+                self.next_look = ceil(self.next_look * _GROWTH)
+                if (not self.order or self.order.is_mixed(self.study.games)) and self._look():
+                    return True
+        return False
+
+    def _look(self) -> bool:
+        overall, groups = judge_study(self.study)
+        if overall.verdict != "biased":
+            return all(part.verdict == "fair" for part in (overall, *groups.values()))
+        self.first_alarm = self.first_alarm or self.study.games
+        margin = overall.log_evidence + log(overall.alpha)
+        return margin >= _NAMING_EVIDENCE or self.study.games >= _NAMING_GAMES * self.first_alarm
+
+
+class _Order:
+    """Whether the latest rows go both up and down in every way that a file is usually sorted."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.hand, self.lands = settings.hand or USUAL_HAND, settings.lands
+        self.recent: deque[list] = deque(maxlen=_RECENT_ROWS)
+        self.first: list = []
+        self.values = 1
+
+    def add(self, rows: Rows) -> None:
+        self.first = self.first or self._keys(rows.take(slice(1)))[0]
+        self.recent.extend(self._keys(rows.take(slice(-_RECENT_ROWS, None))))
+
+    def _keys(self, rows: Rows) -> list[list]:
+        """What each row might be sorted by."""
+        if isinstance(rows, Shuffles):
+            layout = layout_of(rows.deck, self.hand, self.lands)
+            self.values = len(layout.names)
+            names = np.array(layout.names, object)[rows.orders].tolist()
+            lands = layout.marked[rows.orders[:, : self.hand]].sum(axis=1).tolist()
+            return [
+                [order, cards, [(len(card), card) for card in cards], order[0], cards[0], hits]
+                for order, cards, hits in zip(rows.orders.tolist(), names, lands, strict=True)
+            ]
+        if isinstance(rows, Games):
+            return [
+                [
+                    list(game.hands[0]),
+                    layout_of(game.deck, 0, self.lands or game.lands).land_set.among(game.hands[0]),
+                ]
+                for game in rows.games
+            ]
+        if isinstance(rows, Positions):
+            return [[places, places.count(0)] for places in rows.positions]
+        assert isinstance(rows, HandCounts | Repeats)
+        return (rows.hits if isinstance(rows, HandCounts) else rows.repeats)[:, None].tolist()
+
+    def is_mixed(self, games: int) -> bool:
+        turns_wanted = 1 + len(self.recent) // 32
+        for first, keys in zip(self.first, zip(*self.recent, strict=True), strict=True):
+            rises = sum(before < after for before, after in pairwise(keys))
+            falls = sum(before > after for before, after in pairwise(keys))
+            # No sorted file begins with so long a run of one value: the dealer is stuck on it.
+            stuck = games * self.values >= _LONGEST_SORTED_FILE and all(
+                key == first for key in keys
+            )
+            if min(rises, falls) < turns_wanted and not stuck:
+                return False
+        return True

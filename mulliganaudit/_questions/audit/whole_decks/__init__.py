@@ -1,0 +1,1 @@
+"""The tests that need whole shuffles, counted by compiled code."""

@@ -1,0 +1,1 @@
+"""``compare``: which implementation of the mulligan produced these games?"""

@@ -1,0 +1,100 @@
+"""``compare``: which implementation of the mulligan produced these games?"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from numbers import Real
+from typing import Any
+
+from ..._core.deck import Deck
+from ..._errors import InputError, between, quoted, unknown, whole_number
+from ..._files import PathLike
+from ..._limits import MAX_SEED
+from ..._models.catalog import RuleLike, find_models
+from ..._models.mulligans.rules import Rule
+from ..._reading.options import ReadLog
+from ..._reading.sources import Data, gather, read_options
+from ..._reading.tallying import tally_sources
+from ..._report.provenance import recorded
+from ..audit.settings import refuse_outcomes
+from ..named_rules import rules_of_games
+from .counting import ComparisonTally
+from .result import Comparison, comparison_of
+
+
+@recorded
+def compare(
+    data: "Data | None" = None,
+    *,
+    tally: Sequence[int] | None = None,
+    dataset: str | None = None,
+    models: RuleLike | Iterable[RuleLike] | None = None,
+    rules: RuleLike | None = None,
+    deck_size: int | None = None,
+    hand: int | None = None,
+    returned: int | None = None,
+    top: int | None = None,
+    copies: Sequence[int] | None = None,
+    watch: str | None = None,
+    deck: Deck | PathLike | None = None,
+    prior: Mapping[str, float] | None = None,
+    error_rate: float = 0.0,
+    where: Mapping[str, Any] | None = None,
+    by: str | Sequence[str] = (),
+    seed: int = 0,
+) -> Comparison:
+    """Bayes factors between models of a mulligan, and whether the best one fits at all.
+
+    data: files, folders or DataFrames of repeats, positions or whole games.
+    tally, dataset: instead of ``data``, the games with 0, 1, 2... repeats, or a shipped data set.
+    models: rule names, TOML files or rule objects. The default is the four Gwent models, or for
+        whole games the rule that they name, with its mistakes.
+    rules: compare this rule with its plausible mistakes.
+    deck_size, hand, returned, top, copies, watch: the scenario, as in ``table``. A column of
+        the same name overrides each for its row.
+    deck: the deck of whole games that do not list theirs.
+    prior: weights by model name; a model that is not named weighs 1.
+    error_rate: the share of rows that may be typos, so that none can rule a model out.
+    where, by: keep the rows with these values; also compare within each group.
+    """
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    error_rate = error_rate and between("error_rate", error_rate, 0, 0.5)
+    sources = gather(data, tally=tally, dataset=dataset)
+    options_for = partial(
+        read_options,
+        deck=deck,
+        where=where,
+        labels=by or (),
+        skip_impossible=bool(error_rate),
+        deck_size=deck_size,
+        hand=hand,
+        returned=returned,
+        top=top,
+        copies=copies,
+        watch=watch,
+    )
+    if models is None and rules is None:
+        rules = rules_of_games(sources[0], options_for())
+    compared = find_models(models, rules)
+    priors = _priors(compared, prior or {})
+    options, log = options_for(rule=compared[0]), ReadLog()
+    refuse_outcomes("A comparison", [*(options.labels or ()), *options.where])
+    new_tally = partial(ComparisonTally, compared, error_rate, options.labels or ())
+    total = tally_sources(sources, options, log, new_tally)
+    log.merge(total.log)
+    if not total.games:
+        raise InputError(f"No game is left to compare. {log.skipped_rows[0]}.")
+    return comparison_of(total, priors, log, seed)
+
+
+def _priors(models: Sequence[Rule], weights: Mapping[str, float]) -> list[float]:
+    names = [model.name for model in models]
+    for name, weight in weights.items():
+        if name not in names:
+            raise unknown("model in the prior:", name, names)
+        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+            raise InputError(f"The prior weight of {name} must be 0 or more, not {quoted(weight)}.")
+    given = [float(weights.get(name, 1)) for name in names]
+    if not 0 < sum(given) < math.inf:
+        raise InputError("The prior weights must add up to a finite number above 0.")
+    return [weight / sum(given) for weight in given]

@@ -1,0 +1,201 @@
+"""A comparison as a document."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...._evidence.dirichlet import CONCENTRATIONS
+from ...._report.document import (
+    BarChart,
+    Block,
+    Bullets,
+    Caution,
+    Conclusion,
+    Document,
+    Heading,
+    LineChart,
+    Paragraph,
+    Series,
+    Table,
+)
+from ...._report.words import counted, factor, percent
+from ...reading_notes import skipped_blocks
+from ...rule_words import column_names, describe
+from ..result import Comparison
+from ..summaries import Summary
+from .conclusion import cautions, conclusion, fit_p, inseparable, posterior
+from .groups import disagreement, group_table
+
+_MOST_OUTCOMES_SHOWN = 12
+_MOST_SCENARIOS_SHOWN = 5
+
+
+def document_of(result: Comparison) -> Document:
+    blocks: list[Block] = [Conclusion(conclusion(result)), *disagreement(result)]
+    blocks += map(Caution, cautions(result))
+    blocks += map(Paragraph, inseparable(result))
+    blocks += _standings(result)
+    for summary in result._summaries:
+        blocks += _summary(result, summary)
+    blocks += _none_of_these(result)
+    blocks += _evidence_path(result)
+    blocks += group_table(result)
+    blocks += [Heading("Assumptions"), Bullets(list(_assumptions(result)))]
+    blocks += skipped_blocks(result._log)
+    return Document("Which mulligan produced these games?", blocks)
+
+
+def _standings(result: Comparison) -> Iterator[Block]:
+    leads = result.log10_bayes_factors.get(result.best or "", {})
+    rows = [
+        [
+            each.rule.name,
+            percent(each.prior),
+            "ruled out" if each.ruled_out else posterior(result, each) if leads else "",
+            "" if each.ruled_out or not leads else factor(leads[each.rule.name]),
+            fit_p(each),
+        ]
+        for each in sorted(result._standings, key=lambda each: -each.log10_likelihood)
+    ]
+    yield Table(["Model", "Prior", "Posterior", "Best model's factor over it", "Fit p"], rows)
+    yield Paragraph(
+        "A Bayes factor says how many times as likely the games are under one model as under "
+        "another. The posteriors suppose that one of these models is true. Fit p is how often a "
+        "model would give counts at least as unusual as these."
+    )
+    yield Bullets(
+        [
+            f"{each.rule.name} cannot produce {counted(found.games, 'game')}, first at "
+            f"{found.file}, line {found.line}."
+            for each in result._standings
+            if (found := each.contradiction)
+        ]
+    )
+
+
+def _summary(result: Comparison, summary: Summary) -> Iterator[Block]:
+    expected = {name: summary.expected_overall(at) for at, name in enumerate(result.posteriors)}
+    expected = {name: counts for name, counts in expected.items() if np.isfinite(counts).all()}
+    best = result.best if result.best in expected else next(iter(expected), None)
+    if best is None:
+        return
+    shown = np.flatnonzero(summary.observed + sum(expected.values()) >= 0.05)
+    yield Heading(f"{summary.name}: observed and expected")
+    if len(shown) > _MOST_OUTCOMES_SHOWN:
+        off = np.abs(summary.observed - expected[best]) / np.sqrt(expected[best] + 0.5)
+        shown = np.argsort(-off, kind="stable")[:_MOST_OUTCOMES_SHOWN]
+        missing = (summary.observed == 0) & (expected[best] > 0)
+        text = f"The {len(shown)} patterns that are furthest off from {best}."
+        if expected[best][missing].sum() >= 5:
+            text += (
+                f" Of the {len(summary.outcomes)} possible ones, {missing.sum()} never occur, "
+                f"where it expects about {expected[best][missing].sum():,.0f} such games."
+            )
+        yield Paragraph(text)
+    yield Table(
+        [summary.heading, "Observed", *column_names(list(expected))],
+        [
+            [
+                summary.outcomes[at],
+                f"{summary.observed[at]:,.0f}",
+                *(f"{counts[at]:,.1f}" for counts in expected.values()),
+            ]
+            for at in shown
+        ],
+    )
+    yield BarChart(
+        title=f"{summary.name}, with each model's 95% range",
+        x_label=summary.heading,
+        y_label="Games",
+        categories=[summary.outcomes[at] for at in shown],
+        bars=[Series("observed", summary.observed[shown].tolist())],
+        points=[
+            _with_range(name, counts[shown], summary.observed.sum())
+            for name, counts in expected.items()
+        ],
+    )
+
+
+def _with_range(name: str, expected: np.ndarray, games: float) -> Series:
+    """By the normal approximation to the binomial, which is enough for a picture."""
+    reach = 1.96 * np.sqrt(np.maximum(expected * (1 - expected / games), 0))
+    low, high = np.maximum(expected - reach, 0), expected + reach
+    return Series(name, expected.tolist(), low.tolist(), high.tolist())
+
+
+def _none_of_these(result: Comparison) -> Iterator[Block]:
+    standing = [each for each in result._standings if not each.ruled_out]
+    if not standing or not result._summaries:
+        return
+    yield Heading("None of these")
+    yield Paragraph(
+        "Could something unlisted explain the counts above better? These are the Bayes factors "
+        "of unknown probabilities over each model's own. An average above 10 rejects the model. "
+        "The other columns are by the prior's concentration: a higher one looks for a smaller "
+        "departure from the model."
+    )
+    yield Table(
+        ["Against", "Average", *map(str, CONCENTRATIONS)],
+        [
+            [
+                each.rule.name,
+                *map(factor, (each.log10_none_of_these_mean, *each.log10_none_of_these)),
+            ]
+            for each in standing
+        ],
+    )
+
+
+def _evidence_path(result: Comparison) -> Iterator[Block]:
+    names, path = list(result.posteriors), result._tally.path
+    if result.best is None:
+        return
+    best = names.index(result.best)
+    rivals = [at for at, each in enumerate(result._standings) if at != best and not each.ruled_out]
+    if rivals and path and len(path) > 1:
+        yield LineChart(
+            title=f"Evidence for {result.best} as the games accumulate",
+            x_label="Games",
+            y_label="log10 Bayes factor",
+            x=[games for games, _ in path],
+            lines=[
+                Series(
+                    f"over {names[at]}",
+                    [(logs[best] - logs[at]) / math.log(10) for _, logs in path],
+                )
+                for at in rivals
+            ],
+            levels={"even": 0},
+        )
+    if rivals:
+        # The rivals share the rest of the prior equally.
+        leads = np.array([result.log10_bayes_factors[result.best][names[at]] for at in rivals])
+        against = (10.0 ** np.clip(-leads, -300, 300)).sum() / (len(names) - 1)
+        priors = np.geomspace(1e-4, 0.9, 60)
+        yield LineChart(
+            title=f"How the posterior of {result.best} depends on its prior",
+            x_label="Prior probability",
+            y_label="Posterior probability",
+            x=priors.tolist(),
+            lines=[Series(result.best, (priors / (priors + (1 - priors) * against)).tolist())],
+            log_x=True,
+        )
+
+
+def _assumptions(result: Comparison) -> Iterator[str]:
+    tally = result._tally
+    for scenario in tally.scenarios[:_MOST_SCENARIOS_SHOWN]:
+        yield f"Games with {scenario}. The library holds {scenario.library} cards."
+    if (further := len(tally.scenarios) - _MOST_SCENARIOS_SHOWN) > 0:
+        yield f"And {counted(further, 'further scenario')}; each row is scored against its own."
+    if not tally.scenarios:
+        yield "Each game is scored against its own deck, given the choices that the player made."
+        yield "A scarce name has at most four copies; if a player sent back none, all names count."
+    yield "The shuffle itself is fair, and games were recorded whatever their outcome."
+    if tally.error_rate:
+        yield f"Each row is a typo with probability {tally.error_rate:g}."
+    for reason, games in tally.shortened.items():
+        yield f"In {counted(games, 'game')}, {reason}."
+    yield from map(describe, tally.models)
+    yield from result._log.notes

@@ -1,0 +1,136 @@
+"""Turn client logs into the games format, adding to what a file already holds."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from .._errors import InputError
+from .._files import PathLike
+from .._reading.cells import column_name
+from .._reading.decklist import DeckLike
+from .._reading.lands import LandsLike
+from .._reading.options import ReadLog
+from .._reading.record_file import RecordFile, Spool
+from .._reading.sources import Data, Source, gather, read_options
+from .._reading.tallying import tally_sources
+from .._report.document import Block, Bullets, Caution, Conclusion, Document, Heading, Table
+from .._report.provenance import recorded
+from .._report.result import Result
+from .._report.words import counted
+from .audit.settings import refuse_outcomes
+
+_SKIPS_SHOWN = 10
+
+
+@dataclass(frozen=True, repr=False)
+class Conversion(Result):
+    """What ``convert`` did.
+
+    output: the file written.
+    games: the games that it now holds.
+    added: those that are new to it.
+    completed: those that it held in part, and now holds more of.
+    already_there: the games read that it held already.
+    skipped: the games and rows that could not be used.
+    groups: the games read, by the columns of ``by``.
+    """
+
+    output: str
+    games: int
+    added: int
+    completed: int
+    already_there: int
+    skipped: int
+    groups: Mapping[str, int]
+    _log: ReadLog
+
+    def _keys(self) -> Mapping[str, Any]:
+        groups = {name: {"games": games} for name, games in self.groups.items()}
+        return self._records()[0] | ({"groups": groups} if groups else {})
+
+    def _records(self) -> list[dict[str, Any]]:
+        names = ("games", "skipped", "added", "completed", "already_there", "output")
+        return [{name: getattr(self, name) for name in names}]
+
+    def _document(self) -> Document:
+        log = self._log
+        changes = [f"Added {counted(self.added, 'game')} to {self.output}."]
+        if self.completed:
+            changes.append(f"Completed {counted(self.completed, 'game')} that it held in part.")
+        if self.already_there:
+            changes.append(f"Found {counted(self.already_there, 'game')} there already.")
+        changes.append(f"It now holds {counted(self.games, 'game')}.")
+        blocks: list[Block] = [Conclusion(" ".join(changes)), *map(Caution, log.warnings)]
+        if self.groups:
+            rows = [(name, f"{games:,}") for name, games in self.groups.items()]
+            blocks.append(Table(("Group", "Games read"), rows))
+        if log.notes:
+            blocks += [Heading("Notes"), Bullets(log.notes)]
+        if log.skipped:
+            shown = list(map(str, log.skipped_rows[:_SKIPS_SHOWN]))
+            more = [f"and {log.skipped - len(shown):,} more"] if log.skipped > len(shown) else []
+            blocks += [Heading(f"Skipped: {log.skipped:,}"), Bullets(shown + more)]
+        return Document("Converted games", blocks)
+
+
+@recorded
+def convert(
+    logs: Data,
+    *,
+    output: PathLike,
+    lands: LandsLike | None = None,
+    deck: DeckLike | None = None,
+    where: Mapping[str, Any] | None = None,
+    by: str | Iterable[str] = (),
+) -> Conversion:
+    """Write the games of MTG Arena logs or 17lands data to ``output``, as JSON Lines.
+
+    If ``output`` exists, the games that it lacks are added, and all that it holds is kept. It is
+    replaced only once the whole of the new file is written. No name or account id is written.
+
+    logs: files, folders or DataFrames; also files of games, which are then merged.
+    output: gzipped if its name ends in ``.gz``.
+    lands: the lands, as a list or a file, to store with each game.
+    deck: the deck of games that do not give theirs.
+    where: convert only the games with these values, such as ``{"mode": "best-of-three"}``.
+    by: count the games read by these columns.
+    """
+    target = Path(output)
+    options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
+    refuse_outcomes("--where", options.where)  # no later audit could know of the selection
+    columns = tuple(map(column_name, [by] if isinstance(by, str) else by or ()))
+    sources = [source for source in gather(logs) if not _is_same(source, target)]
+    if not sources:
+        raise InputError(f"{output} is both the log and the output. Give another --output.")
+    record, log = RecordFile(target), ReadLog()
+    with _scratch_beside(target) as scratch:
+        new_spool = partial(Spool, Path(scratch).resolve(), columns)
+        spool = tally_sources(sources, options, log, new_spool)
+        changes = record.add(spool, log)
+    return Conversion(
+        output=str(output),
+        games=changes.games,
+        added=changes.added,
+        completed=changes.completed,
+        already_there=changes.known,
+        skipped=log.skipped,
+        groups=dict(sorted(spool.groups.items())),
+        _log=log,
+    )
+
+
+def _is_same(source: Source, target: Path) -> bool:
+    return source.path is not None and source.path.resolve() == target.resolve()
+
+
+def _scratch_beside(target: Path) -> TemporaryDirectory[str]:
+    """The system's own scratch folder may be held in memory, and too small for gigabytes."""
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {target}: it is not an ordinary file. Give a file's name.")
+    try:
+        return TemporaryDirectory(prefix=".convert-", dir=target.resolve().parent)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from error

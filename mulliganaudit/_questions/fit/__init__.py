@@ -1,0 +1,1 @@
+"""``fit``: how strong, since when, and from whom."""

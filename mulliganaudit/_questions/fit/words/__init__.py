@@ -1,0 +1,1 @@
+"""Each kind of fit in words and charts."""

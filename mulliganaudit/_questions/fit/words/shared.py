@@ -1,0 +1,154 @@
+"""What one kind of fit has to say, and the words that the kinds share."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...._errors import InputError
+from ...._report.document import Block, LineChart, Series
+from ...._report.words import factor, listed, percent
+from ..counts import HandSetup, Tally
+from ..models.estimates import Chains, Estimate, Evidence, Floats
+from ..models.parts import PAIR_DIFFERENCE
+from ..models.predictive import PredictiveCheck
+
+# Base-10 logarithms of Bayes factors.
+CLEAR, LIKELY, UNLIKELY = 2.0, 1.0, -0.5
+STRAYING = 0.005  # a predictive p for the periods that overrules the story of one change or none
+_BINS, _BLURRED_BINS = 100, 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    """outcome: what is counted in each game.
+    hidden_outcome: the check has one more outcome, for the hands that were not logged.
+    parts_misfit: what it means if the periods or sources stray from the fit.
+    """
+
+    title: str
+    conclusion: str
+    cautions: Sequence[str]
+    blocks: Sequence[Block]
+    assumptions: Sequence[str]
+    parameters: Mapping[str, Estimate]
+    unidentified: Sequence[str] = ()
+    findings: Mapping[str, Any]
+    evidence: Evidence
+    check: PredictiveCheck
+    chains: Chains
+    outcome: str
+    hidden_outcome: bool = False
+    parts_misfit: str = ""
+
+    @property
+    def outcomes(self) -> list[str]:
+        numbers = [str(number) for number in range(len(self.check.observed))]
+        return [*numbers[:-1], "rejected"] if self.hidden_outcome else numbers
+
+
+def weighed(model: str, evidence: Evidence) -> str:
+    """The Bayes factor, in the direction in which it is above 1."""
+    if math.isinf(evidence.log10):
+        return f"Only {model} allows all of these games."
+    winner, loser = (model, evidence.rival) if evidence.log10 > 0 else (evidence.rival, model)
+    return f"The games favour {winner} over {loser} by a factor of {factor(abs(evidence.log10))}."
+
+
+def decimals(estimate: Estimate, fewest: int) -> int:
+    """Enough for the ends of an interval to differ."""
+    width = max(estimate.high - estimate.low, 1e-6)
+    return max(fewest, 1 - math.floor(math.log10(width) + 0.5))
+
+
+def number_cells(estimate: Estimate) -> list[str]:
+    digits = decimals(estimate, 2)
+    return [
+        f"{estimate.mean:.{digits}f}",
+        f"{estimate.low:.{digits}f} to {estimate.high:.{digits}f}",
+    ]
+
+
+def share_cells(estimate: Estimate) -> list[str]:
+    digits = 1 if estimate.high - estimate.low > 0.002 or estimate.mean < 0.01 else 3
+    mean, low, high = (percent(share, digits) for share in astuple(estimate))
+    return [mean, low if low == high else f"{low} to {high}"]
+
+
+def with_interval(cells: Sequence[str]) -> str:
+    return f"{cells[0]} (95% interval {cells[1]})"
+
+
+def posterior_chart(title: str, x_label: str, draws: Mapping[str, Floats]) -> LineChart:
+    edges = np.histogram_bin_edges(np.array(list(draws.values())), _BINS)
+    return LineChart(
+        title=title,
+        x_label=x_label,
+        y_label="Posterior density",
+        x=((edges[1:] + edges[:-1]) / 2).tolist(),
+        lines=[
+            Series(
+                name, gaussian_filter1d(np.histogram(values, edges, density=True)[0], _BLURRED_BINS)
+            )
+            for name, values in draws.items()
+        ],
+    )
+
+
+def outcome_of(tally: Tally) -> str:
+    return "Lands" if tally.of_hands else "Repeats"
+
+
+def commonest_setup(tally: Tally) -> str:
+    setup = tally.setups[tally.commonest]
+    if isinstance(setup, HandSetup):
+        return f"{setup.in_deck} lands in {setup.deck_size} cards and a hand of {setup.hand}"
+    return "no card sent back" if setup is None else str(setup)
+
+
+def require_variety(tally: Tally) -> None:
+    if np.count_nonzero(tally.usual_laws[tally.commonest]) < 2:
+        remedy = "Name the lands with --lands." if tally.of_hands else "Name more --models."
+        raise InputError(f"With {commonest_setup(tally)}, every game comes out alike. {remedy}")
+
+
+def about_setups(tally: Tally) -> list[str]:
+    count = tally.cells["setup"].nunique()
+    said = [f"Every game had {commonest_setup(tally)}."]
+    if count > 1:
+        said = [
+            f"Each game is scored against its own set-up, of {count:,}. The commonest has "
+            f"{commonest_setup(tally)}."
+        ]
+    if tally.of_hands:
+        said.append(
+            "Only first hands count. Lands here means the cards that the data marks; for whole "
+            "decks without --lands, the basic lands, or else a card that makes up a fifth of the "
+            "deck, or else the first 40% of the list."
+        )
+    return said
+
+
+def about_tilts(tally: Tally, parts: str) -> list[str]:
+    usual = "a fair deal" if tally.of_hands else f"the mean of {listed(tally.models)}"
+    said = [
+        f"{parts} may differ from {usual}, and from each other, in the mean and in the spread "
+        f"(standard deviation) of {outcome_of(tally).lower()}. Beforehand, a difference of about "
+        f"{PAIR_DIFFERENCE} standard deviations of one game is taken as typical.",
+        *about_setups(tally),
+    ]
+    if tally.cells["setup"].nunique() > 1:
+        said.append("Means and spreads are carried over to the commonest set-up, to be comparable.")
+    return said
+
+
+def kept_hands_caution(tally: Tally) -> list[str]:
+    if not tally.kept_only:
+        return []
+    return [
+        "Rejected hands were not logged, so this compares the hands that players kept. A "
+        "difference may lie in how they mulligan, and not in the shuffle."
+    ]

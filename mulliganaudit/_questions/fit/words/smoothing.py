@@ -1,0 +1,185 @@
+"""``fit smoothing`` in words."""
+
+import numpy as np
+
+from ...._core.rows import HIDDEN
+from ...._errors import InputError
+from ...._limits import MAX_SMOOTHED_HAND
+from ...._report.document import BarChart, Block, Series, Table
+from ...._report.words import counted, listed, percent
+from ..counts import Tally
+from ..models.sampling import Sampler
+from ..models.smoothing import (
+    CANDIDATES,
+    MEAN_STRENGTH,
+    Smoothing,
+    SmoothingFit,
+    fit_smoothing,
+    sample_smoothing,
+)
+from .shared import (
+    CLEAR,
+    LIKELY,
+    UNLIKELY,
+    Story,
+    about_setups,
+    commonest_setup,
+    number_cells,
+    posterior_chart,
+    require_variety,
+    share_cells,
+    weighed,
+    with_interval,
+)
+
+_SETTLED = 0.9  # the chance from which one number of candidates is named
+
+
+def smoothing_story(tally: Tally, sampler: Sampler) -> Story:
+    _check(tally)
+    model = Smoothing(tally)
+    fit, (chains, check) = fit_smoothing(model), sample_smoothing(model, sampler)
+    chances = ", ".join(f"{n}: {percent(chance, 0)}" for n, chance in fit.candidate_chances.items())
+    cautions, unidentified = _missing_hands(tally), []
+    if max(fit.candidate_chances.values()) < _SETTLED:
+        unidentified.append("candidates")
+        if fit.evidence.log10 >= LIKELY:
+            cautions.append(
+                f"These hands cannot settle the number of candidates ({chances}): more of them "
+                "with a weaker pull look much the same."
+            )
+    if fit.saturated:
+        unidentified.append("strength")
+        cautions.append(
+            "These hands set no upper limit to the strength, since always taking the best "
+            "candidate fits them too. The top of its interval is not a measurement."
+        )
+    shares = {f"share[{lands}]": share for lands, share in enumerate(fit.shares)}
+    return Story(
+        title="Hand smoothing",
+        conclusion=_conclusion(fit, tally),
+        cautions=cautions,
+        blocks=[
+            *_figures(fit, tally),
+            posterior_chart("The strength of the pull", "Strength", {"": chains.draws["strength"]}),
+        ],
+        assumptions=[
+            "The client deals several fair hands and picks one with weight exp(-strength x d^2), "
+            "where d is how far its lands are from the deck's average. A strength of 0 is a fair "
+            "deal; players' fits to MTG Arena come to about 1.4 with 3 candidates.",
+            f"Beforehand, the strength is exponential with mean {MEAN_STRENGTH:g}, and "
+            f"{listed(list(map(str, CANDIDATES)))} candidates are equally likely. Their chances "
+            f"now are {chances}. Intervals and evidence are by quadrature.",
+            *about_setups(tally),
+        ],
+        parameters={"strength": fit.strength, "candidates": fit.candidates, **shares},
+        unidentified=unidentified,
+        findings={
+            "candidate_probabilities": fit.candidate_chances,
+            "kept_only": tally.kept_only,
+            "deck": {
+                name: getattr(tally.setups[tally.commonest], name)
+                for name in ("deck_size", "in_deck", "hand")
+            },
+        },
+        evidence=fit.evidence,
+        check=check,
+        chains=chains,
+        outcome="Lands",
+        hidden_outcome=tally.kept_only,
+    )
+
+
+def _check(tally: Tally) -> None:
+    if not tally.of_hands:
+        raise InputError(
+            "Smoothing is fitted to opening hands: hand counts, shuffles, games or client logs. "
+            "For repeats, use `fit mixture`."
+        )
+    if (largest := max(setup.hand for setup in tally.setups)) > MAX_SMOOTHED_HAND:
+        raise InputError(
+            f"Smoothing is fitted to hands of up to {MAX_SMOOTHED_HAND} cards, not {largest}."
+        )
+    require_variety(tally)
+    if tally.kept_only and not _hidden(tally):
+        raise InputError(
+            "These are kept hands with no record of a rejected one, and a picky player then looks "
+            "like a smoothed shuffle. Add a row for each rejected first hand, with its hits left "
+            "blank, or give each game's number of mulligans."
+        )
+
+
+def _hidden(tally: Tally) -> int:
+    return tally.only(tally.cells["outcome"] == HIDDEN).games
+
+
+def _missing_hands(tally: Tally) -> list[str]:
+    if not tally.kept_only:
+        return []
+    return [
+        f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the first "
+        "hand was rejected and is missing. The fit assumes that these were dealt like the rest, "
+        "and nothing about which hands players keep: a missing hand may have held any number of "
+        "lands. Each interval covers all the smoothing that some keep policy allows, so more "
+        "games may not close it. Where the truth lies within it, the data cannot say. "
+        "For the same reason, the check of the model's fit can find little wrong."
+    ]
+
+
+def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
+    fair, log10 = tally.usual_laws[tally.commonest], fit.evidence.log10
+    lands = int(np.argmax(fair))
+    share = (
+        f"{commonest_setup(tally)}, {with_interval(share_cells(fit.shares[lands]))} of hands have "
+        f"{counted(lands, 'land')}, where a fair deal gives {percent(fair[lands])}."
+    )
+    if log10 < LIKELY and tally.kept_only:
+        return (
+            "These kept hands do not show smoothing. Kept hands can never show a deal to be fair. "
+            f"If there is smoothing, then with {share}"
+        )
+    evidence = weighed("smoothing", fit.evidence)
+    if log10 < LIKELY:
+        verdict = "show no sign of" if log10 < UNLIKELY else "cannot tell whether there is"
+        return (
+            f"These hands {verdict} smoothing. {evidence} If there is any, then with {share} "
+            "Whether the deal is fair in other ways is a question for audit."
+        )
+    if tally.kept_only:
+        evidence = f"{evidence.removesuffix('.')}, whichever hands the players keep."
+    likeliest, chance = max(fit.candidate_chances.items(), key=lambda item: item[1])
+    cells = number_cells(fit.strength)
+    # Each number of candidates has a strength of its own, and their mean may suit none.
+    how = f"with a strength of {cells[1]} (95% interval)"
+    if chance >= _SETTLED:
+        how = f"from {likeliest} candidates, with a strength of {with_interval(cells)}"
+    return (
+        f"Hands are {'' if log10 >= CLEAR else 'probably '}pulled toward the deck's share of "
+        f"lands, {how}. With {share} {evidence}"
+    )
+
+
+def _figures(fit: SmoothingFit, tally: Tally) -> list[Block]:
+    fair = tally.usual_laws[tally.commonest, : len(fit.shares)]
+    counts = tally.counts()
+    seen = counts.games[0, : len(fair)] / (counts.games[0].sum() + counts.hidden[0])
+    seen_name = "Kept" if tally.kept_only else "Seen"
+    names = list(map(str, range(len(fair))))
+    rows = [
+        [name, percent(fair[lands]), percent(seen[lands]), *share_cells(fit.shares[lands])]
+        for lands, name in enumerate(names)
+    ]
+    mean, low, high = (
+        100 * np.array([(share.mean, share.low, share.high) for share in fit.shares]).T
+    )
+    return [
+        Table(["Lands", "Fair", seen_name, "Dealt, by the fit", "95% interval"], rows),
+        BarChart(
+            title=f"First hands with {commonest_setup(tally)}",
+            x_label="Lands",
+            y_label="Share of all games (%)",
+            categories=names,
+            bars=[Series(seen_name.lower(), 100 * seen)],
+            points=[Series("dealt, by the fit", mean, low, high), Series("fair", 100 * fair)],
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""``odds``: a deck builder's exact chances."""

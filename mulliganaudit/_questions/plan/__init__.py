@@ -1,0 +1,1 @@
+"""``plan``: the games that a study needs, before any is played."""

@@ -1,0 +1,77 @@
+"""Rules in a player's words."""
+
+from collections.abc import Sequence
+
+from .._models.mulligans.rules import RedrawRule, Rule, SwapRule
+
+_WHERE = {
+    "bottom": "on the bottom",
+    "random": "back at random positions",
+    "shuffle": "into a shuffle of the library",
+    "top": "on top",
+    "cut": "on top, and the library is cut once",
+}
+_WHEN = {
+    "before-draw": "before their replacements are drawn",
+    "after-draw": "after their replacements are drawn",
+    "at-end": "once all replacements are drawn",
+}
+
+
+def column_names(names: Sequence[str]) -> list[str]:
+    """A rule's mistakes go by their endings alone beside it, so that a table fits a screen."""
+    return [name.removeprefix(f"{names[0]}-") for name in names]
+
+
+def describe(rule: Rule) -> str:
+    clauses = _swap_clauses(rule) if isinstance(rule, SwapRule) else _redraw_clauses(rule)
+    return f"{rule.name}: {'; '.join(clause for clause in clauses if clause)}."
+
+
+def _swap_clauses(rule: SwapRule) -> list[str]:
+    barred = {"nothing": "", "copy": "that copy", "name": "no card of that name"}[rule.bars]
+    barring = f"{barred} {'cannot' if rule.bars == 'copy' else 'can'} be a replacement"
+    skipped = "stay on top" if rule.skipped == "stay" else "are set aside and go back at the end"
+    return [
+        f"cards are returned {'one at a time' if rule.one_at_a_time else 'together'} and go "
+        f"{_WHERE[rule.returned_to]} {_WHEN[rule.put_back]}",
+        barred and f"{barring}, and skipped ones {skipped}",
+        "then the library is shuffled" if rule.final_shuffle else "",
+    ]
+
+
+def _redraw_clauses(rule: RedrawRule) -> list[str]:
+    penalty = {
+        "bottom": f"for each mulligan a card of the kept hand goes {_WHERE[rule.bottomed_to]}",
+        "fewer": "each new hand has one card fewer",
+        "none": "mulligans cost nothing",
+    }
+    free = "mulligan is" if rule.free_mulligans == 1 else f"{rule.free_mulligans} mulligans are"
+    return [
+        f"the rejected hand goes {_WHERE[rule.rejected_to]}",
+        penalty[rule.penalty],
+        f"the first {free} free" if rule.free_mulligans else "",
+        "scry 1 after a mulligan" if rule.scry else "",
+    ]
+
+
+def what_separates(one: Rule, other: Rule) -> str:
+    """What to record, when the games so far are equally likely under both rules."""
+    if isinstance(one, RedrawRule) and isinstance(other, RedrawRule):
+        if one.rejected_to != other.rejected_to:
+            return "Take mulligans, and record every card of each hand offered."
+        if (one.penalty, one.free_mulligans) != (other.penalty, other.free_mulligans):
+            return "Take mulligans, and record each hand offered and the cards bottomed."
+        if one.bottomed_to != other.bottomed_to:
+            return "After a mulligan, record the bottomed cards and the draws that follow."
+        return "No record of the cards can: they differ at most in what the player may look at."
+    if isinstance(one, SwapRule) and isinstance(other, SwapRule):
+        if "name" in (one.bars, other.bars) and (one.bars, one.skipped) != (
+            other.bars,
+            other.skipped,
+        ):
+            return "Return cards that have further copies in the library, and record the draws."
+        if one.put_back != other.put_back and one.bars == other.bars == "nothing":
+            return "Return cards, and record their replacements."
+        return "Return cards, and record their replacements and the draws that follow."
+    return "Record games in which a mulligan was taken."

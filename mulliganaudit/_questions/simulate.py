@@ -1,0 +1,191 @@
+"""``simulate``: a generated log, to rehearse a study on."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from .._core.deck import Deck
+from .._core.game import Game
+from .._errors import InputError, whole_number
+from .._files import PathLike
+from .._limits import MAX_DECK_SIZE, MAX_SEED, MAX_WRITTEN_GAMES
+from .._models.catalog import RuleLike, claimed_rule, find_rule
+from .._models.mulligans.keeping import LandPolicy, LandRanges
+from .._models.mulligans.players import ComboSeeker, LandCounter, Player, Tester
+from .._models.mulligans.rules import RedrawRule, Rule, most_mulligans
+from .._progress import progress
+from .._reading.decklist import DeckLike, read_deck
+from .._reading.games import write_games
+from .._reading.lands import LandsLike
+from .._reading.options import ReadLog
+from .._report.document import (
+    BarChart,
+    Block,
+    Bullets,
+    Conclusion,
+    Document,
+    Heading,
+    Series,
+    Table,
+)
+from .._report.provenance import recorded
+from .._report.result import Result
+from .._report.saving import check_writable
+from .._report.words import counted
+from .decks import card_in, lands_in
+from .rule_words import describe
+
+_MARK = b'"generated_by"'
+_USUAL_MULLIGANS = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation(Result):
+    """games: how many were written to ``output``.
+    seed: writes the same file again.
+    """
+
+    games: int
+    output: str
+    seed: int
+    _rule: Rule
+    _taken: Sequence[int]  # games by mulligans taken, or by cards returned
+    _assumptions: Sequence[str]
+
+    def _keys(self) -> dict[str, Any]:
+        return {"games": self.games, "output": self.output, "seed": self.seed}
+
+    def _records(self) -> list[dict[str, Any]]:
+        what = "mulligans" if isinstance(self._rule, RedrawRule) else "returned"
+        return [{what: taken, "games": games} for taken, games in enumerate(self._taken)]
+
+    def _document(self) -> Document:
+        what = "Mulligans" if isinstance(self._rule, RedrawRule) else "Cards returned"
+        rows = [[str(taken), f"{games:,}"] for taken, games in enumerate(self._taken)]
+        blocks: list[Block] = [
+            Conclusion(f"Wrote {counted(self.games, 'generated game')} to {self.output}."),
+            Table([what, "Games"], rows),
+            BarChart(
+                title="The generated games",
+                x_label=what,
+                y_label="Games",
+                categories=[taken for taken, _ in rows],
+                bars=[Series("games", self._taken)],
+            ),
+            Heading("Assumptions"),
+            Bullets(
+                [*self._assumptions, f"Give --seed {self.seed} to write the same games again."]
+            ),
+        ]
+        return Document("A generated log", blocks)
+
+
+@recorded
+def simulate(
+    *,
+    rules: RuleLike,
+    deck: DeckLike,
+    games: int,
+    output: PathLike,
+    hand: int | None = None,
+    draws: int = 5,
+    mulligans: int | None = None,
+    max_return: int | None = None,
+    keep_lands: LandRanges | None = None,
+    ideal_lands: int = 3,
+    lands: LandsLike | None = None,
+    want: str | Sequence[str] = (),
+    shuffle: str | None = None,
+    overwrite: bool = False,
+    seed: int | None = None,
+) -> Simulation:
+    """Write generated games in the games format, each labelled with the model that made it.
+
+    rules: the rule, or the mistake, that deals the games.
+    deck: a decklist file, ``NAME=COUNT`` pairs, a mapping or a ``Deck``.
+    hand: the cards in the opening hand, if not the rule's.
+    draws: the draws recorded after the mulligan.
+    mulligans, max_return: the most mulligans taken (3), or cards returned (as the rule allows).
+    keep_lands, ideal_lands, lands: keep by land count, as in ``odds``.
+    want: keep these cards, and mulligan until all are held.
+    shuffle: deal from a faulty shuffle instead, keeping every first hand.
+    overwrite: replace ``output`` even if it holds something other than generated games.
+    seed: a fresh one if None, so that two runs are two studies.
+
+    Without a keep policy, the player rejects hands and sends back cards at random.
+    """
+    log, rule = ReadLog(), find_rule(rules)
+    cards, claimed = read_deck(deck, log), claimed_rule(rule)
+    rule = rule if hand is None else replace(rule, hand=hand)
+    whole_number(f"With a deck of {len(cards)}, the hand", rule.hand, 1, len(cards))
+    games = whole_number("games", games, 1, MAX_WRITTEN_GAMES)
+    draws = whole_number("draws", draws, 0, MAX_DECK_SIZE)
+    seed = secrets.randbits(32) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    most = most_mulligans(rule, mulligans, max_return, _USUAL_MULLIGANS)
+    marked = lands_in(cards, lands) if lands is not None or keep_lands is not None else None
+    player = _player(cards, marked, keep_lands, ideal_lands, want)
+    _check_output(output, overwrite)
+    if shuffle is None:
+        from .._models.mulligans.dealer import play_games  # brings in Numba
+
+        played = play_games(rule, cards, games, player=player, most=most, draws=draws, seed=seed)
+        assumptions = [describe(rule), f"The player's policy: {player}."]
+    else:
+        from .._models.shuffles.faults import deal_games, find_shuffler
+
+        find_shuffler(shuffle)
+        if not isinstance(player, Tester):
+            raise InputError("With --shuffle every first hand is kept, so give no keep policy.")
+        played = deal_games(
+            shuffle, cards, games, seed=seed, hand=rule.hand, draws=draws, lands=marked
+        )
+        assumptions = [f"The shuffle is {shuffle}, and every first hand is kept."]
+    taken = [0] * (most + 1)
+
+    def labelled() -> Iterator[tuple[Game, dict[str, str]]]:
+        with progress("Simulating", games) as advance:
+            for game in played:
+                # ``rules`` is what a client would claim, so that an audit holds it to that.
+                game.rules, game.lands = claimed, marked
+                taken[len(game.hands) - 1 + len(game.returned)] += 1
+                advance(1)
+                yield game, {"generated_by": shuffle or rule.name}
+
+    write_games(output, labelled())
+    sizes = f"A deck of {len(cards)}, a hand of {rule.hand}, and up to {draws} draws a game."
+    return Simulation(games, str(output), seed, rule, taken, [sizes, *assumptions, *log.notes])
+
+
+def _player(
+    deck: Deck,
+    lands: frozenset[str] | None,
+    keep_lands: LandRanges | None,
+    ideal_lands: int,
+    want: str | Sequence[str],
+) -> Player:
+    if want and keep_lands is not None:
+        raise InputError("Give one keep policy: --want or --keep-lands, not both.")
+    if want:
+        names = [want] if isinstance(want, str) else want
+        return ComboSeeker(frozenset(card_in(deck, name) for name in names))
+    if keep_lands is not None and lands:
+        return LandCounter(lands, LandPolicy.of(keep_lands, ideal_lands))
+    return Tester()
+
+
+def _check_output(output: PathLike, overwrite: bool) -> None:
+    """Real games, perhaps months of them, must not give way to generated ones by a slip."""
+    check_writable(output)
+    if overwrite or not Path(output).exists():
+        return
+    from .._reading.streams import open_text
+
+    with open_text(Path(output)) as text:
+        generated = all(block.count(_MARK) == len(block.splitlines()) for _, block in text.blocks())
+    if not generated:
+        raise InputError(
+            f"{output} exists and holds more than generated games. "
+            "Choose another name, or give --overwrite."
+        )

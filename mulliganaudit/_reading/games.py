@@ -1,0 +1,207 @@
+"""The games format as JSON Lines, read and written. ``records`` gives one line its meaning."""
+
+import gc
+import gzip
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import starmap
+from typing import Any
+
+import numpy as np
+import orjson
+
+from .._core.game import Game
+from .._core.rows import Games, Objects, objects
+from .._encoding import decode
+from .._errors import InputError, at_line, quoted
+from .._files import PathLike, replacing
+from .._limits import MAX_COLUMNS, MAX_GAME_BYTES
+from .cells import as_label, as_whole_number, column_name
+from .options import ReadLog, ReadOptions
+from .records import CARD_KEYS, OPTIONAL_KEYS, VERSION, ImpossibleGameError, game_of
+from .streams import TextStream
+
+Record = dict[str, Any]
+
+_OWN_KEYS = frozenset((*CARD_KEYS, *OPTIONAL_KEYS, "count"))
+
+
+def recognises(head: str, options: ReadOptions) -> bool:
+    return bool(re.match(r"(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{", head))
+
+
+def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
+    if text.head.lstrip().startswith("["):
+        raise InputError(
+            f"{text.name} holds a JSON array of objects. If they are games, write JSON Lines, one "
+            "game a line, as `jq -c '.[]'` or pandas' to_json(orient='records', lines=True) does. "
+            "If they are cards, print each as a string or a number."
+        )
+    for first, block in text.blocks():
+        with uncollected():
+            games, records = games_of(text.name, _records(text.name, first, block), options, log)
+            keys = _other_keys(text.name, records, log)
+            labels = _labels(records, keys, options)
+            del records
+        yield replace(games, labels=labels, ordered="count" not in keys, columns=tuple(keys))
+
+
+def games_of(
+    file: str, records: Iterable[tuple[int, Record]], options: ReadOptions, log: ReadLog
+) -> tuple[Games, list[Record]]:
+    """From records and their lines: the batch of games, and what is left of their records."""
+    games, counts, kept_lines, kept = [], [], [], []
+    for line, record in records:
+        try:
+            count = 1 if (stated := record.get("count")) is None else as_whole_number(stated)
+            game = game_of(record, options)
+        except ImpossibleGameError as error:
+            options.impossible(log, file, line, str(error), count)
+            continue
+        except InputError as error:
+            raise at_line(file, line, str(error)) from error
+        if not game.hands:
+            log.skip(file, line, "the game shows no hand", count)
+        elif count:
+            games.append(game)
+            counts.append(count)
+            kept_lines.append(line)
+            record.pop("deck", None)  # the bulk of it, freed while it is still in the cache
+            kept.append(record)
+    batch = Games(
+        file=file,
+        lines=np.array(kept_lines, np.int64),
+        counts=np.array(counts, np.int64),
+        games=objects(games),
+    )
+    return batch, kept
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Hold off the garbage collector, which would search a batch's lists for cycles in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def write_games(path: PathLike, games: Iterable[Game | tuple[Game, Mapping[str, Any]]]) -> int:
+    """Write games, each with its labels if it has any, and say how many there were."""
+    labelled = ((item, {}) if isinstance(item, Game) else item for item in games)
+    return write_lines(path, starmap(json_line, labelled))
+
+
+def write_lines(path: PathLike, lines: Iterable[bytes]) -> int:
+    written = 0
+    with replacing(path) as draft, draft.open("wb") as plain:
+        # No name or time goes into the gzip header, so that a seed fixes every byte.
+        packed = str(path).lower().endswith(".gz")
+        with gzip.GzipFile("", "wb", 6, plain, mtime=0) if packed else plain as file:
+            for line in lines:
+                file.write(line)
+                written += 1
+    return written
+
+
+def json_line(game: Game, labels: Mapping[str, Any]) -> bytes:
+    record = {
+        "version": VERSION,
+        "game_id": game.game_id,
+        "rules": game.rules,
+        **labels,
+        "deck": game.deck.cards,
+        "hands": game.hands,
+        "returned": game.returned,
+        "replacements": game.replacements,
+        "bottomed": game.bottomed,
+        "draws": game.draws,
+        "lands": None if game.lands is None else [n for n in game.deck.counts if n in game.lands],
+        "mulligans": game.mulligans,
+        "kept_only": game.kept_only or None,
+        "list_order_known": None if game.list_order_known else False,
+        "set_aside": game.set_aside or None,
+    }
+    given = {key: value for key, value in record.items() if value is not None}
+    return orjson.dumps(given, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _records(file: str, first: int, block: bytes) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(block.split(b"\n"), first):
+        if len(line) > MAX_GAME_BYTES:
+            raise at_line(
+                file,
+                number,
+                f"the line is over the limit of {MAX_GAME_BYTES:,} bytes for a game. "
+                "Write one JSON object a line.",
+            )
+        try:
+            record = orjson.loads(line) if line else None
+        except orjson.JSONDecodeError:
+            record = _second_try(file, number, decode(line).strip())
+        if type(record) is dict and "hands" in record:
+            yield number, record
+        elif record is not None or line.strip() == b"null":
+            raise at_line(
+                file,
+                number,
+                f"{quoted(record)} is not a game. Write one JSON object a line, with the keys "
+                "deck and hands.",
+            )
+
+
+def _second_try(file: str, number: int, line: str) -> Any:
+    """A line that is blank, a comment, or in a Windows code page; or else an error."""
+    if not line or line.startswith(("#", "//", "```")):
+        return None
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise at_line(
+            file,
+            number,
+            f"{quoted(line)} is not valid JSON ({error.msg}, at character {error.colno}). Write "
+            "one whole JSON object a line, and delete a last line that was cut short.",
+        ) from error
+
+
+def _other_keys(file: str, records: list[Record], log: ReadLog) -> dict[str, list[str]]:
+    """The keys that can serve as labels: for each name, its spellings."""
+    keys: set[str] = set().union(*records)
+    if len(keys) > MAX_COLUMNS:
+        raise InputError(f"{file} has over {MAX_COLUMNS:,} different keys, which is the limit.")
+    labels: dict[str, list[str]] = {}
+    for key in sorted(keys.difference(CARD_KEYS)):
+        name = column_name(key)
+        example = next((record[key] for record in records if record.get(key) is not None), None)
+        if name in _OWN_KEYS and key != name:
+            raise InputError(f"{file} has the key {quoted(key)}. Write it as {name!r}.")
+        if not isinstance(example, list | dict):
+            labels.setdefault(name, []).append(key)
+        elif len(log.warnings) < 50:
+            log.warn(
+                f"{file}: the key {quoted(key)} was not read. Cards go under "
+                f"{', '.join(CARD_KEYS)}."
+            )
+    return labels
+
+
+def _labels(
+    records: list[Record], keys: dict[str, list[str]], options: ReadOptions
+) -> dict[str, Objects]:
+    asked = keys.keys() - {"version", "count"} if options.labels is None else options.labels
+    return {
+        name: objects(
+            [
+                next(filter(None, map(as_label, map(record.get, spellings))), "")
+                for record in records
+            ]
+        )
+        for name, spellings in keys.items()
+        if name in asked
+    }

@@ -1,0 +1,82 @@
+"""What a reader is told, and what it tells back beside the rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._core.deck import Deck
+from .._errors import at_line
+from .._models.catalog import GWENT_MODELS
+from .._models.mulligans.rules import Rule
+
+_LISTED_SKIPS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """flags: the flags given (``deck_size``, ``hand``, ``returned``, ``top``, ``copies``,
+        ``watch``, ``in_deck``, ``kept_only``), which a column of the same name overrides.
+    rule: supplies what neither flags nor columns say, through ``Scenario.of``.
+    where: keep the rows whose column has one of these values.
+    labels: the columns to carry in ``Rows.labels``; None carries them all.
+    whole_games: yield ``Games`` even where a summary would be much faster.
+    skip_impossible: list a typed row that no model allows as skipped, and do not refuse it.
+    notes: how the decklist was understood; reading adds them to its log.
+    """
+
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    rule: Rule = GWENT_MODELS[0]
+    deck: Deck | None = None
+    lands: frozenset[str] | None = None
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    labels: tuple[str, ...] | None = ()
+    whole_games: bool = False
+    skip_impossible: bool = False
+    notes: tuple[str, ...] = ()
+
+    def impossible(
+        self, log: "ReadLog", file: str, line: int, problem: str, count: int = 1
+    ) -> None:
+        """Refuse, or skip, a typed row that could not have happened."""
+        if not self.skip_impossible:
+            raise at_line(file, line, problem)
+        log.skip(file, line, problem, count)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.reason}"
+
+
+@dataclass
+class ReadLog:
+    """All that was left out or assumed while reading, so that nothing is dropped silently."""
+
+    skipped: int = 0
+    skipped_rows: list[Skipped] = field(default_factory=list)  # the first few, to bound memory
+    warnings: list[str] = field(default_factory=list)  # may change what the user concludes
+    notes: list[str] = field(default_factory=list)  # how the file was understood
+
+    def skip(self, file: str, line: int, reason: str, count: int = 1) -> None:
+        self.skipped += count
+        if len(self.skipped_rows) < _LISTED_SKIPS:
+            self.skipped_rows.append(Skipped(file, line, reason))
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def merge(self, other: "ReadLog") -> None:
+        self.skipped += other.skipped
+        self.skipped_rows = (self.skipped_rows + other.skipped_rows)[:_LISTED_SKIPS]
+        self.warnings = list(dict.fromkeys(self.warnings + other.warnings))
+        self.notes = list(dict.fromkeys(self.notes + other.notes))

@@ -1,0 +1,201 @@
+"""Reading any source: find its format, stream its rows, and keep those that were asked for."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+
+from .._core.rows import Games, Objects, Rows
+from .._errors import InputError, quoted, unknown
+from . import games, shuffles
+from .arena import reader as arena
+from .cells import as_label
+from .options import ReadLog, ReadOptions
+from .seventeen_lands import reader as seventeen_lands
+from .sources import Source
+from .streams import TextStream, as_text, open_file, peek, unpacked
+from .tables import frames, text
+from .tables.header import WANTED
+from .tables.kinds import tally_rows
+from .workbooks import ZIP_MARK, sheets
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    recognises: Callable[[Any, ReadOptions], bool]
+    read: Callable[[Any, ReadOptions, ReadLog], Iterator[Rows]]
+
+
+# The first that recognises the head of a text reads its ``TextStream``.
+FORMATS = (
+    Format("an MTG Arena log", arena.recognises, arena.read),
+    Format("17lands game data", seventeen_lands.recognises, seventeen_lands.read),
+    Format("games as JSON Lines", games.recognises, games.read),
+    Format("a table", text.recognises, text.read),
+    Format("one whole shuffle a line", shuffles.recognises, shuffles.read),
+)
+# The first that recognises a DataFrame or an array reads its ``Source``.
+FRAME_FORMATS = (
+    Format("17lands game data", seventeen_lands.recognises_frame, seventeen_lands.read_frame),
+    Format("a table", frames.recognises, frames.read),
+    Format("whole shuffles", shuffles.recognises_frame, shuffles.read_frame),
+)
+
+_OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
+
+
+def read_all(sources: Iterable[Source], options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    """The rows of every source. It is an error if there are none."""
+    sources = list(sources)
+    batches = chain.from_iterable(read(source, options, log) for source in sources)
+    first = next(batches, None)
+    if first is None:
+        raise no_games(sources, options, log)
+    yield first
+    yield from batches
+
+
+def no_games(sources: list[Source], options: ReadOptions, log: ReadLog) -> InputError:
+    names = sources[0].name if len(sources) == 1 else f"the {len(sources)} files"
+    if options.where:
+        return InputError(
+            f"No game in {names} has {_conditions(options)}. {' '.join(log.notes[-1:])}"
+        )
+    reason = f"Skipped: {log.skipped_rows[0]}." if log.skipped_rows else "Fill in at least one."
+    reason = " ".join(log.warnings[:5]) or reason
+    return InputError(f"There is no game in {names}. {reason}")
+
+
+def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    """A source's rows in batches, none of them empty."""
+    log.merge(source.log)
+    if source.tally is not None:
+        rows = tally_rows(source.name, source.tally, _with_where(options), log)
+        yield from _chosen(source.name, rows, options, log)
+    elif source.frame is not None:
+        yield from _chosen(
+            source.name, _frame_rows(source, _with_where(options), log), options, log
+        )
+    elif source.path is not None:
+        with open_file(source.path) as file:
+            yield from read_stream(source.name, file, options, log, live=False)
+    else:
+        yield from read_stream(source.name, sys.stdin.buffer, options, log)
+
+
+def read_stream(
+    name: str, file: IO[bytes], options: ReadOptions, log: ReadLog, live: bool = True
+) -> Iterator[Rows]:
+    """The rows of an open file or pipe. Those of a live pipe come as soon as their lines do."""
+    start, chunks = peek(unpacked(name, file), len(ZIP_MARK), live=live)
+    if start.startswith(_OLD_EXCEL_MARK):
+        raise InputError(f"{name} is an old or encrypted Excel file. Save it as XLSX or CSV.")
+    if start.startswith(ZIP_MARK):
+        texts = _sheets_to_read(name, sheets(name, chunks), options, log)
+    else:
+        texts = {"": as_text(name, chunks, live=live)}
+    for sheet, stream in texts.items():
+        rows = _text_rows(stream, _with_where(options), log)
+        yield from _chosen(stream.name, rows, options, log, file=name, sheet=sheet)
+
+
+def _sheets_to_read(
+    name: str, texts: dict[str, TextStream], options: ReadOptions, log: ReadLog
+) -> dict[str, TextStream]:
+    if len(texts) == 1:
+        return texts
+    tables = {
+        title: sheet for title, sheet in texts.items() if text.is_readable(sheet.head, options)
+    }
+    if not tables:
+        raise InputError(f"No sheet of {name} holds a table with {WANTED}.")
+    if others := [quoted(title) for title in texts if title not in tables]:
+        log.warn(
+            f"{name}: these sheets have no known header and were not read: {', '.join(others)}."
+        )
+    if len(tables) > 1 and "sheet" not in options.where:
+        log.warn(
+            f"{name}: the sheets {', '.join(map(quoted, tables))} were all read, as different "
+            "games. If one sums up another, choose with --where sheet=NAME."
+        )
+    return tables
+
+
+def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    if not stream.head.strip():
+        raise InputError(f"{stream.name} is empty, or begins with nothing but blank lines.")
+    if "\0" in stream.head.lstrip()[:200].partition("\n")[0]:
+        raise InputError(f"{stream.name} is not text. Save it as CSV, XLSX or JSON Lines.")
+    for format_ in FORMATS:
+        if format_.recognises(stream.head, options):
+            return format_.read(stream, options, log)
+    raise InputError(
+        f"Cannot tell what {stream.name} holds from {quoted(stream.head.split(chr(10))[0].strip())}"
+        f". It may be: {'; '.join(format_.name for format_ in FORMATS)}. A table needs {WANTED}."
+    )
+
+
+def _frame_rows(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    for format_ in FRAME_FORMATS:
+        if format_.recognises(source.frame, options):
+            return format_.read(source, options, log)
+    columns = quoted(list(getattr(source.frame, "columns", []))[:20])
+    raise InputError(f"Cannot tell what the {source.name} holds from {columns}. It needs {WANTED}.")
+
+
+def _with_where(options: ReadOptions) -> ReadOptions:
+    if options.labels is None:
+        return options
+    return replace(options, labels=tuple(dict.fromkeys((*options.labels, *options.where))))
+
+
+def _chosen(
+    name: str, batches: Iterator[Rows], options: ReadOptions, log: ReadLog, **origin: str
+) -> Iterator[Rows]:
+    """The rows that ``where`` picks, with every label that was asked for.
+
+    ``file`` and ``sheet`` are labels of every row, unless a column has that name.
+    """
+    for note in options.notes:
+        log.note(note)
+    origin = {label: value for label, value in ({"file": name} | origin).items() if value}
+    asked = (*(options.labels or ()), *options.where)
+    unseen, known = [label for label in asked if label not in origin], dict.fromkeys(origin)
+    games_read = games_kept = 0
+    values_seen: dict[str, None] = {}
+    for rows in filter(len, batches):
+        games_read += int(rows.counts.sum())
+        unseen = [label for label in unseen if label not in rows.labels]
+        known |= dict.fromkeys((*rows.columns, *rows.labels))
+        if unseen and not isinstance(rows, Games):  # only JSON may bring a key in later
+            break
+        filled = {label: np.full(len(rows), origin.get(label, ""), object) for label in asked}
+        rows = replace(rows, labels=filled | dict(rows.labels))
+        for label, values in options.where.items():
+            if not games_kept and len(values_seen) < 10:
+                values_seen |= dict.fromkeys(rows.labels[label])
+            rows = rows.take(_among(rows.labels[label], values))
+        games_kept += int(rows.counts.sum())
+        if len(rows):
+            yield rows
+    if unseen and games_read:
+        raise unknown(f"column in {name}:", unseen[0], known)
+    if options.where:
+        seen = "" if games_kept else f" Its values include {quoted(list(values_seen)[:10])}."
+        log.note(
+            f"{name}: {games_kept:,} of {games_read:,} games have {_conditions(options)}.{seen}"
+        )
+
+
+def _among(labels: Objects, values: tuple[str, ...]) -> Any:
+    wanted = {as_label(value).casefold() for value in values}
+    matching = {label for label in set(labels) if label.casefold() in wanted}
+    return np.fromiter(map(matching.__contains__, labels), bool, len(labels))
+
+
+def _conditions(options: ReadOptions) -> str:
+    return " and ".join(f"{name}={' or '.join(values)}" for name, values in options.where.items())

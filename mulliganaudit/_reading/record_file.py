@@ -1,0 +1,142 @@
+"""Add games to a file of the games format, with no game twice and nothing in it lost."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import orjson
+
+from .._core.rows import Games, Integers, Rows, objects
+from .._encoding import decode
+from .._errors import InputError, unknown
+from . import games
+from .arena import reader as arena
+from .identity import IDENTITY, Identities, game_id, identities, key_of, lesser_copies
+from .options import ReadLog, ReadOptions
+from .records import OPTIONAL_KEYS
+from .streams import open_text
+
+
+class Spool:
+    """A tally that writes games to scratch files, so that memory holds only their identities."""
+
+    def __init__(self, folder: Path, by: tuple[str, ...]) -> None:
+        self.identities = [np.zeros(0, IDENTITY)]
+        self.counts = [np.zeros(0, np.int64)]
+        self.groups: Counter[str] = Counter()
+        self._folder = folder
+        self._files: list[Path] = []
+        self._by = by
+        self._last_key = 0
+
+    def add(self, rows: Rows) -> None:
+        if not isinstance(rows, Games):
+            raise InputError(
+                f"{rows.file} does not hold whole games, so it cannot be converted. The other "
+                "commands read it as it is."
+            )
+        names = [name for name in rows.labels if name not in (*OPTIONAL_KEYS, "count", "file")]
+        named = []
+        self._files = self._files or [self._folder / secrets.token_hex(8)]
+        with self._files[0].open("ab") as file:
+            for row, (game, count) in enumerate(zip(rows.games, rows.counts.tolist(), strict=True)):
+                labels: dict[str, Any] = {name: rows.labels[name][row] or None for name in names}
+                labels["count"] = count if count > 1 else None
+                if not game.game_id:
+                    # From all the games so far, so a sheet that has grown gives the same ids again.
+                    self._last_key = key_of(f"{self._last_key}{games.json_line(game, {})!r}")
+                    game = replace(game, game_id=game_id("game", self._last_key))
+                file.write(games.json_line(game, labels))
+                named.append(game)
+        self.identities.append(identities(replace(rows, games=objects(named))))
+        self.counts.append(rows.counts)
+        if missing := [name for name in self._by if name not in rows.labels]:
+            raise unknown(f"column in {rows.file}:", missing[0], rows.labels)
+        for group, members in rows.groups(self._by):
+            self.groups[group] += int(members.counts.sum())
+
+    def merge(self, other: Self) -> None:
+        self.identities += other.identities
+        self.counts += other.counts
+        self.groups += other.groups
+        self._files += other._files
+
+    def lines(self) -> Iterator[bytes]:
+        for path in self._files:
+            with path.open("rb") as file:
+                yield from file
+
+
+@dataclass(frozen=True)
+class Changes:
+    """games: in the file now. completed: those whose record gave way to a fuller one."""
+
+    games: int
+    added: int
+    completed: int
+    known: int
+
+
+class RecordFile:
+    """The file as it is, which may be empty or not there yet."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._exists = path.is_file() and path.stat().st_size > 0
+        self._identities: Identities = np.zeros(0, IDENTITY)
+        self._lines: Integers = np.zeros(0, np.int64)
+        self._counts: Integers = np.zeros(0, np.int64)
+        if self._exists:
+            try:
+                self._index()
+            except InputError as error:
+                raise InputError(f"Nothing was added to {path}. {error}") from error
+
+    def _index(self) -> None:
+        options = ReadOptions(skip_impossible=True)
+        with open_text(self._path) as text:
+            is_games = games.recognises(text.head, options) or not text.head.strip()
+            if not is_games or arena.recognises(text.head, options):
+                raise InputError("It holds something other than games. Give another --output.")
+            parts = [(self._identities, self._lines, self._counts)] + [
+                (identities(rows), rows.lines, rows.counts)
+                for rows in games.read(text, options, ReadLog())
+            ]
+        self._identities, self._lines, self._counts = map(np.concatenate, zip(*parts, strict=True))
+
+    def add(self, spool: Spool, log: ReadLog) -> Changes:
+        new, counts = np.concatenate(spool.identities), np.concatenate(spool.counts)
+        beaten, known = lesser_copies([self._identities, new], log)
+        is_written = np.ones(len(new), np.bool_)
+        is_written[known] = False
+        outdone = beaten[np.isin(self._identities["key"][beaten], new["key"][is_written])]
+        games.write_lines(self._path, self._merged(set(self._lines[outdone]), spool, is_written))
+        written, completed = int(counts[is_written].sum()), int(self._counts[outdone].sum())
+        return Changes(
+            games=int(self._counts.sum()) + written - completed,
+            added=written - completed,
+            completed=completed,
+            known=int(counts[known].sum()),
+        )
+
+    def _merged(self, outdone: set[int], spool: Spool, is_written: Any) -> Iterator[bytes]:
+        """The old lines as they are, then the new. A user's own keys pass to a fuller record."""
+        replaced = {}
+        if self._exists:
+            with open_text(self._path) as text:
+                for number, line in enumerate(text.binary, 1):
+                    if number in outdone:
+                        record = orjson.loads(decode(line))
+                        replaced[str(record["game_id"])] = record
+                    else:
+                        yield line if line.endswith(b"\n") else line + b"\n"
+        for line, written in zip(spool.lines(), is_written, strict=True):
+            if written and replaced:
+                record = orjson.loads(line)
+                yield orjson.dumps(replaced.get(record["game_id"], {}) | record) + b"\n"
+            elif written:
+                yield line

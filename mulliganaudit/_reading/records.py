@@ -1,0 +1,244 @@
+"""One record of the games format as a ``Game``, whether it came from JSON or a table's row."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import orjson
+
+from .._core.deck import Deck
+from .._core.game import Cards, Game
+from .._errors import InputError, quoted
+from .._limits import MAX_GAME_BYTES, MAX_HANDS
+from .cells import as_label, as_small_number, as_switch
+from .options import ReadOptions
+
+VERSION = 1
+CARD_KEYS = ("deck", "hands", "returned", "replacements", "bottomed", "draws", "lands")
+OPTIONAL_KEYS = (
+    "version",
+    "game_id",
+    "rules",
+    "mulligans",
+    "kept_only",
+    "list_order_known",
+    "set_aside",
+)
+
+_BETWEEN_HANDS = re.compile(r"\|\s*\||;|\n| / ")
+_NO_CARDS = ("", "-")
+_LISTS = (list, tuple)
+_shared_deck = lru_cache(maxsize=256)(Deck)
+
+
+class ImpossibleGameError(InputError):
+    """The record is well formed, but no rule could have produced it."""
+
+
+def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
+    """This runs for every game, so what is already in its usual form passes without a call."""
+    get = record.get
+    if (version := get("version")) not in (None, VERSION) and as_label(version) != str(VERSION):
+        raise InputError(
+            f"the record has version {quoted(version)}, and this release reads version "
+            f"{VERSION}. Upgrade mulliganaudit, or rename a column that means something else."
+        )
+    game = Game(
+        _deck(get("deck"), options),
+        as_hands(get("hands")),
+        cards if type(cards := get("returned", ())) in _LISTS else as_cards(cards),
+        cards if type(cards := get("replacements", ())) in _LISTS else as_cards(cards),
+        cards if type(cards := get("bottomed", ())) in _LISTS else as_cards(cards),
+        cards if type(cards := get("draws", ())) in _LISTS else as_cards(cards),
+        options.lands,
+    )
+    if options.flags:
+        game.kept_only = bool(options.flags.get("kept_only"))
+    for key, usual, convert in _OPTIONAL:
+        if (value := get(key)) is not None:
+            try:
+                setattr(game, key, value if type(value) is usual else convert(value))
+            except InputError as error:
+                raise InputError(f"in {key}, {error}") from error
+    try:
+        if not _impossibility(game):
+            return game
+    except TypeError:  # something that is no name stands among the cards
+        pass
+    game = _respelled(game)
+    if problem := _impossibility(game):
+        raise ImpossibleGameError(problem)
+    return game
+
+
+def as_cards(value: Any) -> Cards:
+    """A list, or text with | between the cards. The names are checked later, against the deck."""
+    if type(value) in _LISTS:
+        return value
+    if value is None:
+        return ()
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple | set | frozenset):
+        return list(value)
+    if isinstance(value, Deck):
+        return value.cards
+    if isinstance(value, Mapping):
+        return Deck.from_counts(value).cards
+    if (listed := _written_list(value)) is not None:
+        return listed
+    return [name for name in map(_name, as_label(value).split("|")) if name not in _NO_CARDS]
+
+
+def as_hands(value: Any) -> list[Cards]:
+    """A list of hands, one hand, or text with ; between the hands."""
+    if type(value) is list and len(value) <= MAX_HANDS:
+        for hand in value:
+            if type(hand) is not list:
+                break
+        else:
+            return value
+    if isinstance(value, str) and _written_list(value) is None:
+        return [as_cards(hand) for hand in _BETWEEN_HANDS.split(value) if hand.strip()]
+    hands: Any = as_cards(value)
+    if len(hands) and not isinstance(hands[0], list | tuple | np.ndarray):
+        return [hands]
+    if len(hands) > MAX_HANDS:
+        raise InputError(f"a game offers at most {MAX_HANDS} hands. Write one game a line.")
+    return list(map(as_cards, hands))
+
+
+def _written_list(value: object) -> list[Any] | None:
+    """A cell that holds a list as JSON does, or as pandas saves one."""
+    if not isinstance(value, str) or not re.match(r"\s*\[[\s\[]*[]'\"0-9]", value):
+        return None
+    as_json = re.sub(
+        r""""(?:[^"\\]|\\.)*+"|'([^'\\"]*+)'""",
+        lambda text: text[0] if text[1] is None else f'"{text[1]}"',
+        value[:MAX_GAME_BYTES],
+    )
+    try:
+        return orjson.loads(as_json)
+    except orjson.JSONDecodeError:
+        return None
+
+
+def _deck(value: object, options: ReadOptions) -> Deck:
+    cards = as_cards(value)
+    if not cards:
+        if options.deck is None:
+            raise InputError("the game has no deck. List every card under deck, or give --deck.")
+        return options.deck
+    try:
+        return _shared_deck(tuple(cards))
+    except (TypeError, InputError):  # numbers, such as a client's card ids, or a fault to name
+        return _shared_deck(tuple(map(_name, cards)))
+
+
+def _name(card: object) -> str:
+    if isinstance(card, bool) or not isinstance(card, str | int | np.integer):
+        raise InputError(f"{quoted(card)} is not a card. Write each card's name as text.")
+    return as_label(card)
+
+
+def _lands(value: object) -> frozenset[str]:
+    if type(value) is int:
+        raise InputError(f"{value} is a number of lands. List their names.")
+    names = as_cards(value)
+    try:
+        "".join(names)
+    except TypeError:
+        names = list(map(_name, names))
+    return frozenset(names)
+
+
+def _mulligans(value: object) -> int:
+    taken = value if type(value) is int else as_small_number(value)
+    if not 0 <= taken <= MAX_HANDS:
+        raise InputError(f"{quoted(taken)} is not from 0 to {MAX_HANDS}. Correct it.")
+    return taken
+
+
+# The key, the type that is taken as it is, and how anything else is converted.
+_OPTIONAL: tuple[tuple[str, type | None, Callable[[Any], Any]], ...] = (
+    ("lands", None, _lands),
+    ("rules", str, as_label),
+    ("game_id", str, as_label),
+    ("mulligans", None, _mulligans),
+    ("kept_only", bool, as_switch),
+    ("list_order_known", bool, as_switch),
+    ("set_aside", bool, as_switch),
+)
+
+
+def _respelled(game: Game) -> Game:
+    """The game with each card spelled as in its deck, despite letter case and stray spaces."""
+    spellings = {as_label(name).casefold(): name for name in game.deck.counts}
+
+    def respell(cards: Cards) -> Cards:
+        names = (card if isinstance(card, str) else _name(card) for card in cards)
+        return [
+            name if name in game.deck.counts else spellings.get(as_label(name).casefold(), name)
+            for name in names
+        ]
+
+    return replace(
+        game,
+        hands=list(map(respell, game.hands)),
+        returned=respell(game.returned),
+        replacements=respell(game.replacements),
+        bottomed=respell(game.bottomed),
+        draws=respell(game.draws),
+    )
+
+
+def _impossibility(game: Game) -> str | None:
+    """Why no rule could have produced a game. Returned and bottomed cards may be seen again."""
+    hands, counts = game.hands, game.deck.counts
+    if not hands:
+        shown = game.returned or game.replacements or game.bottomed or game.draws
+        return "the game shows cards but no hand. List it under hands." if shown else None
+    if game.mulligans is not None and game.mulligans < len(hands) - 1:
+        return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
+    for hand in hands[:-1]:
+        if problem := _beyond(counts, hand):
+            return problem
+    if len(game.replacements) > len(game.returned):
+        return "there are more replacements than returned cards. Correct one of the two."
+    # Most games would be possible even if no card could be seen twice.
+    held = list(hands[-1])
+    roomy = not _beyond(counts, [*held, *game.replacements, *game.draws])
+    if not roomy and (problem := _beyond(counts, held)):
+        return problem
+    for swap, card in enumerate(game.returned):
+        if card not in held:
+            return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
+        held.remove(card)
+        # Cards returned together may come back in any order, so copies are counted at the end.
+        held += (replacement := game.replacements[swap : swap + 1])
+        if not roomy and (problem := _beyond(counts, replacement)):
+            return problem
+    for card in game.bottomed:
+        if card not in held:
+            return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
+        held.remove(card)
+    return None if roomy else _beyond(counts, [*held, *game.draws])
+
+
+def _beyond(counts: Mapping[str, int], cards: Cards) -> str | None:
+    """What is wrong if a deck cannot supply these cards at one time."""
+    left = dict(counts)
+    try:
+        for card in cards:
+            left[card] = copies = left[card] - 1
+            if copies < 0:
+                return (
+                    f"the game shows {cards.count(card)} of {quoted(card)} at once, but the deck "
+                    f"holds {counts[card]}. Correct the record or the deck."
+                )
+    except KeyError:
+        return f"{quoted(card)} is not in the deck. Spell it as the deck does."
+    return None

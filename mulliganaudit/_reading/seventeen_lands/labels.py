@@ -1,0 +1,63 @@
+"""The columns of a 17lands file that describe a game, under the names that Arena's logs get."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from ..._core.rows import Objects, objects
+from ..._encoding import decode
+from ..arena.modes import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
+from ..options import ReadLog
+from .hands import Hands
+from .layout import Layout
+
+_ALIASES = {"mode": ("event_type",), "event": ("event_type",), "time": ("game_time", "draft_time")}
+# What goes into a converted file: nothing that leads to a player, or that followed from the deal.
+KEPT = ("mode", "event", "time", "expansion", "game_number", "rank", "on_play")
+_BEST_OF_ONE_EVENTS = ("PremierDraft", "QuickDraft", "PickTwoDraft", "Sealed")
+
+
+class Labels:
+    """names: those on offer. places: the columns that must be read for those asked for."""
+
+    def __init__(self, layout: Layout, asked: tuple[str, ...]) -> None:
+        offered = dict(layout.others)
+        self._spellings: dict[str, Callable[[str], str]] = {}
+        for alias, columns in _ALIASES.items():
+            column = next((column for column in columns if column in offered), None)
+            if column and alias not in offered:
+                offered[alias] = offered[column]
+                self._spellings[alias] = _mode if alias == "mode" else str
+        self.names = tuple(offered)
+        self._mulligans = layout.mulligans
+        self._event = layout.others.get("event_type")
+        self._asked = {name: offered[name] for name in asked if name in offered}
+        events = [] if self._event is None else [self._event]
+        self.places = sorted({*self._asked.values(), *events} - {layout.mulligans})
+
+    def of(self, hands: Hands, log: ReadLog) -> dict[str, Objects]:
+        if self._event is not None:
+            events = hands.cells.texts[self._event].unique().to_pylist()
+            if any(_mode(_text(event)) == BEST_OF_ONE for event in events):
+                log.warn(SMOOTHED_ON_PURPOSE)
+        return {name: self._values(hands, name) for name in self._asked}
+
+    def _values(self, hands: Hands, name: str) -> Objects:
+        if self._asked[name] == self._mulligans:
+            return hands.mulligans.astype(str).astype(object)
+        coded = hands.cells.texts[self._asked[name]].dictionary_encode()
+        spell = self._spellings.get(name, str)
+        values = objects([spell(_text(value)) for value in coded.dictionary.to_pylist()])
+        return values[np.asarray(coded.indices)[hands.rows]]
+
+
+def _text(cell: bytes) -> str:
+    """A file that passed through pandas writes 1 as 1.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", decode(cell).strip())
+
+
+def _mode(event: str) -> str:
+    if event.startswith("Trad"):
+        return BEST_OF_THREE
+    return BEST_OF_ONE if event in _BEST_OF_ONE_EVENTS else "unknown"

@@ -1,0 +1,36 @@
+"""Read 17lands game data as land counts of first hands, or as whole games.
+
+A row shows only the hand that was kept. So a game with a mulligan counts as a game whose first
+hand is hidden, and the evidence asks only whether some hands are kept too often among all games.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..._core.rows import Rows
+from ..options import ReadLog, ReadOptions
+from ..sources import Source
+from ..streams import TextStream
+from .layout import is_header, lines_above_header
+
+
+def recognises(head: str, options: ReadOptions) -> bool:
+    return lines_above_header(head) is not None
+
+
+def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    from .blocks import CsvTable
+    from .games import read_games
+
+    return read_games(CsvTable(text), options, log)
+
+
+def recognises_frame(frame: Any, options: ReadOptions) -> bool:
+    return is_header(",".join(map(str, getattr(frame, "columns", ()))))
+
+
+def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    from .blocks import FrameTable
+    from .games import read_games
+
+    return read_games(FrameTable(source.name, source.frame), options, log)

@@ -1,0 +1,190 @@
+"""What a command was asked to read, and how: its arguments, checked and put in one form."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from .._errors import InputError, quoted, whole_number
+from .._files import PathLike
+from .._limits import MAX_COUNT, MAX_DECK_SIZE
+from .._models.catalog import RuleLike, find_rule
+from .cells import as_label, as_small_numbers, as_whole_number, column_name
+from .datasets import find_dataset
+from .decklist import DeckLike, read_deck
+from .lands import LandsLike, read_lands
+from .options import ReadLog, ReadOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Data: TypeAlias = "PathLike | pd.DataFrame | np.ndarray | Iterable[Any]"
+
+_FOLDER_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".log", ".gz", ".tgz")
+_SIZE_FLAGS = ("deck_size", "hand", "returned", "top", "in_deck")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, a DataFrame or 2-D array, a tally, or else standard input.
+
+    in_folder: it was not named, but found in a folder that was.
+    log: what there is to say of it before it is read.
+    """
+
+    name: str
+    path: Path | None = None
+    frame: Any = None
+    tally: tuple[int, ...] | None = None
+    in_folder: bool = False
+    log: ReadLog = field(default_factory=ReadLog)
+
+    @property
+    def live(self) -> bool:
+        return self.path is None and self.frame is None and self.tally is None
+
+
+def gather(
+    data: "Data | None" = None,
+    *,
+    tally: Sequence[int] | str | None = None,
+    dataset: str | None = None,
+) -> list[Source]:
+    sources = [] if data is None else list(_sources(data))
+    if sum((bool(sources), tally is not None, dataset is not None)) > 1:
+        raise InputError("Give files, a tally or a data set, but only one of the three.")
+    if tally is not None:
+        return [Source("the tally", tally=_tally(tally))]
+    if dataset is not None:
+        path, notes = find_dataset(dataset)
+        return [Source(path.stem, path, log=ReadLog(notes=list(notes)))]
+    if not sources:
+        raise InputError(
+            "There is nothing to read. Give a file, or a data set such as --dataset gwent-2018."
+        )
+    return _told_apart(sources)
+
+
+def read_options(
+    *,
+    rule: RuleLike | None = None,
+    deck: DeckLike | None = None,
+    lands: LandsLike | None = None,
+    where: Mapping[str, Any] | None = None,
+    labels: str | Iterable[str] | None = (),
+    whole_games: bool = False,
+    skip_impossible: bool = False,
+    **flags: Any,
+) -> ReadOptions:
+    flags = {name: value for name, value in flags.items() if value is not None}
+    for name in flags.keys() & _SIZE_FLAGS:
+        flags[name] = whole_number(f"--{name.replace('_', '-')}", flags[name], 0, MAX_DECK_SIZE)
+    if "copies" in flags:
+        flags["copies"] = as_small_numbers(",".join(map(str, _several(flags["copies"]))) or ())
+    if where is not None and not isinstance(where, Mapping):
+        raise InputError(f'where is a mapping such as {{"mode": "ranked"}}, not {quoted(where)}.')
+    deck_log = ReadLog()
+    return ReadOptions(
+        flags=flags,
+        rule=ReadOptions.rule if rule is None else find_rule(rule),
+        deck=None if deck is None else read_deck(deck, deck_log),
+        lands=None if lands is None else read_lands(lands),
+        where={
+            column_name(name): tuple(map(as_label, _several(values)))
+            for name, values in (where or {}).items()
+        },
+        labels=None if labels is None else tuple(dict.fromkeys(map(column_name, _several(labels)))),
+        whole_games=whole_games,
+        skip_impossible=skip_impossible,
+        notes=tuple(deck_log.notes),
+    )
+
+
+def _several(values: Any) -> list[Any]:
+    one = isinstance(values, str) or not isinstance(values, Iterable)
+    return [values] if one else list(values)
+
+
+def _tally(tally: Sequence[int] | str) -> tuple[int, ...]:
+    if isinstance(tally, Mapping):
+        raise InputError("A tally is a list of the games with 0, 1, 2... repeats, not a mapping.")
+    parts = tally.split(",") if isinstance(tally, str) else _several(tally)
+    try:
+        counts = tuple(map(as_whole_number, parts))
+    except InputError as error:
+        raise InputError(f"In the tally, {error}") from error
+    if len(counts) < 2:
+        raise InputError("A tally lists the games with 0, 1, 2... repeats, such as 40,39,15,6.")
+    whole_number("The number of games in the tally", sum(counts), 1, MAX_COUNT * len(counts))
+    return counts
+
+
+def _sources(data: Any) -> Iterator[Source]:
+    if isinstance(data, str | os.PathLike):
+        yield from _files(os.fspath(data))
+    elif hasattr(data, "iloc"):  # a DataFrame or a Series, known without importing pandas
+        yield Source("DataFrame", frame=data if data.ndim == 2 else data.to_frame())
+    elif isinstance(data, np.ndarray) and data.ndim == 2:
+        yield Source("array", frame=data)
+    elif isinstance(data, Iterable) and not isinstance(data, bytes | Mapping):
+        items = list(data)
+        if items and all(isinstance(item, Mapping) or _is_row(item) for item in items):
+            import pandas as pd
+
+            yield Source("list", frame=pd.DataFrame(items))
+        else:
+            for item in items:
+                yield from _sources(item)
+    else:
+        raise InputError(
+            f"Cannot read {quoted(data)}. Give a path, a DataFrame, a 2-D array or a list of "
+            "these. Numbers of games by repeats go in tally=."
+        )
+
+
+def _is_row(item: object) -> bool:
+    return isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim == 1)
+
+
+def _files(name: str) -> Iterator[Source]:
+    path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+    if name == "-":
+        yield Source("standard input")
+    elif not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an over-long name
+        raise InputError(f"There is no file named {name[:300]}. Check its spelling and folder.")
+    elif path.is_dir():
+        yield from _folder(path)
+    else:
+        yield Source(name, path)
+
+
+def _folder(folder: Path) -> Iterator[Source]:
+    entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    files = [path for path in entries if path.suffix.lower() in _FOLDER_SUFFIXES and path.is_file()]
+    if not files:
+        raise InputError(f"{folder} holds no file that ends in {', '.join(_FOLDER_SUFFIXES)}.")
+    log = ReadLog()
+    if others := sorted(path.name for path in set(entries).difference(files)):
+        more = f" and {len(others) - 10:,} more" if len(others) > 10 else ""
+        log.note(f"In {folder}, these were not read: {', '.join(others[:10])}{more}.")
+    for path in files:
+        yield Source(str(path), path, in_folder=True, log=log)
+
+
+def _told_apart(sources: list[Source]) -> list[Source]:
+    """Number the frames, and point out a file that was given twice."""
+    seen: set[Path] = set()
+    for index, source in enumerate(sources):
+        if source.frame is not None and len(sources) > 1:
+            sources[index] = replace(source, name=f"{source.name} {index + 1}")
+        elif source.path is not None:
+            if source.path.resolve() in seen:
+                source.log.warn(
+                    f"{source.name} was given more than once. Games that count twice overstate "
+                    "the evidence."
+                )
+            seen.add(source.path.resolve())
+    return sources

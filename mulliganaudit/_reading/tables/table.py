@@ -1,0 +1,113 @@
+"""A batch of a table's rows, held so that each distinct cell of a column is parsed only once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ..._core.rows import Integers, Rows, objects
+from ..._errors import InputError, at_line
+from ..cells import as_label, as_whole_number
+from ..options import ReadLog, ReadOptions
+
+Mask = NDArray[np.bool_]
+_Rows = TypeVar("_Rows", bound=Rows)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row ``i`` holds ``cells[codes[i]]``. An empty cell is ``""``."""
+
+    cells: Sequence[Any]
+    codes: Integers
+
+    @classmethod
+    def of(cls, values: Sequence[str]) -> Self:
+        codes = {cell: code for code, cell in enumerate(dict.fromkeys(values))}
+        return cls(list(codes), np.fromiter(map(codes.__getitem__, values), np.int64, len(values)))
+
+    def take(self, chosen: NDArray[Any]) -> Self:
+        used, codes = np.unique(self.codes[chosen], return_inverse=True)
+        return type(self)([self.cells[code] for code in used], codes)
+
+    def map(self, convert: Callable[[Any], Any], dtype: DTypeLike = object) -> NDArray[Any]:
+        return np.fromiter(map(convert, self.cells), dtype, len(self.cells))[self.codes]
+
+    def blank(self) -> Mask:
+        return self.map(lambda cell: isinstance(cell, str) and not as_label(cell), bool)
+
+
+@dataclass(frozen=True)
+class Table:
+    """columns: those that the header's kind and the labels need, by name.
+    captions: each row's first cell that is not empty, where the word "Total" would stand.
+    indented: the rows whose first cell is empty.
+    decimal_comma: the file may come from a country that writes one as 1,000.
+    """
+
+    file: str
+    lines: Integers
+    columns: Mapping[str, Column]
+    captions: Column
+    indented: Mask
+    decimal_comma: bool = False
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def without(self, rows: Mask) -> Self:
+        if not rows.any():
+            return self
+        return replace(
+            self,
+            lines=self.lines[~rows],
+            columns={name: column.take(~rows) for name, column in self.columns.items()},
+            captions=self.captions.take(~rows),
+            indented=self.indented[~rows],
+        )
+
+    def error(self, row: int | np.integer, problem: str) -> InputError:
+        return at_line(self.file, int(self.lines[row]), problem)
+
+    def parse(
+        self, name: str, convert: Callable[[Any], Any], blank: Any = None, dtype: DTypeLike = object
+    ) -> NDArray[Any]:
+        """A column's values. ``blank`` stands for an empty cell, or for all if there is no column.
+
+        An empty cell is an error in a column of numbers that has no ``blank``.
+        """
+        if name not in self.columns:
+            return objects([blank]).astype(dtype).repeat(len(self))
+        column, values = self.columns[name], []
+        for code, cell in enumerate(column.cells):
+            try:
+                if not isinstance(cell, str) or as_label(cell):
+                    values.append(convert(cell))
+                elif blank is None and dtype is not object:
+                    raise InputError("the cell is empty. Fill it in, or delete the row.")
+                else:
+                    values.append(blank)
+            except InputError as error:
+                first = np.argmax(column.codes == code)
+                raise self.error(first, f"in the column {name}, {error}") from error
+        return np.fromiter(values, dtype, len(values))[column.codes]
+
+    def games_in(self, cell: object) -> int:
+        return as_whole_number(cell, decimal_comma=self.decimal_comma)
+
+    def counts(self) -> Integers:
+        """How many games each row stands for."""
+        return self.parse("count", self.games_in, None if "count" in self.columns else 1, np.int64)
+
+
+def possible(
+    rows: _Rows, impossible: Mask, problem: Callable[[int], str], options: ReadOptions, log: ReadLog
+) -> _Rows:
+    """The rows that stand for any games. An impossible one is an error, or is skipped."""
+    happened = rows.counts > 0
+    for row in np.flatnonzero(impossible & happened).tolist():
+        line, games = int(rows.lines[row]), int(rows.counts[row])
+        options.impossible(log, rows.file, line, problem(row), games)
+    return rows.take(happened & ~impossible)

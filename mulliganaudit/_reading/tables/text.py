@@ -1,0 +1,192 @@
+"""Tables as people save them: CSV with any separator, TSV, or pasted Markdown."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..._core.rows import Rows
+from ..._encoding import decode
+from ..._errors import at_line, quoted
+from ..._limits import MAX_GAME_BYTES, MAX_GROUPS
+from ..cells import as_label, column_name
+from ..options import ReadLog, ReadOptions
+from ..streams import TextStream
+from .header import WANTED, Header
+from .kinds import rows_of
+from .layout import Layout, find_layout, is_number, split_cells
+from .table import Column, Table
+
+_BATCH_CELLS = 2**18
+_NOT_A_ROW = re.compile(r"[-=:+_| ]+|```\w*|#|(?:#+|//) .*")  # rules and comments
+
+
+def recognises(head: str, options: ReadOptions) -> bool:
+    return find_layout(head, options) is not None
+
+
+def is_readable(head: str, options: ReadOptions) -> bool:
+    layout = find_layout(head, options)
+    return layout is not None and not layout.unknown_header
+
+
+def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    layout = find_layout(text.head, options)
+    assert layout is not None
+    if layout.unknown_header:
+        raise at_line(
+            text.name,
+            layout.first_line,
+            f"{quoted(layout.unknown_header)} is not a header that is known. Write {WANTED}.",
+        )
+    _report_layout(text.name, layout, log)
+    tables = _tables(text, layout, options, log)
+    return rows_of(layout.header, _spelled_alike(tables, layout.header, log), options, log)
+
+
+def _report_layout(file: str, layout: Layout, log: ReadLog) -> None:
+    if not layout.headed:
+        log.note(
+            f"{file} has no header. It was read as the positions of "
+            f"{len(layout.header.outcomes)} returned cards."
+        )
+    titles = {n: row for n, row in layout.titles.items() if row}
+    if titles:
+        log.note(f"{file}: passed over the title above line {max(titles) + 1}.")
+    for line, row in titles.items():
+        if any(is_number(cell.strip()) for cell in row):
+            log.warn(
+                f"{file}, line {line}: {quoted(as_label(' '.join(row)))} stands above the header, "
+                "so it was not read. Games go below it, and settings in columns or flags."
+            )
+            break
+
+
+def _tables(
+    text: TextStream, layout: Layout, options: ReadOptions, log: ReadLog
+) -> Iterator[Table]:
+    header = layout.header
+    needed, width = header.needed(text.name, options), len(header.names)
+    first_heading = next(filter(None, header.headings))
+    for batch in _batches(text, layout):
+        lines, rows, captions = [], [], []
+        odd: dict[str, bool] = {}  # by caption: whether its rows need a closer look
+        for line, row in batch:
+            caption = row[0].strip() or next(filter(None, map(str.strip, row)), "")
+            if caption not in odd:
+                odd[caption] = not caption.isdigit() and (
+                    not as_label(caption)
+                    or bool(_NOT_A_ROW.fullmatch(caption))
+                    or column_name(caption[:200]) == first_heading
+                )
+            if odd[caption] and _is_no_game(text.name, line, row, layout, log):
+                continue
+            lines.append(line)
+            rows.append(row if len(row) == width else _fitted(text.name, line, row, header))
+            captions.append(caption)
+        if rows:
+            columns = list(zip(*rows, strict=True))
+            yield Table(
+                text.name,
+                np.array(lines),
+                {name: Column.of(columns[index]) for name, index in needed.items()},
+                Column.of(captions),
+                Column.of(columns[header.headings.index(first_heading)]).blank(),
+                decimal_comma=layout.separator in ";\t",
+            )
+
+
+def _is_no_game(file: str, line: int, row: list[str], layout: Layout, log: ReadLog) -> bool:
+    filled = [text for text in map(as_label, row) if text]
+    if list(map(column_name, filled)) == list(filter(None, layout.header.headings)):
+        log.note(f"{file}: passed over the header where it is repeated.")
+        return True
+    if len(filled) == 1 and filled[0].startswith(("#", "//")):
+        log.note(f"{file}: passed over the lines that are comments.")
+        return True
+    # Elsewhere than under a Markdown header, a lone dash may stand for a result.
+    shortest = 1 if layout.separator == "|" and line == layout.first_line else 3
+    return all(len(text) >= shortest and _NOT_A_ROW.fullmatch(text) for text in filled)
+
+
+def _fitted(file: str, line: int, row: list[str], header: Header) -> list[str]:
+    width = len(header.names)
+    extra = [text for text in map(as_label, row[width:]) if text]
+    # A comma in a last column of notes does no harm. A number out there may have been pushed.
+    harmless = header.names[-1] not in header.meaningful and not any(map(str.isdigit, extra))
+    if extra and not harmless:
+        raise at_line(
+            file,
+            line,
+            f"the row has more cells than the table's {width} columns, such as {quoted(extra[0])}. "
+            "Give that column a heading, or put quotes round a cell that holds the separator.",
+        )
+    return row[:width] + [""] * (width - len(row))
+
+
+def _batches(text: TextStream, layout: Layout) -> Iterator[list[tuple[int, list[str]]]]:
+    """Rows with their line numbers, handed on whenever the lines that have arrived run out."""
+    line = last_arrived = layout.first_line - 1
+
+    def arriving() -> Iterator[str]:
+        nonlocal line, last_arrived
+        for first, block in text.blocks(2**17):
+            lines = decode(block).removesuffix("\n").split("\n")
+            last_arrived = first + len(lines) - 1
+            for content in lines[max(0, layout.first_line - first) :]:
+                line += 1
+                if len(content) > 8 * MAX_GAME_BYTES:
+                    raise csv.Error("the line is too long")
+                yield content + "\n"
+
+    batch, start, width = [], layout.first_line, len(layout.header.names)
+    try:
+        for row in split_cells(arriving(), layout.separator):
+            if line > start:
+                _check_quotes(row, layout.separator, width)
+            if row:
+                batch.append((start, row))
+            start = line + 1
+            if line == last_arrived or len(batch) * width > _BATCH_CELLS:
+                yield batch
+                batch = []
+    except csv.Error as error:
+        raise at_line(
+            text.name,
+            start,
+            f"the row cannot be split into cells ({str(error).partition(' - ')[0]}). Look for a "
+            "quotation mark that is not closed, or save the file again as CSV.",
+        ) from error
+    yield batch
+
+
+def _check_quotes(row: list[str], separator: str, width: int) -> None:
+    """A note may run over several lines, but a stray quotation mark swallows the rows below."""
+    for cell in row:
+        for line in cell.split("\n")[1:]:
+            parts = [part.strip() for part in line.split(separator)]
+            if len(parts) >= width - 1 and any(map(is_number, parts)):
+                raise csv.Error("a cell takes in the rows below it")
+
+
+def _spelled_alike(tables: Iterator[Table], header: Header, log: ReadLog) -> Iterator[Table]:
+    """Labels that differ only in letter case take the spelling that came first."""
+    spellings: dict[tuple[str, str], str] = {}
+
+    def respelled(name: str, cell: str) -> str:
+        label = as_label(cell)
+        remember = spellings.setdefault if len(spellings) < MAX_GROUPS else spellings.get
+        first = remember((name, label.casefold()), label)
+        if first != label:
+            log.note(f"In the column {name}, values that differ only in letter case are one.")
+        return first
+
+    for table in tables:
+        labels = {
+            name: Column([respelled(name, cell) for cell in column.cells], column.codes)
+            for name, column in table.columns.items()
+            if name not in header.meaningful
+        }
+        yield replace(table, columns={**table.columns, **labels})

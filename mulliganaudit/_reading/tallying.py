@@ -1,0 +1,188 @@
+"""Tally many sources: each on its own, perhaps in parallel, with every game counted once.
+
+A source is tallied whole, and reports only a few bytes that identify each game. Where those show
+that another record of a game is fuller or earlier, the source is tallied again without it. So
+games never travel between processes, and sources with nothing in common are read once.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Generic, Protocol, Self, TypeVar
+
+import numpy as np
+
+from .._core.rows import Integers, Rows
+from .._errors import InputError
+from .._parallel import Cluster, Processes, Workers, in_order
+from .._progress import progress
+from .arena.modes import warn_if_converted_best_of_one
+from .identity import IDENTITY, Identities, KeyedHandCounts, identities, lesser_copies
+from .options import ReadLog, ReadOptions
+from .reader import no_games, read
+from .sources import Source
+
+PARALLEL_BYTES = 2**27  # less text than this is read before further processes would have started
+_GZIP_RATIO = 20
+
+
+class Tally(Protocol):
+    def add(self, rows: Rows) -> None: ...
+
+    def merge(self, other: Self) -> None: ...
+
+
+_Tally = TypeVar("_Tally", bound=Tally)
+
+
+@dataclass
+class Part(Generic[_Tally]):
+    """What one source gave."""
+
+    tally: _Tally
+    log: ReadLog
+    games: int = 0
+    identities: Identities = field(default_factory=lambda: np.zeros(0, IDENTITY))
+
+
+@dataclass(frozen=True)
+class _Job(Generic[_Tally]):
+    """alone: there is no other source. left_out: places among the source's identities."""
+
+    source: Source
+    options: ReadOptions
+    new_tally: Callable[[], _Tally]
+    alone: bool
+    left_out: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+
+    def run(self, advance: Callable[[float], None] | None = None) -> Part[_Tally]:
+        try:
+            return self._tally(advance)
+        except InputError as error:
+            if not self.source.in_folder or self.alone:
+                raise
+            log = ReadLog()
+            log.merge(self.source.log)
+            log.warn(f"{self.source.name} was left out. {error}")
+            log.skip(self.source.name, 1, "the whole file was left out")
+            return Part(self.new_tally(), log)
+
+    def _tally(self, advance: Callable[[float], None] | None) -> Part[_Tally]:
+        part = Part(self.new_tally(), ReadLog())
+        found, place = [part.identities], 0
+        for rows in read(self.source, self.options, part.log):
+            warn_if_converted_best_of_one(rows, part.log)
+            # The keys within one 17lands file all differ, and may number many millions.
+            if not (self.alone and isinstance(rows, KeyedHandCounts)):
+                found.append(identities(rows))
+            if len(self.left_out):
+                places = np.arange(place, place := place + len(rows))
+                rows = rows.take(~np.isin(places, self.left_out))
+            if len(rows):
+                part.tally.add(rows)
+                part.games += int(rows.counts.sum())
+            if advance:
+                advance(len(rows))
+        if (every := np.concatenate(found))["key"].any():
+            part.identities = every
+        return part
+
+
+def tally_sources(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    log: ReadLog,
+    new_tally: Callable[[], _Tally],
+    *,
+    scheduler: str | None = None,
+) -> _Tally:
+    """One tally of all the sources. ``new_tally`` and its tallies must survive pickling.
+
+    An unreadable file is an error if it was named, and a warning if its folder was.
+    """
+    jobs = [_Job(source, options, new_tally, len(sources) == 1) for source in sources]
+    total = Part(new_tally(), log)
+    with ExitStack() as stack:
+        workers = _workers(sources, scheduler)
+        if workers:
+            stack.enter_context(closing(workers))
+        held: list[tuple[_Job[_Tally], Part[_Tally]]] = []
+        for job, part in zip(jobs, _run(jobs, workers), strict=True):
+            log.merge(part.log)
+            if len(part.identities) or held:  # the order of the sources is kept
+                held.append((job, part))
+            else:
+                _add(total, part)
+        for part in _without_copies(held, workers, log) if held else ():
+            _add(total, part)
+    if not total.games:
+        raise no_games(list(sources), options, log)
+    return total.tally
+
+
+def _add(total: Part[_Tally], part: Part[_Tally]) -> None:
+    if part.games:
+        total.tally.merge(part.tally)
+    total.games += part.games
+
+
+def _without_copies(
+    held: list[tuple[_Job[_Tally], Part[_Tally]]], workers: Workers | None, log: ReadLog
+) -> list[Part[_Tally]]:
+    parts = [part for _, part in held]
+    again = {}
+    for index, copies in enumerate(lesser_copies([part.identities for part in parts], log)):
+        job = held[index][0]
+        if len(copies) and job.source.frame is None and not _text_bytes(job.source):
+            log.warn(
+                f"{job.source.name} repeats {len(copies):,} games, which count twice and overstate "
+                "the evidence. Save it as a file, and each game will count once."
+            )
+        elif len(copies):
+            again[index] = replace(job, left_out=copies)
+    if again:
+        copies_found = sum(len(job.left_out) for job in again.values())
+        log.note(f"Each game counts once. Further records of games, left out: {copies_found:,}.")
+        for index, part in zip(again, _run(list(again.values()), workers), strict=True):
+            log.warnings += [new for new in part.log.warnings if new not in log.warnings]
+            parts[index] = part
+    return parts
+
+
+def _workers(sources: Sequence[Source], scheduler: str | None) -> Workers | None:
+    if scheduler is not None:
+        return Cluster(scheduler)
+    sizes = sorted(map(_text_bytes, sources))
+    # The largest file takes as long either way.
+    worth_it = sum(sizes[:-1]) > PARALLEL_BYTES and (os.cpu_count() or 1) > 1
+    return Processes(len(sources)) if worth_it else None
+
+
+def _text_bytes(source: Source) -> int:
+    """Roughly; and 0 for what only this process can read."""
+    if source.path is None or not source.path.is_file():
+        return 0
+    packed = source.path.suffix.lower() in (".gz", ".tgz")
+    return source.path.stat().st_size * (_GZIP_RATIO if packed else 1)
+
+
+def _run(jobs: list[_Job[_Tally]], workers: Workers | None) -> Iterator[Part[_Tally]]:
+    if workers is None:
+        with progress("Games read") as advance:
+            yield from (job.run(advance) for job in jobs)
+        return
+    sizes = [_text_bytes(job.source) for job in jobs]
+    sent = [(job.source.name, _anywhere(job).run) for job, n in zip(jobs, sizes, strict=True) if n]
+    with progress("Reading", sum(sizes)) as advance:
+        returned = in_order(workers, sent, partial(advance, 0))
+        for job, size in zip(jobs, sizes, strict=True):
+            yield next(returned) if size else job.run()
+            advance(size)
+
+
+def _anywhere(job: _Job[_Tally]) -> _Job[_Tally]:
+    """A worker has a working folder of its own."""
+    assert job.source.path is not None
+    return replace(job, source=replace(job.source, path=job.source.path.resolve()))
