@@ -1,6 +1,6 @@
 """``fit``: how strong, since when, and from whom."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.rows import HIDDEN
-from ..._errors import InputError, quoted, unknown, whole_number
+from ..._errors import InputError, quoted, whole_number
 from ..._files import PathLike, replacing
 from ..._limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ..._models.catalog import RuleLike, find_models
@@ -26,16 +26,10 @@ from ..audit.settings import refuse_outcomes
 from ..named_rules import rules_of_games
 from .collector import HAND_MODELS, Collector
 from .counts import Tally
-from .models.convergence import Convergence, inference_data
+from .fitting import fitted, fitter
 from .models.sampling import Sampler
 from .result import Fit
-from .words.change import change_story
-from .words.mixture import mixture_story
-from .words.shared import Story, require_variety
-from .words.smoothing import smoothing_story
-from .words.sources import sources_story
-
-KINDS = ("mixture", "smoothing", "sources", "change")
+from .words.shared import require_variety
 
 
 @recorded
@@ -76,7 +70,7 @@ def fit(
     Except for "sources", ``by`` also fits each group. ``draws`` is the length of each of four
     chains, and ``save`` writes them to a NetCDF file.
     """
-    tell = _teller(kind, time, smc)
+    tell = fitter(kind, time, smc)
     draws = whole_number("--draws", draws, 10, MAX_FIT_DRAWS)
     sampler = Sampler(draws, np.random.default_rng(whole_number("--seed", seed, 0, MAX_SEED)))
     sources = gather(data, tally=tally, dataset=dataset)
@@ -129,27 +123,11 @@ def fit(
             f"--by makes {len(groups):,} groups, and at most {MAX_FIT_GROUPS} are fitted one by "
             "one. To see whether groups differ, use `fit sources`."
         )
-    result = _fit(kind, tell, counted_games, sampler, log, groups)
+    result = fitted(kind, tell, counted_games, sampler, log, groups)
     if save is not None:
         with replacing(save) as draft:
             result.inference_data.to_netcdf(str(draft), engine="h5netcdf")
     return result
-
-
-def _teller(kind: str, time: str | None, smc: bool) -> Callable[[Tally, Sampler], Story]:
-    if kind not in KINDS:
-        raise unknown("kind of fit:", kind, KINDS)
-    if (kind == "change") != bool(time):
-        raise InputError("The fit of a change, and no other, needs --time with a column's name.")
-    if smc and kind != "mixture":
-        raise InputError("--smc goes only with the fit of a mixture.")
-    tellers: dict[str, Callable[[Tally, Sampler], Story]] = {
-        "mixture": partial(mixture_story, smc=smc),
-        "smoothing": smoothing_story,
-        "sources": sources_story,
-        "change": partial(change_story, column=str(time)),
-    }
-    return tellers[kind]
 
 
 def _check_save(save: PathLike, sources: list[Source]) -> None:
@@ -179,38 +157,3 @@ def _with_outcomes(tally: Tally, log: ReadLog) -> Tally:
         log.note(f"Left out, for want of the {lack}: {counted(left_out, 'game')}.")
     require_variety(shown)
     return shown
-
-
-def _fit(
-    kind: str,
-    tell: Callable[[Tally, Sampler], Story],
-    tally: Tally,
-    sampler: Sampler,
-    log: ReadLog,
-    groups: Mapping[str, Tally],
-) -> Fit:
-    story = tell(tally, sampler)
-    convergence = Convergence.of(story.chains)
-    fits = {}
-    for name, own in groups.items():
-        try:
-            fits[name] = _fit(kind, tell, own, sampler, ReadLog(), {})
-        except InputError as error:
-            log.warn(f"The group {quoted(name)} was not fitted on its own. {error}")
-    return Fit(
-        kind=kind,
-        games=tally.games,
-        skipped=log.skipped,
-        parameters=story.parameters,
-        unidentified=tuple(story.unidentified),
-        log10_bayes_factor=float(story.evidence.log10),
-        rival=story.evidence.rival,
-        fit_p=story.check.p,
-        converged=convergence.reached and all(group.converged for group in fits.values()),
-        findings=story.findings,
-        inference_data=inference_data(story.chains, story.check, story.outcomes),
-        groups=fits,
-        _story=story,
-        _convergence=convergence,
-        _log=log,
-    )

@@ -1,0 +1,51 @@
+"""A Bayes factor, kept as a logarithm, with the factors that it is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from .arrays import Floats
+
+
+def log_mean(logs: Floats | Sequence[Any], axis: int = -1) -> Any:
+    return np.logaddexp.reduce(logs, axis=axis) - np.log(np.shape(logs)[axis])
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """logs: natural logarithms [..., prior], under priors that are equally likely. Leading axes
+        hold separate games, such as those of each group.
+    weight: its share of an average, which may differ along the leading axes.
+    """
+
+    name: str
+    logs: Floats
+    parts: tuple[Self, ...] = ()
+    weight: Any = 1.0
+
+    @property
+    def log(self) -> Any:
+        return log_mean(self.logs)
+
+    @property
+    def log10(self) -> Any:
+        return self.log / np.log(10)
+
+    @classmethod
+    def average(cls, name: str, parts: Sequence[Self]) -> Self:
+        """Of tests that look at the same cards. Where no part has weight, the factor is 1."""
+        logs = np.array([part.logs for part in parts])
+        weights = np.array(
+            [np.broadcast_to(part.weight, logs.shape[1:-1]) for part in parts], float
+        )
+        total = weights.sum(axis=0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            mixed = np.logaddexp.reduce(logs + np.log(weights / total)[..., None], axis=0)
+        return cls(name, np.where(total[..., None] > 0, mixed, 0.0), tuple(parts))
+
+    @classmethod
+    def product(cls, name: str, parts: Sequence[Self]) -> Self:
+        """Of separate games, or of successive stages of the same ones."""
+        return cls(name, np.sum([part.logs for part in parts], axis=0), tuple(parts))
