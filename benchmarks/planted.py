@@ -4,18 +4,19 @@ Hands are smoothed by dealing the candidates, and sources and periods differ by 
 mixtures of two Gwent models. So none of these tables comes from the formulas that are fitted.
 """
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 import mulliganaudit
 from mulliganaudit._questions.fit.collector import HAND_MODELS, Collector
 from mulliganaudit._questions.fit.counts import Tally
-from mulliganaudit._questions.fit.models.change import log_gap_factors
-from mulliganaudit._questions.fit.models.estimates import TAILS, Estimate, estimate_of, log_mean
-from mulliganaudit._questions.fit.models.mixture import Mixture
+from mulliganaudit._questions.fit.models.change import change_evidence
+from mulliganaudit._questions.fit.models.estimates import TAILS, Estimate, estimate_of
+from mulliganaudit._questions.fit.models.mixture import weight_grid
 from mulliganaudit._questions.fit.models.parts import Parts
 from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
 from mulliganaudit._reading.options import ReadLog
@@ -52,8 +53,15 @@ def hands(
     hits = offered[np.arange(games), appeal.argmax(axis=1)].astype(object)
     if keep:
         hits[random.random(games) >= np.take(keep, hits.astype(int))] = "rejected"
-    table = pd.Series(hits, name="hits").value_counts(sort=False).reset_index()
-    return table.assign(deck_size=40, in_deck=lands, hand=7, kept_only=bool(keep))
+    games_with = pd.Series(hits).value_counts(sort=False)
+    return hand_counts(games_with.index, games_with.to_numpy(), lands, bool(keep))
+
+
+def hand_counts(
+    hits: Iterable, games: Iterable[int], lands: int = 17, kept_only: bool = False
+) -> pd.DataFrame:
+    table = pd.DataFrame({"hits": hits, "count": games})
+    return table.assign(deck_size=40, in_deck=lands, hand=7, kept_only=kept_only)
 
 
 def tally_of(table: pd.DataFrame, by: tuple[str, ...] = ()) -> Tally:
@@ -69,7 +77,7 @@ def covers(estimate: Estimate, truth: float) -> bool:
 def mixture_covers(random: Random) -> bool:
     share = random.random()
     games = repeats(random, [share], 2000).to_numpy(float)[0, :4]
-    grid = Mixture(np.column_stack([M1, M2]), games, np.ones(2)).grid()
+    grid = weight_grid(np.column_stack([M1, M2]), games)
     return covers(estimate_of(expit(grid.points), grid.masses), share)
 
 
@@ -83,9 +91,9 @@ def smoothing_covers(random: Random, keep: list[float] | None = None) -> tuple[b
 def date_of_change(random: Random, shares_of_m1: list[float]) -> tuple[float, int, int]:
     """The log10 Bayes factor, and the interval for the first batch after the change."""
     tally = tally_of(repeats(random, shares_of_m1, 60), by=("batch",))
-    logs = log_gap_factors(Parts(tally, tally.cells["group"].astype(int).to_numpy()))
-    early, late = np.searchsorted(np.cumsum(np.exp(logs - log_mean(logs))) / len(logs), TAILS)
-    return log_mean(logs) / np.log(10), early + 1, late + 1
+    evidence = change_evidence(Parts(tally, tally.cells["group"].astype(int).to_numpy()))
+    early, late = np.searchsorted(np.cumsum(softmax(evidence.logs)), TAILS)
+    return evidence.log10, early + 1, late + 1
 
 
 def date_covers(random: Random) -> bool:

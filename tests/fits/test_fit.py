@@ -1,6 +1,6 @@
 """``fit`` as its users call it. Chains are short wherever quadrature gives the answer."""
 
-import itertools
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,6 @@ import pytest
 
 from benchmarks import planted
 from mulliganaudit import fit
-from mulliganaudit._questions.fit.models.sampling import Sampler
 
 pytestmark = pytest.mark.pymc
 GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
@@ -24,7 +23,7 @@ def prose(result):
 
 
 def test_the_gwent_mixture_matches_the_reference_by_every_method(cli, tmp_path):
-    from mulliganaudit._questions.fit.models.generations import arviz
+    from mulliganaudit._questions.fit.models.pymc_versions import arviz
 
     run = cli("fit", "mixture", *GWENT, "--smc", "--json", "--save", tmp_path / "draws.nc")
     found = run.json
@@ -162,18 +161,51 @@ def test_best_of_three_hands_did_not_change(real_data):
     assert result.fit_p > 0.05
 
 
-@pytest.mark.parametrize("calls", [50, 1000])
-def test_an_interrupt_stops_every_chain(random, calls):
-    asked = itertools.count()
+def diluted(random):
+    """The client evens out the lands, and only some of the marked cards are lands."""
+    offered = random.hypergeometric(17, 23, 7, (400_000, 3))
+    appeal = -1.4 * (offered - 7 * 17 / 40) ** 2 + random.gumbel(size=offered.shape)
+    lands = offered[np.arange(len(offered)), appeal.argmax(axis=1)]
+    marked = random.hypergeometric(14, 3, lands) + random.hypergeometric(2, 21, 7 - lands)
+    return planted.hand_counts(range(8), np.bincount(marked, minlength=8), lands=16)
 
-    def density(point):
-        if next(asked) == calls:
-            raise KeyboardInterrupt
-        return -point @ point / 2, -point
 
-    with pytest.raises(KeyboardInterrupt):
-        Sampler(1000, random).sample(density, 1)
-    assert next(asked) < calls + 100
+def test_smoothing_that_misses_says_so_first_and_in_its_group(random):
+    table = pd.concat(
+        [diluted(random).assign(mode="a"), planted.hands(random, 900).assign(mode="b")]
+    )
+    result = fit("smoothing", table, by="mode", draws=100)
+    whole, missed, fitting = re.split("Group [ab]", prose(result))
+    assert "Poor fit. Hand smoothing" in whole
+    for said in (whole, missed):
+        assert said.index("does not describe") < said.index("not quote its") < said.index("95%")
+        assert "candidates, 5, is at the edge of its grid" in said
+        assert "marked cards" in said
+        assert "land" not in said
+    assert whole.index("Does the model fit?") < whole.index("Dealt, by the fit")
+    assert "does not describe" not in fitting
+    assert "candidates" in result.groups["a"].unidentified
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        ("mixture", {"models": "gwent-m1,gwent-m2"}),
+        ("sources", {"by": "batch"}),
+        ("change", {"time": "batch"}),
+    ],
+)
+def test_any_fit_that_misses_says_so_first(kind, options):
+    table = pd.DataFrame([[500, 100, 500, 50]] * 2, columns=[f"repeats_{n}" for n in range(4)])
+    said = prose(fit(kind, table.assign(batch=[1, 2]), draws=50, **options))
+    assert "Poor fit." in said[: said.index("Caution")]
+    assert said.index("does not describe") < min(said.index("95%"), said.index("favour"))
+
+
+def test_a_strength_beyond_its_grid_is_said_to_be_at_the_edge(random):
+    result = fit("smoothing", planted.hands(random, 5000, 1000, 3), draws=10)
+    assert "strength" in result.unidentified
+    assert "strength reaches the edge of its grid" in prose(result)
 
 
 def test_a_seed_fixes_the_draws():

@@ -7,10 +7,9 @@ from scipy import optimize, special, stats
 
 from benchmarks import planted
 from mulliganaudit._questions.fit.models.estimates import Grid, estimate_of
-from mulliganaudit._questions.fit.models.mixture import Mixture
 from mulliganaudit._questions.fit.models.parts import Parts
 from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
-from mulliganaudit._questions.fit.models.sources import PROPORTIONS, VARIATION_SCALE, variation
+from mulliganaudit._questions.fit.models.sources import PROPORTIONS, VARIATION_SCALE, scale_grids
 from mulliganaudit._questions.fit.models.tilts import Tilts
 
 KEEPS = [0, 0, 1, 1, 1, 0.7, 0, 0]
@@ -35,21 +34,6 @@ def test_a_grid_integrates_a_beta_however_narrow(a, b):
     assert [found.mean, found.low, found.high] == pytest.approx(expected, abs=exact.std() / 200)
 
 
-def test_gradients_equal_finite_differences(random):
-    mixture = Mixture(random.random((6, 3)), random.integers(1, 50, 6) * 1.0, np.array([1.0, 2, 1]))
-    table = pd.concat(
-        [planted.hands(random, 30, lands=15 + n).assign(batch=n % 2) for n in range(4)]
-    )
-    splits = parts_of(table)[1].each_its_own(np.array([[0.4, 0.1]]))
-    for density, size in [
-        (mixture.standardised()[0], 2),
-        (lambda point: [one[0] for one in splits.densities(point)], splits.dimensions),
-    ]:
-        point = random.normal(size=size)
-        slopes = optimize.approx_fprime(point, lambda at, density=density: density(at)[0])
-        assert density(point)[1] == pytest.approx(slopes, abs=1e-4)
-
-
 def test_the_evidence_for_sources_equals_an_average_over_the_prior(random):
     tally, parts = parts_of(planted.repeats(random, [1, 0, 0.5], 12))
     size = 200_000
@@ -61,7 +45,7 @@ def test_the_evidence_for_sources_equals_an_average_over_the_prior(random):
     logs = (np.log(laws / laws.sum(axis=-1, keepdims=True) / usual) * parts.counts.games).sum(
         (1, 2)
     )
-    found = special.logsumexp(variation(parts)[1])
+    found = special.logsumexp([grid.log_total for grid in scale_grids(parts)], b=1 / 3)
     assert found == pytest.approx(np.log(np.exp(logs).mean()), abs=0.05)
 
 
@@ -94,6 +78,12 @@ def test_the_keep_policy_is_the_one_an_optimiser_finds(random):
 def test_picky_players_with_many_decks_do_not_look_smoothed(random, keeps):
     decks = [planted.hands(random, 5000, lands=lands, keep=keeps) for lands in range(13, 21)]
     assert fit_smoothing(Smoothing(planted.tally_of(pd.concat(decks)))).evidence.log10 < 0
+
+
+def test_a_billion_fair_kept_hands_do_not_look_smoothed(random):
+    kept = random.multinomial(10**9, [*stats.hypergeom.pmf(range(8), 40, 17, 7) * KEEPS, 0])
+    table = planted.hand_counts([*range(8), "rejected"], kept, kept_only=True)
+    assert fit_smoothing(Smoothing(planted.tally_of(table))).evidence.log10 < 0
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ..._core.arrays import Floats
 from ..._core.rows import Games, HandCounts, Positions, Repeats, Rows, Shuffles
 from ..._errors import InputError, at_line
 from ..._evidence.likelihoods import row_log_likelihoods
@@ -17,7 +18,6 @@ from ..._models.shuffles.smoothing import fair_hand_law, power_weights, smoothed
 from ..._reading.options import ReadLog, ReadOptions
 from ..._statistics.repeat_law import repeat_law
 from .counts import HandSetup, Tally
-from .models.estimates import Floats
 from .outcomes import first_hands, lacks_hands, repeats
 
 HAND_MODELS = ("hand-smoothing", "fair")

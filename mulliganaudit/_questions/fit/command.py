@@ -29,7 +29,7 @@ from .counts import Tally
 from .fitting import fitted, fitter
 from .models.sampling import Sampler
 from .result import Fit
-from .words.shared import require_variety
+from .words.phrases import require_variety
 
 
 @recorded
@@ -70,7 +70,7 @@ def fit(
     Except for "sources", ``by`` also fits each group. ``draws`` is the length of each of four
     chains, and ``save`` writes them to a NetCDF file.
     """
-    tell = fitter(kind, time, smc)
+    fit_one = fitter(kind, time, smc)
     draws = whole_number("--draws", draws, 10, MAX_FIT_DRAWS)
     sampler = Sampler(draws, np.random.default_rng(whole_number("--seed", seed, 0, MAX_SEED)))
     sources = gather(data, tally=tally, dataset=dataset)
@@ -123,7 +123,7 @@ def fit(
             f"--by makes {len(groups):,} groups, and at most {MAX_FIT_GROUPS} are fitted one by "
             "one. To see whether groups differ, use `fit sources`."
         )
-    result = fitted(kind, tell, counted_games, sampler, log, groups)
+    result = fitted(kind, fit_one, counted_games, sampler, log, groups)
     if save is not None:
         with replacing(save) as draft:
             result.inference_data.to_netcdf(str(draft), engine="h5netcdf")

@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ..._core.arrays import Floats, Integers
 from ..._core.rows import HIDDEN
 from ..._reading.cells import label_order
-from .models.estimates import Floats, Integers
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ..._core.arrays import Integers
 from ..._core.deck import Deck
 from ..._core.game import WATCHED_DRAWS, Game
 from ..._core.rows import (
@@ -23,7 +24,6 @@ from ..._reading.options import ReadOptions
 from ..._statistics.repeats import Scenario
 from ..audit.marked_deck import layout_of
 from .counts import HandSetup
-from .models.estimates import Integers
 
 # The distinct set-ups, then each row's set-up among them and its outcome.
 Outcomes = tuple[Objects, Integers, Integers]

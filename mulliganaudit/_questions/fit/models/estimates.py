@@ -1,22 +1,21 @@
 """What every fit yields, and the quadrature that gives it where there is one dimension."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.interpolate import CubicSpline, PchipInterpolator
-from scipy.special import logsumexp, ndtr, softmax
+from scipy.interpolate import CubicSpline
+from scipy.special import logsumexp, softmax
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from ...._core.arrays import Floats
+from ...._core.evidence import Evidence
 
 TAILS = (0.025, 0.975)
+NEVER = 1e-100  # stands for a chance of 0, whose logarithm has no gradient
 _NEGLIGIBLE = 18.0  # a log density this far below the peak adds nothing to an integral
 _MOST_ZOOMS = 12
 _FINE_POINTS = 2001
-_FAR_KNOTS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,37 +37,35 @@ def estimate_of(values: Floats, weights: Floats | None = None) -> Estimate:
     return Estimate(float(values @ masses), float(low), float(high))
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """A Bayes factor in favour of the fitted model over a simpler rival."""
+def estimates_of(draws: Floats) -> list[Estimate]:
+    """One for each place along the last axis."""
+    return list(map(estimate_of, np.moveaxis(draws, -1, 0)))
 
-    log10: float
-    rival: str
+
+@dataclass(frozen=True, eq=False)
+class FitEvidence(Evidence):
+    """In favour of the fitted model, over the simpler rival that ``name`` names."""
+
     method: str = "quadrature"
     standard_error: float | None = None  # of ``log10``, where that comes from sampling
 
 
 @dataclass(frozen=True)
-class Chains:
-    """Draws [chain, draw] by name. ``labelled`` names the axis of those that have one more."""
-
-    draws: Mapping[str, NDArray]
-    statistics: Mapping[str, NDArray]
-    labelled: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Grid:
-    """Evenly spaced points that carry all the mass of a density in one dimension."""
+    """Evenly spaced points that carry all the mass of a density in one dimension.
+
+    SciPy's ``quad`` gives no quantiles, and steps over the peak that a billion games leave.
+    """
 
     points: Floats
     log_masses: Floats
 
     @classmethod
     def over(
-        cls, log_density: Callable[[Floats], Floats], low: float, high: float, nodes: int = 501
+        cls, log_density: Callable[[Floats], Floats], low: float, high: float, costly: bool = False
     ) -> Self:
-        """Close in on the mass, since a billion games leave a very narrow peak."""
+        """A ``costly`` density is interpolated, and must be smooth: splines overshoot cliffs."""
+        nodes = 41 if costly else 501
         for _ in range(_MOST_ZOOMS):
             points = np.linspace(low, high, nodes)
             heights = log_density(points)
@@ -79,7 +76,7 @@ class Grid:
                 break
         fine, step = np.linspace(low, high, _FINE_POINTS, retstep=True)
         curve = CubicSpline(points[first : last + 1], heights[first : last + 1])
-        return cls(fine, curve(fine) + np.log(step))
+        return cls(fine, (curve if costly else log_density)(fine) + np.log(step))
 
     @property
     def log_total(self) -> float:
@@ -89,15 +86,6 @@ class Grid:
     def masses(self) -> Floats:
         return softmax(self.log_masses)
 
-    def from_normal(self) -> PchipInterpolator:
-        """A rising curve that takes a standard normal to about this distribution."""
-        normal = np.linspace(-4, 4, 17)
-        knots = np.interp(ndtr(normal), np.cumsum(self.masses) - self.masses / 2, self.points)
-        # It runs on straight, so that a sampler can reach what the grid might have missed.
-        far = knots[[0, -1]] + _FAR_KNOTS * (knots[[0, -1]] - knots[[1, -2]])
-        ends = normal[[0, -1]] + _FAR_KNOTS * (normal[[0, -1]] - normal[[1, -2]])
-        return PchipInterpolator([ends[0], *normal, ends[1]], [far[0], *knots, far[1]])
-
-
-def log_mean(logs: Floats) -> float:
-    return float(logsumexp(logs) - np.log(len(logs)))
+    @property
+    def middle(self) -> float:
+        return float(self.points @ self.masses)

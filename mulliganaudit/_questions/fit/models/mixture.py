@@ -3,16 +3,19 @@
 The shares have a uniform (Dirichlet) prior, and each game's model is summed out.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, gammaln, xlogy
+from scipy.special import betaln, expit, gammaln, log_expit, xlogy
 
+from ...._core.arrays import Floats, Integers
+from ...._core.rows import HIDDEN
 from ..counts import Tally
-from .estimates import Chains, Estimate, Evidence, Floats, Grid, Integers, estimate_of
+from .estimates import NEVER, Estimate, FitEvidence, Grid, estimate_of, estimates_of
+from .posterior import Posterior
 from .predictive import PredictiveCheck
-from .sampling import CHAINS, Density, Sampler
+from .sampling import Sampler
 
 _WIDEST_LOG_ODDS = 60.0
 
@@ -24,135 +27,106 @@ class MixtureFit:
     weights: dict[str, Estimate]
     log10_over_pure: dict[str, float]
     twins: list[list[str]]
-    evidence: Evidence
-    smc_evidence: Evidence | None
+    evidence: FitEvidence
+    smc_evidence: FitEvidence | None
     check: PredictiveCheck
-    chains: Chains
+    posterior: Posterior
 
 
-@dataclass(frozen=True)
-class Mixture:
-    """Its coordinates are the log odds of each share against the last."""
+def mixture_model(tally: Tally, families: list[Integers]) -> Any:
+    """A family holds the models that these games cannot tell apart."""
+    from .pymc_versions import pm, pt
 
-    likelihoods: Floats  # [distinct observation, model]
-    games: Floats
-    prior: Floats  # Dirichlet concentrations
+    counts = tally.counts()
+    with pm.Model(coords={"model": tally.models}, model=None) as model:
+        prior = pm.Data("concentration", np.ones(len(tally.models)), dims="model")
+        if len(families) in (1, len(tally.models)):
+            weights = pm.Dirichlet("weights", prior, dims="model")
+        else:
+            # The same Dirichlet in two stages, or NUTS would have to follow a long, thin ridge.
+            totals = pm.Dirichlet("family_weights", pt.stack([prior[f].sum() for f in families]))
+            weights = pt.zeros(len(tally.models))
+            for index, family in enumerate(families):
+                within = pm.Dirichlet(f"family_{index}", prior[family]) if len(family) > 1 else 1
+                weights = pt.set_subtensor(weights[family], totals[index] * within)
+            weights = pm.Deterministic("weights", weights, dims="model")
+        pm.Deterministic("weight", weights[0])
 
-    def log_density(self, log_odds: Floats) -> Floats:
-        log_shares = _log_shares(log_odds)
-        log_norm = gammaln(self.prior.sum()) - gammaln(self.prior).sum()
-        likelihood = np.log(np.exp(log_shares) @ self.likelihoods.T) @ self.games
-        return likelihood + log_shares @ self.prior + log_norm
+        laws = (weights[:, None] * (tally.laws[counts.setup] + NEVER)).sum(axis=1)
+        pm.Multinomial("counts", counts.games.sum(axis=1), laws, observed=counts.games)
+        if _shows_more(tally):
+            # All that the games show, less the part that their outcomes have already given.
+            likelihoods, games = tally.likelihoods()
+            whole = pt.log(pt.dot(likelihoods, weights)).dot(games)
+            pm.Potential("cards_given_counts", whole - (counts.games * pt.log(laws)).sum())
+    return model
 
-    def log_density_along(self, log_odds: Floats) -> Floats:
-        """For two models, which have only one coordinate."""
-        return self.log_density(log_odds[..., None])
 
-    def grid(self) -> Grid:
-        return Grid.over(self.log_density_along, -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
+def weight_grid(likelihoods: Floats, games: Floats, a: int = 1, b: int = 1) -> Grid:
+    """Of the log odds of the first of two shares, whose prior is Beta(a, b)."""
 
-    def standardised(self) -> tuple[Density, Floats, Floats]:
-        """The density of u, where the log odds are ``mode + scale @ u``; the mode; the scale."""
-        mode = minimize(
-            lambda log_odds: -self.log_density(log_odds),
-            np.zeros(len(self.prior) - 1),
-            jac=lambda log_odds: -self._gradient(log_odds),
-            hess=self._information,
-            method="trust-exact",
-        ).x
-        scale = np.linalg.cholesky(np.linalg.inv(self._information(mode)))
-        log_jacobian = np.log(np.diag(scale)).sum()
+    def log_density(log_odds: Floats) -> Floats:
+        log_shares = log_expit(np.outer(log_odds, [1, -1]))
+        log_prior = log_shares @ [a, b] - betaln(a, b)
+        return np.log(np.exp(log_shares) @ likelihoods.T) @ games + log_prior
 
-        def density(point: Floats) -> tuple[float, Floats]:
-            log_odds = mode + scale @ point
-            return self.log_density(log_odds) + log_jacobian, self._gradient(log_odds) @ scale
-
-        return density, mode, scale
-
-    def _scores(self, log_odds: Floats) -> tuple[Floats, Floats]:
-        """The shares, and how far each observation moves the chance of each model from them."""
-        shares = np.exp(_log_shares(log_odds))
-        joint = self.likelihoods * shares
-        return shares, joint / joint.sum(axis=1, keepdims=True) - shares
-
-    def _gradient(self, log_odds: Floats) -> Floats:
-        shares, scores = self._scores(log_odds)
-        return (self.games @ scores + self.prior - self.prior.sum() * shares)[:-1]
-
-    def _information(self, log_odds: Floats) -> Floats:
-        shares, scores = self._scores(log_odds)
-        of_prior = self.prior.sum() * (np.diag(shares) - np.outer(shares, shares))
-        return ((scores.T * self.games) @ scores + of_prior)[:-1, :-1]
+    return Grid.over(log_density, -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
 
 
 def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> MixtureFit:
-    likelihoods, games = tally.likelihoods()
-    alike = _first_alike(likelihoods)
-    twins = [np.flatnonzero(alike == first) for first in np.unique(alike)]
-    # Twins are sampled as one model, or the sampler would have to follow a long, thin ridge.
-    merged = twins if len(twins) > 1 else [np.array([model]) for model in twins[0]]
-    prior = np.array([len(members) for members in merged], dtype=float)
-    mixture = Mixture(likelihoods[:, [members[0] for members in merged]], games, prior)
+    likelihoods, games = _likelihoods(tally)
+    alike = np.array([np.isclose(likelihoods.T, own, 1e-9, 0).all(axis=1) for own in likelihoods.T])
+    firsts = np.unique(alike.argmax(axis=1))
+    families = [np.flatnonzero(alike.argmax(axis=1) == first) for first in firsts]
+    model = mixture_model(tally, families)
+    posterior = sampler.sample(model, target_accept=0.9)  # a share near 0 has a steep side
+    game_chances = model["weights"].dot(likelihoods.T)
+    posterior = replace(posterior, games=games.astype(np.int64), game_chances=game_chances)
 
     pure = xlogy(games[:, None], likelihoods).sum(axis=0)
     rival = f"pure {tally.models[np.argmax(pure)]}"
-    density, mode, scale = mixture.standardised()
 
-    def by_smc() -> Evidence:
-        log_total, error = sampler.log_integral(density, len(mode))
-        return Evidence((log_total - pure.max()) / np.log(10), rival, "SMC", error / np.log(10))
+    def by_smc() -> FitEvidence:
+        log_total, error = sampler.log_marginal(model)
+        counts = tally.counts().games  # the model's multinomials also count the games' orders
+        log_total -= gammaln(counts.sum(axis=1) + 1).sum() - gammaln(counts + 1).sum()
+        logs = np.array([log_total - pure.max()])
+        return FitEvidence(rival, logs, method="SMC", standard_error=error / np.log(10))
 
-    grid = mixture.grid() if len(merged) == 2 else None
-    if grid:
-        evidence = Evidence((grid.log_total - pure.max()) / np.log(10), rival)
-        drawn, _, statistics = sampler.sample_along(mixture.log_density_along, [grid])
-        log_odds = drawn[..., None]
-    else:
-        evidence = by_smc()
-        points, statistics = sampler.sample(density, len(mode))
-        log_odds = mode + points @ scale.T
-    shares = _unmerged(np.exp(_log_shares(log_odds)), merged, sampler.random)
-    if grid and len(alike) == 2:
+    weights, grid = estimates_of(posterior["weights"]), None
+    if len(tally.models) == 2:
+        grid = weight_grid(likelihoods, games)
         weights = [estimate_of(expit(sign * grid.points), grid.masses) for sign in (1, -1)]
-    else:
-        weights = list(map(estimate_of, np.moveaxis(shares, -1, 0)))
+    elif len(families) == 2:
+        grid = weight_grid(likelihoods[:, firsts], games, *map(len, families))
+    evidence = FitEvidence(rival, np.array([grid.log_total - pure.max()])) if grid else by_smc()
 
     # Every model may be ruled out on its own, and infinities must not be subtracted.
     behind_best = [pure.max() - own if own < pure.max() else 0 for own in pure]
     log10_over_pure = evidence.log10 + np.array(behind_best) / np.log(10)
-    counts = tally.counts()
-    laws = tally.laws[counts.setup]
-    drawn_laws = (drawn @ laws for drawn in shares.reshape(-1, len(alike)))
     return MixtureFit(
         weights=dict(zip(tally.models, weights, strict=True)),
         log10_over_pure=dict(zip(tally.models, log10_over_pure, strict=True)),
-        twins=[[tally.models[model] for model in twin] for twin in twins if len(twin) > 1],
+        twins=[[tally.models[one] for one in family] for family in families if len(family) > 1],
         evidence=evidence,
         smc_evidence=evidence if grid is None else by_smc() if smc else None,
-        check=PredictiveCheck.of(counts, drawn_laws, CHAINS, sampler.random),
-        chains=Chains(
-            {"weight": shares[..., 0], "weights": shares},
-            statistics,
-            {"weights": ("model", tally.models)},
-        ),
+        check=PredictiveCheck.of(posterior, sampler.random),
+        posterior=posterior,
     )
 
 
-def _unmerged(shares: Floats, merged: list[Integers], random: np.random.Generator) -> Floats:
-    """Twins split their share as the prior does, whatever the games."""
-    each = np.empty((*shares.shape[:2], sum(map(len, merged))))
-    for index, members in enumerate(merged):
-        split = random.dirichlet(np.ones(len(members)), shares.shape[:2])
-        each[..., members] = shares[..., [index]] * split
-    return each
+def _likelihoods(tally: Tally) -> tuple[Floats, Floats]:
+    """[kind of game, model], and the games of each kind. Where they can be, they are chances."""
+    if _shows_more(tally):
+        return tally.likelihoods()
+    counts = tally.counts()
+    rows, outcomes = counts.games.nonzero()
+    return tally.laws[counts.setup[rows], :, outcomes], counts.games[rows, outcomes] * 1.0
 
 
-def _first_alike(likelihoods: Floats) -> Integers:
-    """For each model, the first one that has the same likelihoods."""
-    models = likelihoods.T
-    return np.array([np.isclose(models, own, 1e-9, 0).all(axis=1).argmax() for own in models])
-
-
-def _log_shares(log_odds: Floats) -> Floats:
-    logs = np.concatenate([log_odds, np.zeros((*log_odds.shape[:-1], 1))], axis=-1)
-    return logs - np.logaddexp.reduce(logs, axis=-1, keepdims=True)
+def _shows_more(tally: Tally) -> bool:
+    """Whether the games tell the models apart by more than their outcomes, as positions do."""
+    setup, outcome, pattern = tally.cells[["setup", "outcome", "pattern"]].to_numpy(int).T
+    laws, patterns = tally.laws[setup, :, outcome], tally.patterns[pattern]
+    scaled = patterns / patterns.max(axis=1, keepdims=True) * laws.max(axis=1, keepdims=True)
+    return HIDDEN in outcome or not (laws.any(axis=1).all() and np.allclose(scaled, laws, 1e-8, 0))

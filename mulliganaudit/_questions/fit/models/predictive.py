@@ -1,13 +1,13 @@
 """The posterior predictive check: would the fitted model produce counts like these?"""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from ...._core.arrays import Floats, Integers
 from ..counts import Counts
-from .estimates import Floats, Integers
+from .posterior import Posterior, observed
 
 
 @dataclass(frozen=True)
@@ -27,29 +27,28 @@ class PredictiveCheck:
     @classmethod
     def of(
         cls,
-        counts: Counts,
-        drawn_laws: Iterable[Floats],
-        chains: int,
+        posterior: Posterior,
         random: np.random.Generator,
-        features: Floats | None = None,
+        parts: tuple[Counts, Floats] | None = None,
     ) -> Self:
-        """``drawn_laws`` are [row, outcome], one a draw; ``features`` [row, outcome, feature]."""
-        games, observed = counts.games.sum(axis=1), counts.games.sum(axis=0)
+        """``parts``: the rows' parts, and their features [row, outcome, feature]."""
+        counts, expression = observed(posterior.model)
+        games, seen = counts.sum(axis=1), counts.sum(axis=0)
         replicates, totals_stray, parts_stray = [], [], []
-        for laws in drawn_laws:
+        for laws in posterior.each(expression):
             laws = laws.clip(0, 1)  # rounding
             expected, replicate = games[:, None] * laws, random.multinomial(games, laws)
             replicates.append(replicate.sum(axis=0))
-            roots = np.sqrt([replicates[-1], observed]) - np.sqrt(expected.sum(axis=0))
+            roots = np.sqrt([replicates[-1], seen]) - np.sqrt(expected.sum(axis=0))
             totals_stray.append(np.square(roots).sum(axis=1))
-            if features is not None:
-                residuals = np.array([replicate, counts.games]) - expected
-                parts_stray.append(_parts_distances(residuals, laws, counts, features))
+            if parts:
+                residuals = np.array([replicate, counts]) - expected
+                parts_stray.append(_parts_distances(residuals, laws, *parts))
         return cls(
-            observed,
-            np.reshape(replicates, (chains, -1, len(observed))),
+            seen,
+            np.reshape(replicates, (posterior.draws.sizes["chain"], -1, len(seen))),
             _share_as_far(totals_stray),
-            _share_as_far(parts_stray) if parts_stray else None,
+            _share_as_far(parts_stray) if parts else None,
         )
 
     @property
@@ -57,6 +56,10 @@ class PredictiveCheck:
         """Of each outcome: seen, and predicted."""
         games = self.observed.sum()
         return self.observed / games, self.replicates.mean(axis=(0, 1)) / games
+
+    @property
+    def largest_miss(self) -> float:
+        return float(np.abs(np.subtract(*self.shares)).max())
 
     @property
     def p(self) -> float:

@@ -9,16 +9,18 @@ parameters best. It is flat over all that the kept hands leave open, and assumes
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.special import gammaln, softmax, xlogy
+from scipy.special import betaln, softmax, xlogy
 
+from ...._core.arrays import Floats
 from ...._models.shuffles.smoothing import fair_hand_law, smoothed_law
-from ..counts import Counts, HandSetup, Tally
-from .estimates import TAILS, Chains, Estimate, Evidence, Floats, Grid, estimate_of, log_mean
-from .predictive import PredictiveCheck
-from .sampling import CHAINS, Sampler
+from ..counts import HandSetup, Tally
+from .estimates import NEVER, TAILS, Estimate, FitEvidence, Grid, estimate_of
+from .posterior import Posterior
+from .sampling import Sampler
 
 CANDIDATES = np.array([2, 3, 4, 5])
 MEAN_STRENGTH = 2.0  # of the prior; players' fits to MTG Arena come to about 1.4
@@ -26,7 +28,6 @@ MEAN_STRENGTH = 2.0  # of the prior; players' fits to MTG Arena come to about 1.
 _TABULATED = np.linspace(-20, np.log(25), 233)
 _WEAKEST = -35.0
 _HALF_CHI_SQUARE_95 = 1.92  # a log likelihood this far below the best is still plausible
-_TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ class SmoothingFit:
     candidate_chances: dict[int, float]
     shares: list[Estimate]
     saturated: bool
-    evidence: Evidence
+    evidence: FitEvidence
+
+    @property
+    def likeliest_candidates(self) -> tuple[int, float]:
+        return max(self.candidate_chances.items(), key=lambda item: item[1])
 
 
 class Smoothing:
@@ -62,30 +67,28 @@ class Smoothing:
         mix = sizes / sizes.sum(axis=1, keepdims=True)
         self.fair = mix @ tally.usual_laws[counts.setup]
         laws = np.stack([_tabulated(setup, self.games.shape[1]) for setup in setups], axis=-2)
-        logs = np.log(np.maximum(mix @ laws, _TINY))
-        self._curves = [CubicSpline(_TABULATED, table) for table in logs]
+        self.curves = [CubicSpline(_TABULATED, logs) for logs in np.log((mix @ laws).clip(1e-300))]
 
     def laws(self, branch: int, log_strength: Floats) -> Floats:
-        """Of the hand dealt, [..., pool, lands], with ``CANDIDATES[branch]`` candidates."""
-        laws = np.exp(self._curves[branch](log_strength.clip(_TABULATED[0], _TABULATED[-1])))
-        return laws / laws.sum(axis=-1, keepdims=True)
+        """Of the hand dealt, [..., pool, hits], with ``CANDIDATES[branch]`` candidates."""
+        return softmax(self.curves[branch](log_strength.clip(*_TABULATED[[0, -1]])), axis=-1)
 
-    def kept(self, laws: Floats) -> Floats:
+    def kept(self, laws: Any) -> Any:
         """The likeliest chances that a hand is dealt and kept: none is above that of its deal.
 
-        Outcomes that are not at their cap share what is left in proportion to their games.
+        Outcomes below that cap share what is left with the hidden hands, by their games. They
+        are those dealt most often for their games, down to where the chance a game is greatest.
+        ``laws`` is an array or a tensor.
         """
         if not self.kept_only.any():
             return laws
-        capped = np.zeros(laws.shape, dtype=bool)
-        while True:
-            games_left = (self.games * ~capped).sum(axis=-1) + self.hidden
-            per_game = (laws * ~capped).sum(axis=-1) / np.maximum(games_left, _TINY)
-            wanted = self.games * per_game[..., None]
-            over = ((wanted > laws) | ~self.kept_only[:, None]) & ~capped
-            if not over.any():
-                return np.where(capped, laws, wanted)
-            capped |= over
+        pools = np.flatnonzero(self.kept_only)
+        dealt, games = laws[..., pools, :], self.games[pools]
+        below = dealt[..., None, :] * games[:, :, None] >= dealt[..., None] * games[:, None]
+        sharers = (below * games[:, None]).sum(axis=-1) + self.hidden[pools, None] + 1e-12
+        per_game = ((below * dealt[..., None, :]).sum(axis=-1) / sharers).max(axis=-1)
+        of_pool = per_game.dot(np.equal.outer(pools, range(len(self.games))))
+        return laws.clip(0, of_pool[..., None] * self.games + ~self.kept_only[:, None])
 
     def log_likelihood(self, laws: Floats) -> Floats:
         kept = self.kept(laws)
@@ -93,7 +96,8 @@ class Smoothing:
         return (xlogy(self.games, kept).sum(axis=-1) + rejected).sum(axis=-1)
 
     def log_density(self, branch: int, log_strength: Floats) -> Floats:
-        return self.log_likelihood(self.laws(branch, log_strength)) + _log_prior(log_strength)
+        log_prior = log_strength - np.log(MEAN_STRENGTH) - np.exp(log_strength) / MEAN_STRENGTH
+        return self.log_likelihood(self.laws(branch, log_strength)) + log_prior
 
     @cached_property
     def grids(self) -> list[Grid]:
@@ -108,28 +112,54 @@ class Smoothing:
         keeps its false-alarm guarantee against a fair deal under every keep policy.
         """
         games = (self.games.sum(axis=1) + self.hidden)[self.kept_only]
-        half = (self.games.shape[1] + 1) / 2
-        return float(
-            np.sum(gammaln(games + half) - gammaln(games + 0.5) + gammaln(0.5) - gammaln(half))
-        )
+        half = self.games.shape[1] / 2
+        return float(np.sum(betaln(0.5, half) - betaln(games + 0.5, half)))
 
 
-def fit_smoothing(model: Smoothing) -> SmoothingFit:
+def smoothing_model(hands: Smoothing) -> Any:
+    from .pymc_versions import pm, pt, softplus
+
+    counts, hits = hands.games, list(map(str, range(hands.hand + 1)))
+    with pm.Model(coords={"lands": hits}, model=None) as model:
+        even = np.bincount(CANDIDATES) / len(CANDIDATES)
+        candidates = pm.Categorical("candidates", pm.Data("candidates_prior", even))
+        branch = candidates - CANDIDATES[0]
+        # Exponential, in units that suit the number of candidates, so that a chain can change it.
+        unit = pt.constant(np.exp([grid.middle for grid in hands.grids]))[branch]
+        mean = pm.Data("mean_strength", MEAN_STRENGTH)
+        relative = pm.Exponential("relative_strength", unit / mean, default_transform=softplus)
+        strength = pm.Deterministic("strength", relative * unit)
+
+        # The cubic splines of ``hands.laws``.
+        at = pt.log(strength.clip(*np.exp(_TABULATED[[0, -1]])))
+        piece = (at >= _TABULATED[1:-1]).sum()
+        cubics = pt.constant(np.array([curve.c.swapaxes(0, 1) for curve in hands.curves]))
+        a, b, c, d = (cubics[branch, piece][power] for power in range(4))
+        past = at - pt.constant(_TABULATED)[piece]
+        laws = pt.special.softmax(((a * past + b) * past + c) * past + d, axis=-1)
+        pm.Deterministic("shares", laws[0, : len(hits)], dims="lands")
+
+        if hands.kept_only.any():  # hidden hands are one more outcome
+            kept, counts = hands.kept(laws), np.column_stack([counts, hands.hidden])
+            laws = pt.concatenate([kept, (laws - kept).sum(axis=1, keepdims=True)], axis=1)
+        pm.Multinomial("counts", counts.sum(axis=1), laws + NEVER, observed=counts)
+    return model
+
+
+def fit_smoothing(hands: Smoothing) -> SmoothingFit:
     """By quadrature."""
-    grids = model.grids
-    log_totals = np.array([grid.log_total for grid in grids])
-    log_factor = (
-        log_mean(log_totals) - model.log_likelihood(model.fair) - model.log_cost_of_policy()
-    )
-    method = "quadrature, against every keep policy" if model.kept_only.any() else "quadrature"
+    grids = hands.grids
+    log_rival = hands.log_likelihood(hands.fair) + hands.log_cost_of_policy()
+    log_factors = np.array([grid.log_total for grid in grids]) - log_rival
+    method = "quadrature, against every keep policy" if hands.kept_only.any() else "quadrature"
 
     masses = softmax(np.array([grid.log_masses for grid in grids]))
     log_strengths = np.array([grid.points for grid in grids])
-    laws = np.array(list(map(model.laws, range(len(grids)), log_strengths)))
-    likelihoods = model.log_likelihood(laws)
+    laws = np.array(list(map(hands.laws, range(len(grids)), log_strengths)))
+    likelihoods = hands.log_likelihood(laws)
     plausible = likelihoods > likelihoods.max() - _HALF_CHI_SQUARE_95
     # The truth often lies at the edge of what kept hands leave open, which equal tails would cut.
-    covered = plausible & model.kept_only.any()
+    covered = plausible & hands.kept_only.any()
 
     def estimate(values: Floats) -> Estimate:
         usual = estimate_of(values, masses)
@@ -142,49 +172,24 @@ def fit_smoothing(model: Smoothing) -> SmoothingFit:
         strength=estimate(np.exp(log_strengths)),
         candidates=Estimate(float(chances @ CANDIDATES), float(min(ends)), float(max(ends))),
         candidate_chances=dict(zip(CANDIDATES.tolist(), chances.tolist(), strict=True)),
-        shares=[estimate(laws[..., 0, lands]) for lands in range(model.hand + 1)],
+        shares=[estimate(laws[..., 0, lands]) for lands in range(hands.hand + 1)],
         saturated=bool((plausible & (log_strengths > _TABULATED[-2])).any()),
-        evidence=Evidence(float(log_factor / np.log(10)), "a fair deal", method),
+        evidence=FitEvidence("a fair deal", log_factors, method=method),
     )
 
 
-def sample_smoothing(model: Smoothing, sampler: Sampler) -> tuple[Chains, PredictiveCheck]:
-    branches = np.flatnonzero(softmax([grid.log_total for grid in model.grids]) > 1e-9).tolist()
-
-    def log_densities(at: Floats) -> Floats:
-        return model.log_likelihood(np.array(list(map(model.laws, branches, at)))) + _log_prior(at)
-
-    grids = [model.grids[branch] for branch in branches]
-    log_strengths, chosen, statistics = sampler.sample_along(log_densities, grids)
-    laws = np.empty((*chosen.shape, *model.games.shape))
-    for index, branch in enumerate(branches):
-        laws[chosen == index] = model.laws(branch, log_strengths[chosen == index])
-    draws = {
-        "strength": np.exp(log_strengths),
-        "candidates": CANDIDATES[branches][chosen],
-        "shares": laws[..., 0, : model.hand + 1],
-    }
-    chains = Chains(draws, statistics, {"shares": ("lands", list(map(str, range(model.hand + 1))))})
-
-    games, seen = model.games, model.kept(laws)
-    if model.kept_only.any():  # hidden hands are one more outcome
-        games = np.column_stack([games, model.hidden])
-        seen = np.concatenate([seen, (laws - seen).sum(axis=-1, keepdims=True)], axis=-1)
-    pools = np.arange(len(games))
-    counts = Counts(pools, pools, games, 0 * pools)
-    return chains, PredictiveCheck.of(
-        counts, seen.reshape(-1, *games.shape), CHAINS, sampler.random
-    )
+def sample_smoothing(hands: Smoothing, sampler: Sampler) -> Posterior:
+    chances = np.bincount(CANDIDATES, softmax([grid.log_total for grid in hands.grids]))
+    # Kept hands leave a plateau between cliffs. A step over one is no divergence, and the slice
+    # sampler crosses the plateau at less cost than long trajectories.
+    cliffs = {"Emax": np.inf, "max_treedepth": 2} if hands.kept_only.any() else {}
+    return sampler.sample(smoothing_model(hands), chances, **cliffs)
 
 
 def _tabulated(setup: HandSetup, outcomes: int) -> Floats:
-    """[candidates, strength, lands]"""
+    """[candidates, strength, hits]"""
     fair = fair_hand_law(setup.deck_size, setup.in_deck, setup.hand)
     distances = np.arange(setup.hand + 1) - setup.hand * setup.in_deck / setup.deck_size
     weights = np.exp(-np.outer(np.exp(_TABULATED), distances**2))
     laws = np.array([smoothed_law(fair, weights, candidates) for candidates in CANDIDATES])
     return np.pad(laws, [(0, 0), (0, 0), (0, outcomes - len(fair))])
-
-
-def _log_prior(log_strength: Floats) -> Floats:
-    return log_strength - np.log(MEAN_STRENGTH) - np.exp(log_strength) / MEAN_STRENGTH

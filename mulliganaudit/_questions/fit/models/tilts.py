@@ -7,12 +7,14 @@ other decks does not differ.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from scipy.special import logsumexp, softmax
 
+from ...._core.arrays import Floats, Integers
 from ..counts import Counts
-from .estimates import Floats, Integers
+from .estimates import NEVER
 
 FEATURES = 2
 
@@ -34,20 +36,14 @@ class Tilts:
             size = np.sqrt((laws * feature**2).sum(axis=1, keepdims=True))
             # With two possible outcomes there is no spread to change, and with one, no mean.
             basis.append(np.where(laws > 0, feature, 0) / np.where(size > 1e-9, size, np.inf))
-        with np.errstate(divide="ignore"):
-            return cls(np.log(laws.T), np.array(basis[1:]).transpose(0, 2, 1))
+        return cls(np.log(laws.T.clip(NEVER)), np.array(basis[1:]).transpose(0, 2, 1))
 
     def of(self, setups: Integers) -> "Tilts":
         return Tilts(np.take(self.log_laws, setups, -1), np.take(self.features, setups, -1))
 
-    def tilted(self, tilts: Floats) -> tuple[Floats, Floats]:
-        """From tilts [..., set-up, feature]: laws [..., outcome, set-up] and log normalisers."""
-        logs = self.log_laws + self.features[0] * tilts[..., None, :, 0]
-        logs += self.features[1] * tilts[..., None, :, 1]
-        peaks = logs.max(axis=-2, keepdims=True)
-        weights = np.exp(logs - peaks)
-        totals = weights.sum(axis=-2, keepdims=True)
-        return weights / totals, (np.log(totals) + peaks)[..., 0, :]
+    def logits(self, tilts: Any) -> Any:
+        """[outcome, set-up], from an array or a tensor of tilts [set-up, feature]."""
+        return (tilts.T[:, None] * self.features).sum(axis=0) + self.log_laws
 
     def summarise(self, counts: Counts) -> tuple[Floats, Floats]:
         """All that the likelihood needs: games [part, set-up] and sums [part, feature]."""
@@ -65,22 +61,25 @@ class Likelihood:
         self.sums = sums
         flat = games.reshape(-1, games.shape[-1])
         self._owners, setups = np.nonzero(flat)
-        self.tallies = len(setups)
         self._games = flat[self._owners, setups]
         self._usual = usual.of(setups)
         self._starts = np.searchsorted(self._owners, np.arange(len(flat)))
 
-    def __call__(self, tilts: Floats) -> tuple[Floats, Floats]:
-        """Log likelihoods [split, part], and the laws for ``gradient`` and ``information``."""
-        laws, log_norms = self._usual.tilted(tilts.reshape(-1, FEATURES)[self._owners])
-        return (tilts * self.sums).sum(axis=-1) - self._by_part(log_norms), laws
+    def __call__(self, tilts: Floats) -> Floats:
+        """Log likelihoods [split, part]."""
+        log_norms = logsumexp(self._logits(tilts), axis=0)
+        return (tilts * self.sums).sum(axis=-1) - self._by_part(log_norms)
 
-    def gradient(self, laws: Floats) -> Floats:
-        return self.sums - self._by_part((laws * self._usual.features).sum(axis=1))
+    def derivatives(self, tilts: Floats) -> tuple[Floats, Floats]:
+        """The gradient, and the information."""
+        laws, features = softmax(self._logits(tilts), axis=0), self._usual.features
+        means = (laws * features).sum(axis=1)
+        centred = features - means[:, None]
+        information = np.einsum("or,for,gor->fgr", laws, centred, centred)
+        return self.sums - self._by_part(means), self._by_part(information)
 
-    def information(self, laws: Floats) -> Floats:
-        centred = self._usual.features - (laws * self._usual.features).sum(axis=1, keepdims=True)
-        return self._by_part(np.einsum("or,for,gor->fgr", laws, centred, centred))
+    def _logits(self, tilts: Floats) -> Floats:
+        return self._usual.logits(tilts.reshape(-1, FEATURES)[self._owners])
 
     def _by_part(self, per_game: Floats) -> Floats:
         totals = np.add.reduceat(per_game * self._games, self._starts, axis=-1).T

@@ -13,23 +13,23 @@ from ..models.estimates import TAILS
 from ..models.parts import PAIR_DIFFERENCE
 from ..models.sampling import Sampler
 from ..periods import Periods
-from .shared import (
+from .phrases import (
     CLEAR,
     LIKELY,
-    STRAYING,
     UNLIKELY,
-    Story,
     about_tilts,
     kept_hands_caution,
     number_cells,
     outcome_of,
     weighed,
 )
+from .report import FitReport
 
 _FEWEST_PERIODS = 20
+_STRAYING = 0.005  # a predictive p for the periods that rules out both one change and none
 
 
-def change_story(tally: Tally, sampler: Sampler, column: str) -> Story:
+def change_report(tally: Tally, sampler: Sampler, column: str) -> FitReport:
     cells = tally.cells
     most = np.clip(MAX_FIT_TALLIES // cells["setup"].nunique(), _FEWEST_PERIODS, MAX_FIT_PERIODS)
     periods = Periods.of(column, cells["time"], cells["games"], most)
@@ -42,11 +42,11 @@ def change_story(tally: Tally, sampler: Sampler, column: str) -> Story:
     changed = bool(fit.evidence.log10 >= LIKELY)
     when = dict(zip(("time", "time_low", "time_high"), _when(fit, periods), strict=True))
     widths = [f"{width * PAIR_DIFFERENCE:g}" for width in fit.log10_by_width]
-    return Story(
+    return FitReport(
         title=f"A change over {column}",
-        conclusion=_conclusion(fit, periods, outcome.lower()),
+        conclusion=_conclusion(fit, periods, outcome),
         cautions=kept_hands_caution(tally),
-        blocks=_figures(fit, periods, column, outcome.lower()),
+        blocks=_figures(fit, periods, column, outcome),
         assumptions=[
             f"There was one change or none, with even odds beforehand. The games fall into "
             f"{counted(len(periods.firsts), 'period')}, from {periods.firsts[0]} to "
@@ -65,10 +65,10 @@ def change_story(tally: Tally, sampler: Sampler, column: str) -> Story:
         },
         evidence=fit.evidence,
         check=fit.check,
-        chains=fit.chains,
+        posterior=fit.posterior,
         outcome=outcome,
         parts_misfit="The periods vary more than one change can explain. There may be several, or "
-        "a drift, or the players may differ from period to period, so do not rely on one date",
+        "a drift, or the players may differ between periods, so do not rely on one date.",
     )
 
 
@@ -89,7 +89,7 @@ def _when(fit: ChangeFit, periods: Periods) -> tuple[str, str, str]:
 def _conclusion(fit: ChangeFit, periods: Periods, outcome: str) -> str:
     log10, evidence = fit.evidence.log10, weighed("one change", fit.evidence)
     time, earliest, latest = _when(fit, periods)
-    if fit.check.parts_p is not None and fit.check.parts_p < STRAYING:
+    if fit.check.parts_p is not None and fit.check.parts_p < _STRAYING:
         step = f" The clearest step is from {time} on." if log10 >= LIKELY else ""
         return f"The behaviour varies over time, in more than a single change.{step} {evidence}"
     if log10 < LIKELY:

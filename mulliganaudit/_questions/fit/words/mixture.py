@@ -1,7 +1,5 @@
 """``fit mixture`` in words."""
 
-import numpy as np
-
 from ...._errors import InputError
 from ...._report.document import Table
 from ...._report.words import factor, listed
@@ -9,9 +7,8 @@ from ..counts import Tally
 from ..models.estimates import TAILS
 from ..models.mixture import MixtureFit, fit_mixture
 from ..models.sampling import Sampler
-from .shared import (
+from .phrases import (
     LIKELY,
-    Story,
     about_setups,
     outcome_of,
     posterior_chart,
@@ -19,11 +16,12 @@ from .shared import (
     weighed,
     with_interval,
 )
+from .report import FitReport
 
 _UNMOVED = 0.15  # of its width: an interval that moves less from the prior's has learnt nothing
 
 
-def mixture_story(tally: Tally, sampler: Sampler, smc: bool) -> Story:
+def mixture_report(tally: Tally, sampler: Sampler, smc: bool) -> FitReport:
     if len(tally.models) < 2:
         raise InputError("A mixture needs two models or more. Name them, as in --models A,B.")
     if tally.kept_only:
@@ -57,10 +55,8 @@ def mixture_story(tally: Tally, sampler: Sampler, smc: bool) -> Story:
         [model, *share_cells(share), factor(fit.log10_over_pure[model])]
         for model, share in fit.weights.items()
     ]
-    draws = dict(
-        zip(tally.models, 100 * np.moveaxis(fit.chains.draws["weights"], -1, 0), strict=True)
-    )
-    return Story(
+    draws = dict(zip(tally.models, 100 * fit.posterior["weights"].T, strict=True))
+    return FitReport(
         title=f"A mixture of {listed(tally.models)}",
         conclusion=_conclusion(fit, [*twins, *left_open]),
         cautions=cautions,
@@ -82,7 +78,7 @@ def mixture_story(tally: Tally, sampler: Sampler, smc: bool) -> Story:
         },
         evidence=fit.evidence,
         check=fit.check,
-        chains=fit.chains,
+        posterior=fit.posterior,
         outcome=outcome_of(tally),
     )
 
@@ -107,12 +103,12 @@ def _method(fit: MixtureFit, tally: Tally) -> list[str]:
     if tally.of_hands:
         said.append(
             "hand-smoothing is a players' fit to MTG Arena: of three hands, one is picked with "
-            "weight 4^-(its distance from the expected lands)^2.5."
+            "weight 4^-(its distance from the expected number of lands)^2.5."
         )
     for evidence in dict.fromkeys(filter(None, (fit.evidence, fit.smc_evidence))):
         error = evidence.standard_error
         said.append(
-            f"By {evidence.method}, the log10 Bayes factor over {evidence.rival} is "
+            f"By {evidence.method}, the log10 Bayes factor over {evidence.name} is "
             f"{evidence.log10:.4f}" + ("." if error is None else f", standard error {error:.4f}.")
         )
     return said

@@ -8,6 +8,7 @@ from ...._limits import MAX_SMOOTHED_HAND
 from ...._report.document import BarChart, Block, Series, Table
 from ...._report.words import counted, listed, percent
 from ..counts import Tally
+from ..models.predictive import PredictiveCheck
 from ..models.sampling import Sampler
 from ..models.smoothing import (
     CANDIDATES,
@@ -17,56 +18,67 @@ from ..models.smoothing import (
     fit_smoothing,
     sample_smoothing,
 )
-from .shared import (
+from .phrases import (
     CLEAR,
     LIKELY,
     UNLIKELY,
-    Story,
     about_setups,
     commonest_setup,
     number_cells,
+    outcome_of,
     posterior_chart,
     require_variety,
     share_cells,
     weighed,
     with_interval,
 )
+from .report import FitReport
 
 _SETTLED = 0.9  # the chance from which one number of candidates is named
+_EDGES = {
+    CANDIDATES[0]: "smoothing takes no fewer",
+    CANDIDATES[-1]: "no more were tried. More might fit better, with a weaker strength than this",
+}
 
 
-def smoothing_story(tally: Tally, sampler: Sampler) -> Story:
+def smoothing_report(tally: Tally, sampler: Sampler) -> FitReport:
     _check(tally)
-    model = Smoothing(tally)
-    fit, (chains, check) = fit_smoothing(model), sample_smoothing(model, sampler)
+    hands, outcome = Smoothing(tally), outcome_of(tally)
+    fit, posterior = fit_smoothing(hands), sample_smoothing(hands, sampler)
     chances = ", ".join(f"{n}: {percent(chance, 0)}" for n, chance in fit.candidate_chances.items())
     cautions, unidentified = _missing_hands(tally), []
-    if max(fit.candidate_chances.values()) < _SETTLED:
+    likeliest, chance = fit.likeliest_candidates
+    if chance < _SETTLED or likeliest == CANDIDATES[-1]:
         unidentified.append("candidates")
-        if fit.evidence.log10 >= LIKELY:
-            cautions.append(
-                f"These hands cannot settle the number of candidates ({chances}): more of them "
-                "with a weaker pull look much the same."
-            )
+    if fit.evidence.log10 >= LIKELY and chance < _SETTLED:
+        cautions.append(
+            f"These hands cannot settle the number of candidates ({chances}): more of them with a "
+            "weaker pull look much the same."
+        )
+    if fit.evidence.log10 >= LIKELY and chance > 0.5 and likeliest in _EDGES:
+        cautions.append(
+            f"The likeliest number of candidates, {likeliest}, is at the edge of its grid: "
+            f"{_EDGES[likeliest]}."
+        )
     if fit.saturated:
         unidentified.append("strength")
         cautions.append(
-            "These hands set no upper limit to the strength, since always taking the best "
-            "candidate fits them too. The top of its interval is not a measurement."
+            "The strength reaches the edge of its grid: always taking the best candidate fits "
+            "these hands as well as any other. The top of its interval is not a measurement."
         )
-    shares = {f"share[{lands}]": share for lands, share in enumerate(fit.shares)}
-    return Story(
+    shares = {f"share[{hits}]": share for hits, share in enumerate(fit.shares)}
+    return FitReport(
         title="Hand smoothing",
         conclusion=_conclusion(fit, tally),
         cautions=cautions,
         blocks=[
             *_figures(fit, tally),
-            posterior_chart("The strength of the pull", "Strength", {"": chains.draws["strength"]}),
+            posterior_chart("The strength of the pull", "Strength", {"": posterior["strength"]}),
         ],
         assumptions=[
             "The client deals several fair hands and picks one with weight exp(-strength x d^2), "
-            "where d is how far its lands are from the deck's average. A strength of 0 is a fair "
-            "deal; players' fits to MTG Arena come to about 1.4 with 3 candidates.",
+            f"where d is how far its {outcome} are from the deck's average. A strength of 0 is a "
+            "fair deal; players' fits to MTG Arena come to about 1.4 with 3 candidates.",
             f"Beforehand, the strength is exponential with mean {MEAN_STRENGTH:g}, and "
             f"{listed(list(map(str, CANDIDATES)))} candidates are equally likely. Their chances "
             f"now are {chances}. Intervals and evidence are by quadrature.",
@@ -83,9 +95,10 @@ def smoothing_story(tally: Tally, sampler: Sampler) -> Story:
             },
         },
         evidence=fit.evidence,
-        check=check,
-        chains=chains,
-        outcome="Lands",
+        check=PredictiveCheck.of(posterior, sampler.random),
+        posterior=posterior,
+        outcome=outcome,
+        misfit="One cause is marked cards that are not the cards which the client evens out.",
         hidden_outcome=tally.kept_only,
     )
 
@@ -119,8 +132,8 @@ def _missing_hands(tally: Tally) -> list[str]:
     return [
         f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the first "
         "hand was rejected and is missing. The fit assumes that these were dealt like the rest, "
-        "and nothing about which hands players keep: a missing hand may have held any number of "
-        "lands. Each interval covers all the smoothing that some keep policy allows, so more "
+        "and nothing about which hands players keep: a missing hand may have held anything. "
+        "Each interval covers all the smoothing that some keep policy allows, so more "
         "games may not close it. Where the truth lies within it, the data cannot say. "
         "For the same reason, the check of the model's fit can find little wrong."
     ]
@@ -128,10 +141,10 @@ def _missing_hands(tally: Tally) -> list[str]:
 
 def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
     fair, log10 = tally.usual_laws[tally.commonest], fit.evidence.log10
-    lands = int(np.argmax(fair))
+    hits = int(np.argmax(fair))
     share = (
-        f"{commonest_setup(tally)}, {with_interval(share_cells(fit.shares[lands]))} of hands have "
-        f"{counted(lands, 'land')}, where a fair deal gives {percent(fair[lands])}."
+        f"{commonest_setup(tally)}, {with_interval(share_cells(fit.shares[hits]))} of hands have "
+        f"{outcome_of(tally, hits)}, where a fair deal gives {percent(fair[hits])}."
     )
     if log10 < LIKELY and tally.kept_only:
         return (
@@ -147,7 +160,7 @@ def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
         )
     if tally.kept_only:
         evidence = f"{evidence.removesuffix('.')}, whichever hands the players keep."
-    likeliest, chance = max(fit.candidate_chances.items(), key=lambda item: item[1])
+    likeliest, chance = fit.likeliest_candidates
     cells = number_cells(fit.strength)
     # Each number of candidates has a strength of its own, and their mean may suit none.
     how = f"with a strength of {cells[1]} (95% interval)"
@@ -155,7 +168,7 @@ def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
         how = f"from {likeliest} candidates, with a strength of {with_interval(cells)}"
     return (
         f"Hands are {'' if log10 >= CLEAR else 'probably '}pulled toward the deck's share of "
-        f"lands, {how}. With {share} {evidence}"
+        f"{outcome_of(tally)}, {how}. With {share} {evidence}"
     )
 
 
@@ -163,20 +176,20 @@ def _figures(fit: SmoothingFit, tally: Tally) -> list[Block]:
     fair = tally.usual_laws[tally.commonest, : len(fit.shares)]
     counts = tally.counts()
     seen = counts.games[0, : len(fair)] / (counts.games[0].sum() + counts.hidden[0])
-    seen_name = "Kept" if tally.kept_only else "Seen"
+    seen_name, outcome = "Kept" if tally.kept_only else "Seen", outcome_of(tally).capitalize()
     names = list(map(str, range(len(fair))))
     rows = [
-        [name, percent(fair[lands]), percent(seen[lands]), *share_cells(fit.shares[lands])]
-        for lands, name in enumerate(names)
+        [name, percent(fair[hits]), percent(seen[hits]), *share_cells(fit.shares[hits])]
+        for hits, name in enumerate(names)
     ]
     mean, low, high = (
         100 * np.array([(share.mean, share.low, share.high) for share in fit.shares]).T
     )
     return [
-        Table(["Lands", "Fair", seen_name, "Dealt, by the fit", "95% interval"], rows),
+        Table([outcome, "Fair", seen_name, "Dealt, by the fit", "95% interval"], rows),
         BarChart(
             title=f"First hands with {commonest_setup(tally)}",
-            x_label="Lands",
+            x_label=outcome,
             y_label="Share of all games (%)",
             categories=names,
             bars=[Series(seen_name.lower(), 100 * seen)],

@@ -12,11 +12,10 @@ from ..counts import Tally
 from ..models.estimates import Estimate
 from ..models.sampling import Sampler
 from ..models.sources import VARIATION_SCALE, SourcesFit, fit_sources
-from .shared import (
+from .phrases import (
     CLEAR,
     LIKELY,
     UNLIKELY,
-    Story,
     about_tilts,
     kept_hands_caution,
     number_cells,
@@ -24,22 +23,27 @@ from .shared import (
     weighed,
     with_interval,
 )
+from .report import FitReport
 
 _SINGLED_OUT = 0.8  # the chance, given that sources differ, from which one is named
 _MOST_SHOWN = 20
+_AT_EDGE = (
+    "The variation between sources is at the edge of its grid. They differ more than the fit "
+    "allows for, so its figure for how far they lie apart is not a measurement."
+)
 
 
-def sources_story(tally: Tally, sampler: Sampler) -> Story:
+def sources_report(tally: Tally, sampler: Sampler) -> FitReport:
     _check(tally)
     fit, outcome = fit_sources(tally, sampler), outcome_of(tally)
     differ = bool(fit.evidence.log10 >= LIKELY)
     odd = int(np.argmax(fit.odd_chances))
     singled_out = differ and fit.odd_chances[odd] >= _SINGLED_OUT
-    return Story(
+    return FitReport(
         title=counted(len(fit.names), "source"),
-        conclusion=_conclusion(fit, outcome.lower(), odd if singled_out else None),
-        cautions=kept_hands_caution(tally),
-        blocks=_figures(fit, outcome.lower()),
+        conclusion=_conclusion(fit, outcome, odd if singled_out else None),
+        cautions=[*kept_hands_caution(tally), *[_AT_EDGE] * fit.at_edge],
+        blocks=_figures(fit, outcome),
         assumptions=[
             *about_tilts(tally, "Sources"),
             "The evidence, by quadrature, is the mean of two Bayes factors over all sources being "
@@ -67,10 +71,10 @@ def sources_story(tally: Tally, sampler: Sampler) -> Story:
         },
         evidence=fit.evidence,
         check=fit.check,
-        chains=fit.chains,
+        posterior=fit.posterior,
         outcome=outcome,
         parts_misfit="Some source strays further than the fit allows, so trust what it shows "
-        "more than its fitted mean",
+        "more than its fitted mean.",
     )
 
 

@@ -1,60 +1,30 @@
-"""What one kind of fit has to say, and the words that the kinds share."""
+"""The phrases and charts that the kinds of fit share."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
-from typing import Any
+from dataclasses import astuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from ...._core.arrays import Floats
 from ...._errors import InputError
-from ...._report.document import Block, LineChart, Series
-from ...._report.words import factor, listed, percent
+from ...._report.document import LineChart, Series
+from ...._report.words import counted, factor, listed, percent
 from ..counts import HandSetup, Tally
-from ..models.estimates import Chains, Estimate, Evidence, Floats
+from ..models.estimates import Estimate, FitEvidence
 from ..models.parts import PAIR_DIFFERENCE
-from ..models.predictive import PredictiveCheck
 
 # Base-10 logarithms of Bayes factors.
 CLEAR, LIKELY, UNLIKELY = 2.0, 1.0, -0.5
-STRAYING = 0.005  # a predictive p for the periods that overrules the story of one change or none
 _BINS, _BLURRED_BINS = 100, 2
 
 
-@dataclass(frozen=True, kw_only=True)
-class Story:
-    """outcome: what is counted in each game.
-    hidden_outcome: the check has one more outcome, for the hands that were not logged.
-    parts_misfit: what it means if the periods or sources stray from the fit.
-    """
-
-    title: str
-    conclusion: str
-    cautions: Sequence[str]
-    blocks: Sequence[Block]
-    assumptions: Sequence[str]
-    parameters: Mapping[str, Estimate]
-    unidentified: Sequence[str] = ()
-    findings: Mapping[str, Any]
-    evidence: Evidence
-    check: PredictiveCheck
-    chains: Chains
-    outcome: str
-    hidden_outcome: bool = False
-    parts_misfit: str = ""
-
-    @property
-    def outcomes(self) -> list[str]:
-        numbers = [str(number) for number in range(len(self.check.observed))]
-        return [*numbers[:-1], "rejected"] if self.hidden_outcome else numbers
-
-
-def weighed(model: str, evidence: Evidence) -> str:
+def weighed(model: str, evidence: FitEvidence) -> str:
     """The Bayes factor, in the direction in which it is above 1."""
     if math.isinf(evidence.log10):
         return f"Only {model} allows all of these games."
-    winner, loser = (model, evidence.rival) if evidence.log10 > 0 else (evidence.rival, model)
+    winner, loser = (model, evidence.name) if evidence.log10 > 0 else (evidence.name, model)
     return f"The games favour {winner} over {loser} by a factor of {factor(abs(evidence.log10))}."
 
 
@@ -98,14 +68,16 @@ def posterior_chart(title: str, x_label: str, draws: Mapping[str, Floats]) -> Li
     )
 
 
-def outcome_of(tally: Tally) -> str:
-    return "Lands" if tally.of_hands else "Repeats"
+def outcome_of(tally: Tally, number: int | None = None) -> str:
+    """What is counted, or so many of them. A tally does not say that marked cards are lands."""
+    noun = "marked card" if tally.of_hands else "repeat"
+    return f"{noun}s" if number is None else counted(number, noun)
 
 
 def commonest_setup(tally: Tally) -> str:
     setup = tally.setups[tally.commonest]
     if isinstance(setup, HandSetup):
-        return f"{setup.in_deck} lands in {setup.deck_size} cards and a hand of {setup.hand}"
+        return f"{outcome_of(tally, setup.in_deck)} in {setup.deck_size} and a hand of {setup.hand}"
     return "no card sent back" if setup is None else str(setup)
 
 
@@ -125,9 +97,9 @@ def about_setups(tally: Tally) -> list[str]:
         ]
     if tally.of_hands:
         said.append(
-            "Only first hands count. Lands here means the cards that the data marks; for whole "
-            "decks without --lands, the basic lands, or else a card that makes up a fifth of the "
-            "deck, or else the first 40% of the list."
+            "Only first hands count. The marked cards are those that a table counts, or the lands "
+            "that --lands or a log names. In other whole decks they are the basic lands, or else a "
+            "card that makes up a fifth of the deck, or else the first 40% of the list."
         )
     return said
 
@@ -136,7 +108,7 @@ def about_tilts(tally: Tally, parts: str) -> list[str]:
     usual = "a fair deal" if tally.of_hands else f"the mean of {listed(tally.models)}"
     said = [
         f"{parts} may differ from {usual}, and from each other, in the mean and in the spread "
-        f"(standard deviation) of {outcome_of(tally).lower()}. Beforehand, a difference of about "
+        f"(standard deviation) of {outcome_of(tally)}. Beforehand, a difference of about "
         f"{PAIR_DIFFERENCE} standard deviations of one game is taken as typical.",
         *about_setups(tally),
     ]

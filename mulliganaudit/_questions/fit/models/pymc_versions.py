@@ -1,0 +1,42 @@
+"""PyMC and ArviZ, made to act alike as PyMC 5 with ArviZ 0 and as PyMC 6 with ArviZ 1.
+
+They take seconds to load, so functions import them from here once the input has been accepted.
+"""
+
+import logging
+import os
+import tempfile
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+# Both libraries make a folder under the home as they load, and fail in a container without one.
+if not (Path.home().is_dir() and os.access(Path.home(), os.W_OK)):
+    _scratch = tempfile.TemporaryDirectory(prefix="mulliganaudit-")
+    os.environ.setdefault("XDG_CACHE_HOME", _scratch.name)
+    os.environ.setdefault("PYTENSOR_FLAGS", f"base_compiledir={_scratch.name}")
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore", FutureWarning)  # ArviZ 0 announces ArviZ 1
+    logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)  # misses a compiler
+    import arviz
+    import pymc as pm
+    import pytensor
+    import pytensor.tensor as pt
+    import xarray
+
+__all__ = ["arviz", "as_dataset", "from_groups", "pm", "pt", "pytensor", "softplus"]
+
+_ARVIZ_1 = int(arviz.__version__.split(".")[0]) >= 1
+# For positive variables near 1. On the usual log scale their upper tail is a cliff.
+softplus = pm.distributions.transforms.LogExpM1()
+softplus.name = "softplus"  # PyMC cannot parse its own name for it, which has underscores
+
+
+def as_dataset(group: Any) -> Any:
+    return group.to_dataset() if _ARVIZ_1 else group
+
+
+def from_groups(datasets: Mapping[str, Any]) -> Any:
+    return xarray.DataTree.from_dict(datasets) if _ARVIZ_1 else arviz.InferenceData(**datasets)
