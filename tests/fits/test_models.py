@@ -23,7 +23,7 @@ STUDIES = {
     "smoothing": lambda random: (planted.hands(random, 900, 1, 3), {}),
     "smoothing kept": lambda random: (planted.hands(random, 900, 1, 3, keep=KEEPS), {}),
     "sources": lambda random: (planted.repeats(random, [1, 0.5, 0], 100), {"by": "batch"}),
-    "change": lambda random: (planted.repeats(random, [1, 1, 0, 0], 120), {"time": "batch"}),
+    "change": lambda random: (planted.repeats(random, [1, 1, 0.3, 0.3], 120), {"time": "batch"}),
 }
 
 
@@ -127,7 +127,10 @@ def test_the_numpy_backend_equals_pytensors_own(name, libraries):
     point = model.initial_point()
     for each in model.continuous_value_vars:
         point[each.name] = np.array(random.normal(size=point[each.name].shape))
-    outputs = [model.logp(), model.dlogp(model.continuous_value_vars)]
+    outputs = [
+        model.logp(),
+        libraries.pm.pytensorf.gradient(model.logp(), model.continuous_value_vars),
+    ]
     ours, theirs = (
         model.compile_fn(outputs, inputs=model.value_vars, mode=mode)(point)
         for mode in (None, "FAST_COMPILE")
@@ -184,7 +187,12 @@ def test_a_fit_needs_no_compiler_or_home_and_stops_on_an_interrupt(tmp_path):
         "    mulliganaudit.fit('mixture', sys.argv[1], models='gwent-m1,gwent-m2', draws=draws)\n"
         "    print('fitted', file=sys.stderr)"
     )
-    bare = {"PATH": "", "HOME": str(tmp_path / "absent"), "PYTHONPATH": os.pathsep.join(sys.path)}
+    # Not even root can make a home under a file.
+    bare = {
+        "PATH": "",
+        "HOME": str(tmp_path / "games.csv" / "home"),
+        "PYTHONPATH": os.pathsep.join(sys.path),
+    }
     command = [sys.executable, "-c", program, tmp_path / "games.csv"]
     with subprocess.Popen(command, env=bare, stderr=subprocess.PIPE, text=True) as child:
         assert "fitted\n" in child.stderr
@@ -193,4 +201,3 @@ def test_a_fit_needs_no_compiler_or_home_and_stops_on_an_interrupt(tmp_path):
         rest = child.stderr.read()
     assert rest.endswith("KeyboardInterrupt\n")
     assert "fitted\n" not in rest.splitlines(keepends=True)
-    assert not (tmp_path / "absent").exists()

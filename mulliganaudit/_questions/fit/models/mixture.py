@@ -121,7 +121,7 @@ def _likelihoods(tally: Tally) -> tuple[Floats, Floats]:
         return tally.likelihoods()
     counts = tally.counts()
     rows, outcomes = counts.games.nonzero()
-    return tally.laws[counts.setup[rows], :, outcomes], counts.games[rows, outcomes] * 1.0
+    return tally.laws[counts.setup[rows], :, outcomes], counts.games[rows, outcomes].astype(float)
 
 
 def _shows_more(tally: Tally) -> bool:

@@ -38,7 +38,8 @@ class Convergence:
 class Posterior:
     """Every model observes ``counts`` [row, outcome], a multinomial for each row.
 
-    draws, statistics: xarray datasets.
+    draws, statistics, priors: xarray datasets. PyMC predicts from the draws only if it finds the
+        priors beside them, and else draws afresh from the prior.
     games, game_chances: how many games there are of each kind, and the chance of one such game
         as an expression in the model's variables.
     """
@@ -46,16 +47,20 @@ class Posterior:
     model: Any
     draws: Any
     statistics: Any
+    priors: Any
     games: Integers
     game_chances: Any
 
     @classmethod
     def of(cls, model: Any, trace: Any) -> Self:
-        from .pymc_versions import as_dataset
+        from .pymc_versions import as_dataset, xarray
 
         draws, statistics = (as_dataset(trace[name]) for name in ("posterior", "sample_stats"))
+        priors = xarray.Dataset()
+        for name, prior in ((each.name, each.get_value()) for each in model.data_vars):
+            priors[name] = model.named_vars_to_dims.get(name, (f"{name}_dim",)[: prior.ndim]), prior
         counts, laws = observed(model)
-        return cls(model, draws, statistics, counts[counts > 0], laws[counts.nonzero()])
+        return cls(model, draws, statistics, priors, counts[counts > 0], laws[counts.nonzero()])
 
     def __getitem__(self, name: str) -> Any:
         """Draws [chain, draw, ...]."""
@@ -100,6 +105,7 @@ class Posterior:
             {
                 "posterior": self.draws.assign_attrs(stamp),
                 "sample_stats": self.statistics,
+                "constant_data": self.priors,
                 "log_likelihood": _dataset("games", by_draw, ("chain", "draw", "batch")),
                 "observed_data": _dataset("games", seen, ("outcome",), outcome=outcomes),
                 "posterior_predictive": _dataset(
@@ -127,7 +133,7 @@ def _batches(games: Integers) -> Any:
 
 
 def _dataset(name: str, values: Any, axes: tuple[str, ...], **labels: list[str]) -> Any:
-    from xarray import Dataset
+    from .pymc_versions import xarray
 
     numbers = {axis: np.arange(size) for axis, size in zip(axes, values.shape, strict=True)}
-    return Dataset({name: (axes, values)}, numbers | labels)
+    return xarray.Dataset({name: (axes, values)}, numbers | labels)

@@ -26,7 +26,7 @@ with warnings.catch_warnings():
     import pytensor.tensor as pt
     import xarray
 
-__all__ = ["arviz", "as_dataset", "from_groups", "pm", "pt", "pytensor", "softplus"]
+__all__ = ["arviz", "as_dataset", "from_groups", "pm", "pt", "pytensor", "softplus", "xarray"]
 
 _ARVIZ_1 = int(arviz.__version__.split(".")[0]) >= 1
 # For positive variables near 1. On the usual log scale their upper tail is a cliff.

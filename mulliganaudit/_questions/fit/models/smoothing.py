@@ -179,7 +179,7 @@ def fit_smoothing(hands: Smoothing) -> SmoothingFit:
 
 
 def sample_smoothing(hands: Smoothing, sampler: Sampler) -> Posterior:
-    chances = np.bincount(CANDIDATES, softmax([grid.log_total for grid in hands.grids]))
+    chances = np.pad(softmax([grid.log_total for grid in hands.grids]), (CANDIDATES[0], 0))
     # Kept hands leave a plateau between cliffs. A step over one is no divergence, and the slice
     # sampler crosses the plateau at less cost than long trajectories.
     cliffs = {"Emax": np.inf, "max_treedepth": 2} if hands.kept_only.any() else {}

@@ -76,10 +76,12 @@ class Peak:
         SMC starts from the prior, and from afar its error on a billion games is a factor of 10.
         """
         scale, model = np.linalg.cholesky(self._covariance), self._model
-        [logp], raveled = pm.join_nonshared_inputs(self.point, [model.logp()], model.value_vars)
+        [logp], raveled = pm.pytensorf.join_nonshared_inputs(
+            self.point, [model.logp()], model.value_vars
+        )
         with pm.Model(model=None) as nearby:
             away = pm.Logistic("away", shape=len(scale))  # its tails must be the heavier
-            target = pytensor.clone_replace(logp, {raveled: away.dot(scale.T) + self._mode})
+            target = pytensor.graph.graph_replace(logp, {raveled: away.dot(scale.T) + self._mode})
             start = pm.logp(pm.Logistic.dist(), away).sum() - np.linalg.slogdet(scale)[1]
             pm.Potential("target_over_start", target - start)
         return nearby
