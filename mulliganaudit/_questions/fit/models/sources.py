@@ -85,7 +85,8 @@ def fit_sources(tally: Tally, sampler: Sampler) -> SourcesFit:
     ways = {"exactly one differs": log_mean(log_odd), "all vary": log_mean(log_varying)}
 
     model = sources_model(parts, list(names), grids)
-    posterior = sampler.sample(model, softmax(log_varying), target_accept=0.9)
+    care = 0.9 if len(names) < 10 else 0.8  # few sources leave their scale a long tail
+    posterior = sampler.sample(model, softmax(log_varying), target_accept=care)
     scales = np.exp([grid.points for grid in grids])[..., None] * PROPORTIONS[:, None]
     between = parts.spread_of_means(posterior["level"].mean(axis=(0, 1)), scales)
     masses = softmax([grid.log_masses for grid in grids])
