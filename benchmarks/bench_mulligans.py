@@ -22,8 +22,8 @@ from mulliganaudit._models.catalog import RULES
 from mulliganaudit._models.mulligans.hypergeometric import joint_law
 from mulliganaudit._models.mulligans.likelihood import barring as patterns
 from mulliganaudit._models.mulligans.simulator import simulate_repeats
-from mulliganaudit._statistics.repeat_law import repeat_law
-from mulliganaudit._statistics.repeats import Scenario
+from mulliganaudit._statistics.repeat_laws.exact import repeat_law
+from mulliganaudit._statistics.scenario import Scenario
 
 from .measure import Figure, run_python, seconds
 from .plain_gwent import repeats_in_one_game

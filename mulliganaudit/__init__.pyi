@@ -1,6 +1,11 @@
-from . import goldfish as goldfish
 from ._core.deck import Deck as Deck
+from ._core.game import Game as Game
+from ._core.law import Law as Law
+from ._core.statistic import Observation as Observation
 from ._errors import InputError as InputError
+from ._models.catalog import model as model
+from ._models.catalog import model_names as model_names
+from ._models.model import Model as Model
 from ._models.mulligans.rules import RedrawRule as RedrawRule
 from ._models.mulligans.rules import SwapRule as SwapRule
 from ._questions.audit.command import audit as audit
@@ -17,8 +22,12 @@ from ._questions.odds.command import odds as odds
 from ._questions.odds.result import Odds as Odds
 from ._questions.plan.command import plan as plan
 from ._questions.plan.result import Plan as Plan
+from ._questions.read import read as read
 from ._questions.simulate import Simulation as Simulation
 from ._questions.simulate import simulate as simulate
-from ._questions.table import RepeatTable as RepeatTable
-from ._questions.table import table as table
+from ._questions.table.command import RepeatTable as RepeatTable
+from ._questions.table.command import table as table
+from ._statistics.hand_count import HandCount as HandCount
+from ._statistics.positions import Positions as Positions
+from ._statistics.repeats import Repeats as Repeats
 from ._version import __version__ as __version__

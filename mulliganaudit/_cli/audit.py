@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from . import options
-from .output import emit
+from .output import run
 
 _GATE_CODES = {"fair": 0, "biased": 3, "inconclusive": 4}
 _LIVE = "Live programs and gates"
 
 
 def audit(
+    context: Context,
     files: options.Files = None,
     alpha: Annotated[
         float, Option(help="The chance of ever calling a fair shuffle biased.")
@@ -87,35 +88,6 @@ def audit(
     seed: options.Seed = 0,
 ) -> None:
     """Is this shuffle biased or fair, and what is the bug? Give files, - or --command."""
-    from .._questions.audit.command import audit
-
-    result = audit(
-        files or None,
-        command=command,
-        tally=options.whole_numbers("--tally", tally),
-        dataset=dataset,
-        alpha=alpha,
-        tolerance=tolerance,
-        rules=rules,
-        deck=deck,
-        hand=hand,
-        lands=lands,
-        kept_only=kept_only,
-        where=options.pairs("--where", where),
-        by=by or (),
-        deck_size=deck_size,
-        in_deck=in_deck,
-        returned=returned,
-        top=top,
-        copies=options.whole_numbers("--copies", copies),
-        watch=watch,
-        restart=restart,
-        timeout=timeout,
-        time_limit=time_limit,
-        early_stop=early_stop,
-        scheduler=scheduler,
-        seed=seed,
-    )
-    emit(result, as_json=as_json, report=report)
+    result = run(context, "audit", data=files or None)
     if gate:
         raise Exit(_GATE_CODES[result.verdict])

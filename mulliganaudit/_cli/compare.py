@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from .._errors import InputError, quoted
 from . import options
-from .output import emit
+from .output import run
+from .values import pairs
 
 
 def compare(
+    context: Context,
     files: options.Files = None,
     tally: options.Tally = None,
     dataset: options.Dataset = None,
@@ -37,32 +39,11 @@ def compare(
     seed: options.Seed = 0,
 ) -> None:
     """Which mulligan produced these games? Bayes factors, and whether any model fits."""
-    from .._questions.compare.command import compare
-
-    result = compare(
-        files,
-        tally=options.whole_numbers("--tally", tally),
-        dataset=dataset,
-        models=models,
-        rules=rules,
-        deck_size=deck_size,
-        hand=hand,
-        returned=returned,
-        top=top,
-        copies=options.whole_numbers("--copies", copies),
-        watch=watch,
-        deck=deck,
-        prior=_weights(prior),
-        error_rate=error_rate,
-        where=options.pairs("--where", where),
-        by=by or (),
-        seed=seed,
-    )
-    emit(result, as_json=as_json, report=report)
+    run(context, "compare", data=files, prior=_weights(prior))
 
 
 def _weights(prior: str | None) -> dict[str, float]:
-    weights = options.pairs("--prior", prior.split(",") if prior else None)
+    weights = pairs("--prior", prior.split(",") if prior else None)
     try:
         return {name: float(weight) for name, (weight,) in weights.items()}
     except ValueError:

@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from . import options
-from .output import emit
+from .output import run
 
 
 def convert(
+    context: Context,
     logs: Annotated[
         list[str],
         Argument(metavar="LOG...", help="Player.log files, 17lands files, or folders of them."),
@@ -35,14 +36,4 @@ def convert(
     Windows: %USERPROFILE%\\AppData\\LocalLow\\Wizards Of The Coast\\MTGA
     macOS: ~/Library/Logs/Wizards Of The Coast/MTGA
     """
-    from .._questions.convert import convert
-
-    result = convert(
-        logs,
-        output=output,
-        lands=lands,
-        deck=deck,
-        where=options.pairs("--where", where),
-        by=by or (),
-    )
-    emit(result, as_json=as_json, report=report)
+    run(context, "convert")

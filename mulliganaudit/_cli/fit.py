@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from . import options
-from .output import emit
+from .output import run
 
 _SAMPLING = "Sampling"
 
 
 def fit(
+    context: Context,
     kind: Annotated[
         str,
         Argument(metavar="KIND", help="mixture, smoothing, sources or change.", show_default=False),
@@ -70,31 +71,4 @@ def fit(
 
     change --time COLUMN: whether and when the behaviour changed.
     """
-    from .._questions.fit.command import fit
-
-    result = fit(
-        kind,
-        files or None,
-        tally=tally,
-        dataset=dataset,
-        models=models,
-        rules=rules,
-        where=options.pairs("--where", where),
-        by=by,
-        time=time,
-        deck_size=deck_size,
-        hand=hand,
-        returned=returned,
-        top=top,
-        copies=options.whole_numbers("--copies", copies),
-        watch=watch,
-        in_deck=in_deck,
-        kept_only=kept_only or None,
-        deck=deck,
-        lands=lands,
-        smc=smc,
-        draws=draws,
-        save=save,
-        seed=seed,
-    )
-    emit(result, as_json=as_json, report=report)
+    run(context, "fit", data=files or None)

@@ -1,12 +1,13 @@
 """``goldfish evaluate`` and ``goldfish optimize``."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
 from .._errors import InputError, quoted
-from .options import Json, Report, Seed, pairs
-from .output import emit
+from .options import Json, Report, Seed
+from .output import run
+from .values import pairs
 
 app = Typer(no_args_is_help=True, help="Value a deck against a passive opponent, or find the best.")
 
@@ -119,9 +120,7 @@ def evaluate(
     report: Report = None,
 ) -> None:
     """The exact value of a deck, with how its games go and which hands to keep."""
-    from .. import goldfish
-
-    emit(goldfish.evaluate(**_arguments(context)), as_json=as_json, report=report)
+    run(context, "goldfish.evaluate")
 
 
 @app.command()
@@ -157,17 +156,9 @@ def optimize(
     report: Report = None,
 ) -> None:
     """The best deck, its runners-up and the cost of each swap. Ctrl-C gives the best so far."""
-    from .. import goldfish
-
     limits = {}
     for card, (bounds, *others) in pairs("--limit", limit).items():
         if others:
             raise InputError(f"--limit names {quoted(card)} twice. Give one range, such as 2..8.")
         limits[card] = bounds
-    emit(goldfish.optimize(**_arguments(context), limits=limits), as_json=as_json, report=report)
-
-
-def _arguments(context: Context) -> dict[str, Any]:
-    """The flags that the Python function takes under the same name."""
-    own = ("as_json", "report", "limit")
-    return {name: value for name, value in context.params.items() if name not in own}
+    run(context, "goldfish.optimize", limits=limits)

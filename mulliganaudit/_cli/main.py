@@ -2,11 +2,13 @@
 
 import io
 import sys
+import warnings
 from typing import Annotated, NoReturn
 
 import typer
 
 from .._errors import InputError
+from .._report.words import printable
 from .._version import __version__
 from . import audit, compare, convert, fit, goldfish, odds, plan, simulate, table
 
@@ -45,7 +47,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy console must not crash us
     try:
-        app(prog_name="mulliganaudit")
+        with warnings.catch_warnings():
+            warnings.showwarning = _caution
+            app(prog_name="mulliganaudit")
     except InputError as error:
         _fail(str(error))
     except OSError as error:
@@ -54,8 +58,10 @@ def main() -> None:
         _fail("This input needs more memory than is free. Split it, or ask a smaller question.")
 
 
-def _fail(message: str) -> NoReturn:
-    from .._report.terminal import printable
+def _caution(message: object, *where: object, **more: object) -> None:
+    print(f"Caution: {printable(str(message))}", file=sys.stderr)
 
+
+def _fail(message: str) -> NoReturn:
     print(f"Error: {printable(message)}", file=sys.stderr)
     sys.exit(2)

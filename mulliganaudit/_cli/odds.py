@@ -3,16 +3,18 @@
 import re
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from .._errors import InputError, quoted
 from . import options
-from .output import emit
+from .output import run
+from .values import whole_numbers
 
 _CARDS = "Finding cards"
 
 
 def odds(
+    context: Context,
     rules: options.Rules = "london",
     deck_size: Annotated[int | None, Option(help="Cards in the deck.")] = None,
     deck: options.Decklist = None,
@@ -59,33 +61,13 @@ def odds(
     seed: options.Seed = 0,
 ) -> None:
     """The exact chance to find a card or a combination, or to keep a hand with enough lands."""
-    from .._questions.odds.command import odds
-
-    result = odds(
-        rules=rules,
-        deck_size=deck_size,
-        deck=deck,
-        want=want or (),
-        mulligans=mulligans,
-        max_return=max_return,
-        hand=hand,
-        turn=turn,
-        on_the_draw=on_the_draw,
-        policy=policy,
-        sweep=_sizes(sweep),
-        joint=joint,
-        keep_lands=keep_lands,
-        ideal_lands=ideal_lands,
-        land_count=land_count,
-        lands=lands,
-    )
-    emit(result, as_json=as_json, report=report)
+    run(context, "odds", sweep=_sizes(sweep))
 
 
 def _sizes(sweep: str | None) -> range | list[int]:
     span = re.fullmatch(r"\s*([0-9]{1,9})\s*-\s*([0-9]{1,9})\s*", sweep or "")
     if not span:
-        return options.whole_numbers("--sweep", sweep) or []
+        return whole_numbers("--sweep", sweep) or []
     if int(span[1]) > int(span[2]):
         raise InputError(f"--sweep runs from the smaller size to the larger, not {quoted(sweep)}.")
     return range(int(span[1]), int(span[2]) + 1)

@@ -1,9 +1,15 @@
-"""How every command ends: its result on standard output, and a report if one was asked for."""
+"""How every command runs: its function, its result on standard output, and perhaps a report."""
 
 import json
 import shlex
 import sys
+from importlib import import_module
+from inspect import signature
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
+
+from typer import Context
 
 from .._errors import InputError
 from .._report.csv import to_csv
@@ -12,6 +18,10 @@ from .._report.markdown import to_markdown
 from .._report.result import Result
 from .._report.saving import report_format
 from .._report.words import printable
+from .values import pairs, whole_numbers
+
+_OWN_FLAGS = ("as_json", "report", "files", "gate", "format_", "limit")
+_CONVERTED: dict[str, Any] = {"tally": whole_numbers, "copies": whole_numbers, "where": pairs}
 
 
 def checked_report(report: Path | None) -> Path | None:
@@ -24,6 +34,21 @@ def checked_report(report: Path | None) -> Path | None:
         if sum(Path(word).resolve() == report.resolve() for word in namesakes) > 1:
             raise InputError(f"The command also uses {report}. Give the report another name.")
     return report
+
+
+def run(context: Context, function: str, markup: str = "text", **converted: Any) -> Any:
+    """Call a public function with each flag as the keyword of its name, and print its result."""
+    flags, command = context.params, attrgetter(function)(import_module("..", __package__))
+    arguments = {name: value for name, value in flags.items() if name not in _OWN_FLAGS}
+    if "seed" not in signature(command).parameters:  # every command takes --seed
+        del arguments["seed"]
+    for name, convert in _CONVERTED.items():
+        if name in arguments:
+            arguments[name] = convert(f"--{name}", arguments[name])
+    result = command(**arguments | converted)
+    report = flags["report"] and Path(flags["report"])
+    emit(result, as_json=flags["as_json"] or markup == "json", report=report, markup=markup)
+    return result
 
 
 def emit(result: Result, *, as_json: bool, report: Path | None, markup: str = "text") -> None:

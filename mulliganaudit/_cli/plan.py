@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from . import options
-from .output import emit
+from .output import run
 
 _AUDIT = "Planning an audit"
 
 
 def plan(
+    context: Context,
     models: Annotated[
         str | None,
         Option(metavar="TRUE,RIVAL", help="The model taken to be true, then one or more rivals."),
@@ -51,24 +52,4 @@ def plan(
     seed: options.Seed = 0,
 ) -> None:
     """How many games a study needs, what deck to build, and a sheet to fill in."""
-    from .._questions.plan.command import plan
-
-    result = plan(
-        models=models,
-        rules=rules,
-        bayes_factor=bayes_factor,
-        power=power,
-        deck_size=deck_size,
-        hand=hand,
-        returned=returned,
-        top=top,
-        copies=options.whole_numbers("--copies", copies),
-        watch=watch,
-        tolerance=tolerance,
-        alpha=alpha,
-        in_deck=in_deck,
-        record=record,
-        sheet=sheet,
-        seed=seed,
-    )
-    emit(result, as_json=as_json, report=report)
+    run(context, "plan")

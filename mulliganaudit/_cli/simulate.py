@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from . import options
-from .output import emit
+from .output import run
 
 
 def simulate(
+    context: Context,
     rules: options.Rules,
     deck: Annotated[str, Option(metavar="FILE", help="A decklist, or NAME=COUNT pairs.")],
     games: Annotated[int, Option(help="How many games to write.")],
@@ -38,23 +39,4 @@ def simulate(
 
     Without --want or --keep-lands, the player rejects hands and sends back cards at random.
     """
-    from .._questions.simulate import simulate
-
-    result = simulate(
-        rules=rules,
-        deck=deck,
-        games=games,
-        output=output,
-        hand=hand,
-        draws=draws,
-        mulligans=mulligans,
-        max_return=max_return,
-        keep_lands=keep_lands,
-        ideal_lands=ideal_lands,
-        lands=lands,
-        want=want or (),
-        shuffle=shuffle,
-        overwrite=overwrite,
-        seed=seed,
-    )
-    emit(result, as_json=as_json, report=report)
+    run(context, "simulate")

@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from .._errors import unknown
 from . import options
-from .output import emit
+from .output import run
 
 _FORMATS = ("text", "markdown", "csv", "json")
 
 
 def table(
+    context: Context,
     models: options.Models = None,
     rules: options.RulesAndMistakes = None,
     deck_size: options.DeckSize = None,
@@ -32,21 +33,6 @@ def table(
     seed: options.Seed = 0,
 ) -> None:
     """How many repeats a player should see under each model."""
-    from .._questions.table import table
-
     if format_ not in _FORMATS:
         raise unknown("format", format_, _FORMATS)
-    result = table(
-        models=models,
-        rules=rules,
-        deck_size=deck_size,
-        hand=hand,
-        returned=returned,
-        top=top,
-        copies=options.whole_numbers("--copies", copies),
-        watch=watch,
-        games=games,
-        simulate=simulate,
-        seed=seed,
-    )
-    emit(result, as_json=as_json or format_ == "json", report=report, markup=format_)
+    run(context, "table", markup=format_)

@@ -26,7 +26,12 @@ def distinct(columns: Sequence[NDArray[Any]] | NDArray[Any]) -> tuple[Integers, 
         if size * span >= 2**63:
             keys, size = np.unique(keys, return_inverse=True)[1], len(keys)
         keys, size = keys * span + column - lowest, size * span
-    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+    if size > 8 * len(keys):
+        return np.unique(keys, return_index=True, return_inverse=True)[1:]
+    firsts = np.full(size, len(keys))  # with so few combinations, nothing need be sorted
+    np.minimum.at(firsts, keys, np.arange(len(keys)))
+    occurs = firsts < len(keys)
+    return firsts[occurs], (np.cumsum(occurs) - 1)[keys]
 
 
 def totals(groups: Integers, size: int, values: NDArray[Any]) -> NDArray[Any]:

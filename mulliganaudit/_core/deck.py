@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Self
 
 from .._errors import InputError, quoted, whole_number
@@ -37,6 +38,15 @@ class Deck:
     def counts(self) -> Mapping[str, int]:
         """Copies of each name, in list order."""
         return dict(Counter(self.cards))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """Each name's place among the names."""
+        return dict(zip(self.counts, count(), strict=False))
+
+    @cached_property
+    def _sorted(self) -> "Deck":
+        return Deck(tuple(sorted(self.cards)))
 
     def __len__(self) -> int:
         return len(self.cards)

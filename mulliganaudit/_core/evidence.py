@@ -37,9 +37,7 @@ class Evidence:
     def average(cls, name: str, parts: Sequence[Self]) -> Self:
         """Of tests that look at the same cards. Where no part has weight, the factor is 1."""
         logs = np.array([part.logs for part in parts])
-        weights = np.array(
-            [np.broadcast_to(part.weight, logs.shape[1:-1]) for part in parts], float
-        )
+        weights = np.array([np.broadcast_to(part.weight, logs.shape[1:-1]) for part in parts])
         total = weights.sum(axis=0)
         with np.errstate(divide="ignore", invalid="ignore"):
             mixed = np.logaddexp.reduce(logs + np.log(weights / total)[..., None], axis=0)

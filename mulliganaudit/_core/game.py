@@ -39,3 +39,8 @@ class Game:
     kept_only: bool = False
     list_order_known: bool = True
     set_aside: bool = False
+
+    @property
+    def _lacks_hands(self) -> bool:
+        """Whether it may have had first hands that were rejected and not logged."""
+        return self.kept_only or ((self.mulligans or 0) >= len(self.hands) and not self.returned)

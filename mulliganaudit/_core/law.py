@@ -75,9 +75,8 @@ class Law:
 
     def __repr__(self) -> str:
         how = "exact" if self.exact else f"from {self._simulated_games:,} simulated games"
-        shown = [
-            f"{o}: {p:.6g}" for o, p in zip(self.outcomes[:12], self.probabilities, strict=False)
-        ]
+        chances = zip(self.outcomes[:12], self.probabilities, strict=False)
+        shown = [f"{outcome}: {chance:.6g}" for outcome, chance in chances]
         return f"<Law, {how}: {', '.join(shown + ['...'] * (len(self.outcomes) > 12))}>"
 
     @cached_property

@@ -1,18 +1,16 @@
 """What readers yield: batches of rows of one kind, a column an array."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import Integers, Objects, objects
 from .deck import Deck
-
-Integers = NDArray[np.int64]
-Objects = NDArray[np.object_]
-
-HIDDEN = -1  # the ``hits`` of a first hand that was rejected and not logged
+from .statistic import Observation
+from .tally import Group
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +21,7 @@ class Rows:
     labels: the other columns as text, by normalised name, for ``--where``, ``--by`` and ``--time``.
     ordered: the rows are single games in the order of the file, not counted or tallied.
     columns: every name that could be asked for as a label, to suggest after a misspelt one.
+    keys: where the rows sum up games that have ids, the keys in those ids.
     """
 
     file: str
@@ -31,9 +30,15 @@ class Rows:
     labels: Mapping[str, Objects] = field(default_factory=dict)
     ordered: bool = True
     columns: tuple[str, ...] = ()
+    keys: NDArray[np.uint64] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def has_modes(self) -> bool:
+        """Whether they are records from a client, which may deal differently in each mode."""
+        return False
 
     def take(self, chosen: NDArray[Any] | slice) -> Self:
         """The rows picked by a mask, by indices or by a slice."""
@@ -46,39 +51,31 @@ class Rows:
         labels = {name: values[chosen] for name, values in self.labels.items()}
         return replace(self, labels=labels, **arrays)
 
-    def groups(self, by: Sequence[str]) -> Iterator[tuple[str, Self]]:
-        for name, rows in self.members(by).items():
-            yield name, self.take(rows)
-
-    def members(self, by: Sequence[str]) -> dict[str, Integers]:
-        """The rows of each group by some label columns, whose values a slash joins to its name."""
-        members: dict[tuple[str, ...], list[int]] = {}
-        for row, values in enumerate(zip(*(self.labels[name] for name in by), strict=True)):
-            members.setdefault(values, []).append(row)
-        return {"/".join(values): np.array(rows) for values, rows in members.items()}
+    def groups(self, by: Sequence[str]) -> tuple[list[Group], Integers]:
+        """The groups by some label columns, and which of them each row is in."""
+        if not by:
+            return [()], np.zeros(len(self), np.int64)
+        found: dict[Group, int] = {}
+        values = zip(*(self.labels[name] for name in by), strict=True)
+        which = np.array([found.setdefault(group, len(found)) for group in values], np.int64)
+        return list(found), which
 
 
 @dataclass(frozen=True, kw_only=True)
-class Repeats(Rows):
-    scenarios: Objects  # of Scenario
-    repeats: Integers
+class Outcomes(Rows):
+    """Games of which one kind of statistic was written down. Row i showed ``seen[cell[i]]``."""
 
+    seen: Sequence[Observation]
+    cell: Integers
 
-@dataclass(frozen=True, kw_only=True)
-class Positions(Rows):
-    scenarios: Objects  # of Scenario
-    positions: Objects  # of tuples: each returned card's place from the top, 0 if deeper
+    @property
+    def observations(self) -> Objects:
+        return objects(self.seen)[self.cell]
 
-
-@dataclass(frozen=True, kw_only=True)
-class HandCounts(Rows):
-    """Of ``in_deck`` marked cards, ``hits`` were in the first hand."""
-
-    deck_size: Integers
-    in_deck: Integers
-    hand: Integers
-    hits: Integers  # HIDDEN only where kept_only
-    kept_only: NDArray[np.bool_]
+    def take(self, chosen: NDArray[Any] | slice) -> Self:
+        rows = super().take(chosen)
+        used, cell = np.unique(rows.cell, return_inverse=True)
+        return replace(rows, seen=[self.seen[place] for place in used.tolist()], cell=cell)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +90,13 @@ class Shuffles(Rows):
 class Games(Rows):
     games: Objects  # of Game
 
+    @property
+    def has_modes(self) -> bool:
+        return "mode" in self.labels
 
-def objects(values: Sequence[object]) -> Objects:
-    """A one-dimensional array, even of tuples, which ``np.array`` would spread into rows."""
-    return np.fromiter(values, dtype=object, count=len(values))
+
+@dataclass(frozen=True, kw_only=True)
+class Misdeals(Rows):
+    """Shuffles that lost, doubled or changed a card."""
+
+    problems: Objects  # of str

@@ -1,13 +1,13 @@
 """How often each thing was seen, in each group of games. Every command counts into this."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Integers, totals
+from .arrays import Integers, distinct, totals
 
 Group = tuple[str, ...]  # its value in each column that the games are grouped by
 EVERYONE: Group = ()
@@ -40,7 +40,7 @@ class Counts:
 
     def by_group(self, values: Any = None) -> NDArray[Any]:
         """Each group's games, or its sum over them of a value for each thing seen."""
-        each = self.games if values is None else self.games * np.asarray(values)[self.cell]
+        each = self.games if values is None else self.games * np.array(values, float)[self.cell]
         return totals(self.group, self.groups, each)
 
 
@@ -56,9 +56,11 @@ class _View:
 
     def add(self, seen: Sequence[Hashable], cell: Integers, games: Any, group: Any) -> None:
         own = np.array([self.cells.setdefault(each, len(self.cells)) for each in seen], np.int64)
-        self._keys.append(np.left_shift(group, _CELL_BITS, dtype=np.int64) | own[cell])
-        self._games.append(np.broadcast_to(games, len(cell)))
-        self._loose, self._counts = self._loose + len(cell), None
+        cell, games, group = np.broadcast_arrays(cell, games, group)
+        firsts, entry = distinct([group, cell])
+        self._keys.append(group[firsts] << _CELL_BITS | own[cell[firsts]])
+        self._games.append(totals(entry, len(firsts), games))
+        self._loose, self._counts = self._loose + len(firsts), None
         if self._loose > max(_LOOSE_ENTRIES, 2 * len(self._keys[0])):
             self._sort()
 
@@ -88,8 +90,8 @@ class Tally:
     such as the log likelihoods of whole records.
     """
 
-    def __init__(self) -> None:
-        self.groups: dict[Group, int] = {}
+    def __init__(self, groups: dict[Group, int] | None = None) -> None:
+        self.groups = {} if groups is None else groups  # several tallies may share their rows
         self._views: dict[Hashable, _View] = {}
         self._sums: dict[Hashable, NDArray[Any]] = {}
 
@@ -106,11 +108,12 @@ class Tally:
             self._views.setdefault(view, _View()).add(seen, cell, games, group)
 
     def add_sums(self, view: Hashable, values: NDArray[Any], group: Integers) -> None:
-        """For each i, add ``values[i]`` to the row ``group[i]``."""
-        sums = totals(group, len(self.groups), values)
-        if (earlier := self._sums.get(view)) is not None:
-            sums[: len(earlier)] += earlier
-        self._sums[view] = sums
+        """For each i, add ``values[i]`` to the row ``group[i]``. Longer values widen the rows."""
+        parts = [totals(group, len(self.groups), values)]
+        parts += [self._sums[view]] if view in self._sums else []
+        self._sums[view] = np.zeros(np.max([part.shape for part in parts], axis=0), parts[0].dtype)
+        for part in parts:
+            self._sums[view][tuple(map(slice, part.shape))] += part
 
     @property
     def views(self) -> list[Any]:
@@ -133,22 +136,22 @@ class Tally:
         into: Sequence[Group] | None = None,
         *,
         only: NDArray[np.bool_] | None = None,
-        views: Mapping[Any, Any] | None = None,
+        views: Iterable[Any] | None = None,
     ) -> None:
         """Add another tally, or ``only`` some of its groups.
 
         into: the group here for each of its groups, if not the one of the same name.
-        views: the view here for each of its views that is wanted, if not all under their names.
+        views: those that are wanted, if not all.
         """
         rows = self.numbers(other.groups if into is None else into)
         only = np.ones(len(rows), bool) if only is None else only
-        for view, target in ({v: v for v in other.views} if views is None else views).items():
+        for view in other.views if views is None else views:
             if view in other._sums:
-                self.add_sums(target, other.sums(view)[only], rows[only])
+                self.add_sums(view, other.sums(view)[only], rows[only])
             elif counts := other[view]:
                 chosen = only[counts.group]
                 group = rows[counts.group[chosen]]
-                self.add(target, counts.seen, counts.cell[chosen], counts.games[chosen], group)
+                self.add(view, counts.seen, counts.cell[chosen], counts.games[chosen], group)
 
     def of_group(self, group: Group) -> "Tally":
         """One group's games, at a cost that does not grow with the other groups."""

@@ -8,12 +8,12 @@ form (Howard, Ramdas, McAuliffe and Sekhon 2021), which holds for mixed decks an
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import reduce
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .._core.arrays import Floats
 
 # Each bet is the best at some number of games, from a handful to a billion; they share alpha.
 _BETS = 4.0 / 1.6 ** np.arange(22)
@@ -22,46 +22,42 @@ _MOST_GAMES = 10**13
 
 @dataclass(frozen=True)
 class Events:
-    """A family of events: each one's trials, and its successes as seen and as fairly expected."""
+    """A family of events: each one's trials, and its successes as seen and as fairly expected.
+
+    Leading axes hold separate studies. An event with no trials is not part of its study.
+    """
 
     trials: Floats
     seen: Floats
     expected: Floats
 
-    def __add__(self, other: Self) -> "Events":
-        return Events(
-            _padded_sum(self.trials, other.trials),
-            _padded_sum(self.seen, other.seen),
-            _padded_sum(self.expected, other.expected),
-        )
 
-
-NO_EVENTS = Events(np.zeros(0), np.zeros(0), np.zeros(0))
-
-
-def confidence_sequence(seen: Floats, trials: Floats, alpha: float) -> tuple[Floats, Floats]:
+def confidence_sequence(seen: Floats, trials: Floats, alpha: Any) -> tuple[Floats, Floats]:
     """Limits on each average chance. Each pair ever misses it with probability at most alpha."""
     penalty = np.log(2 * len(_BETS) / alpha)
 
     def lowest(hits: Floats) -> Floats:
-        growth = np.maximum(_BETS * hits[..., None] - penalty, 0) / trials[:, None]
-        return np.max(np.expm1(growth) / np.expm1(_BETS), axis=-1)
+        limits = (np.expm1(np.maximum(b * hits - penalty, 0) / trials) / np.expm1(b) for b in _BETS)
+        return reduce(np.maximum, limits)
 
     return lowest(seen), 1 - lowest(trials - seen)
 
 
 def bound(families: Sequence[Events], alpha: float) -> Floats:
-    """The largest gap from fair that any event may still have. The families share alpha evenly.
+    """The largest gap from fair that any event may still have; NaN for a study with no event.
 
-    ``seen`` may hold many studies, one a row, for a bound each.
+    The families share alpha evenly, and so do the events of each.
     """
+    sizes = [np.count_nonzero(events.trials, axis=-1, keepdims=True) for events in families]
     gaps = []
-    for events in families:
-        share = alpha / len(families) / len(events.expected)
-        low, high = confidence_sequence(events.seen, events.trials, share)
-        fair = events.expected / events.trials
-        gaps.append(np.maximum(high - fair, fair - low).max(axis=-1))
-    return np.max(gaps, axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for events, size in zip(families, sizes, strict=True):
+            share = alpha / np.count_nonzero(sizes, axis=0) / size
+            low, high = confidence_sequence(events.seen, events.trials, share)
+            fair = events.expected / events.trials
+            gap = np.where(events.trials > 0, np.maximum(high - fair, fair - low), np.nan)
+            gaps.append(np.fmax.reduce(gap, axis=-1))
+    return np.fmax.reduce(gaps, axis=0)
 
 
 def games_for_bound(
@@ -95,10 +91,3 @@ def games_for_bound(
         middle = (too_few * plenty) ** 0.5
         too_few, plenty = (too_few, middle) if enough(round(middle)) else (middle, plenty)
     return round(plenty)
-
-
-def _padded_sum(first: Floats, second: Floats) -> Floats:
-    total = np.zeros(max(len(first), len(second)))
-    total[: len(first)] += first
-    total[: len(second)] += second
-    return total

@@ -1,29 +1,27 @@
-"""The "none of these" alternative: unknown probabilities, with a Dirichlet prior around a model."""
+"""Unknown probabilities, with a Dirichlet prior around a model's, against the model's own."""
 
-from math import lgamma, log
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from scipy.special import gammaln
+
+from .._core.arrays import Floats
 
 # How many games' worth of trust the prior puts in the model: far from it, near it, very near it.
 CONCENTRATIONS = (10, 100, 1000)
 
 
-def log_dirichlet_factors(observed: ArrayLike, probabilities: ArrayLike) -> NDArray[np.float64]:
-    """The natural log Bayes factor over the model, for each concentration.
+def log_rising(start: Any, steps: Any) -> Floats:
+    """The logarithm of start * (start + 1) * ... over start ** steps.
 
-    It is the ratio of the Dirichlet-multinomial to the multinomial, and infinite if an outcome
-    was seen that the model forbids.
+    Summed over the outcomes, less that of their totals, it is the log ratio of the
+    Dirichlet-multinomial to the multinomial.
     """
-    counts, chances = np.ravel(observed).astype(float), np.ravel(probabilities).astype(float)
-    seen = list(zip(counts[counts > 0].tolist(), chances[counts > 0].tolist(), strict=True))
-    if any(chance <= 0 for _, chance in seen):
-        return np.full(len(CONCENTRATIONS), np.inf)
-    return np.array(
-        [
-            lgamma(trust)
-            - lgamma(trust + counts.sum())
-            + sum(lgamma(trust * p + n) - lgamma(trust * p) - n * log(p) for n, p in seen)
-            for trust in CONCENTRATIONS
-        ]
-    )
+    return gammaln(start + steps) - gammaln(start) - steps * np.log(start)
+
+
+def none_of_these(counts: Floats, chances: Floats) -> Floats:
+    """The log factor over a model that allows every outcome, for each concentration."""
+    trust = np.array(CONCENTRATIONS, float)
+    gains = log_rising(np.outer(trust, chances), counts).sum(axis=1)
+    return gains - log_rising(trust, counts.sum())

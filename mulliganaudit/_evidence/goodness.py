@@ -1,12 +1,12 @@
 """Absolute fit: how often a model would itself produce counts as unlikely as those observed."""
 
 from functools import lru_cache
-from math import exp, lgamma, log, log1p
+from math import log
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import betainc
 
-Floats = NDArray[np.float64]
+from .._core.arrays import Floats, Integers
 
 _MAX_EXACT_TALLIES = 2_000_000
 _SIMULATIONS = 9_999
@@ -28,7 +28,7 @@ def multinomial_p(
     return (_simulated_p(counts, law, seed), False) if exact is None else (min(exact, 1.0), True)
 
 
-def _exact_p(counts: NDArray[np.int64], law: Floats) -> float | None:
+def _exact_p(counts: Integers, law: Floats) -> float | None:
     """The total chance of the tallies that are no likelier than this one; None if too many.
 
     Cells are filled one at a time. A partial tally whose likeliest completion is already
@@ -58,11 +58,11 @@ def _exact_p(counts: NDArray[np.int64], law: Floats) -> float | None:
     return float(tail) if len(law) > 1 else 1.0
 
 
-def _simulated_p(counts: NDArray[np.int64], law: Floats, seed: int) -> float:
+def _simulated_p(counts: Integers, law: Floats, seed: int) -> float:
     """By the likelihood-ratio statistic. The observed tally counts as one of the simulations."""
     games = int(counts.sum())
 
-    def deviance(tallies: NDArray[np.int64]) -> Floats:
+    def deviance(tallies: Integers) -> Floats:
         return (tallies * np.log(np.maximum(tallies, 1) / (games * law))).sum(axis=-1)
 
     simulated = np.random.default_rng(seed).multinomial(games, law, _SIMULATIONS)
@@ -73,11 +73,4 @@ def binomial_tail(hits: int, trials: int, chance: float) -> float:
     """The chance of at least so many hits; 1 where they are no more than expected."""
     if hits <= trials * chance:
         return 1.0
-    log_ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
-    term = exp(log_ways + hits * log(chance) + (trials - hits) * log1p(-chance))
-    tail = 0.0
-    while term > tail * 1e-12:
-        tail += term
-        term *= (trials - hits) / (hits + 1) * chance / (1 - chance)
-        hits += 1
-    return min(tail, 1.0)
+    return float(betainc(hits, trials - hits + 1, chance))

@@ -1,83 +1,80 @@
-"""The rules that the package knows by name, and the mistakes that a client may make in them."""
+"""Models by name: each game's mulligans, the mistakes that a client may make, and the faults."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import cast
 
 from .._errors import InputError, quoted, unknown
 from .._files import PathLike, is_file, read_toml
-from .mulligans.rules import RedrawRule, Rule, SwapRule
+from .card_games import GAMES, find_game, rule_from
+from .model import FAIR, Model
+from .mulligans.families import mulligan_of
+from .mulligans.rules import RedrawRule, Rule
 
-RuleLike = Rule | PathLike
-
-_GWENT_M1 = SwapRule(
-    name="gwent-m1",
-    hand=10,
-    max_return=3,
-    one_at_a_time=True,
-    returned_to="random",
-    put_back="before-draw",
-    bars="name",
-)
-GWENT_MODELS = (
-    _GWENT_M1,
-    replace(_GWENT_M1, name="gwent-m1b", put_back="after-draw"),
-    replace(_GWENT_M1, name="gwent-m2", put_back="at-end"),
-    replace(_GWENT_M1, name="gwent-m3", put_back="at-end", skipped="aside"),
-)
-LONDON = RedrawRule(name="london")
-_OFFICIAL: tuple[Rule, ...] = (
-    SwapRule(name="force-of-will", hand=5, returned_to="bottom", put_back="before-draw"),
-    SwapRule(name="hearthstone", hand=3),
-    SwapRule(name="lorcana", hand=7),
-    LONDON,
-    RedrawRule(name="commander", free_mulligans=1),
-    RedrawRule(name="paris", penalty="fewer"),
-    RedrawRule(name="vancouver", penalty="fewer", scry=True),
-)
-
-# A mistake is a rule with some switches changed; its name is the rule's with this ending.
-_SWAP_MISTAKES = {
-    "shuffled-before": {"returned_to": "shuffle", "put_back": "before-draw"},
-    "shuffled-after": {"returned_to": "shuffle", "put_back": "at-end"},
-    "on-bottom": {"returned_to": "bottom", "put_back": "before-draw"},
-}
-_REJECTION_MISTAKES = {"no-shuffle": {"rejected_to": "bottom"}, "one-cut": {"rejected_to": "cut"}}
-_BOTTOMING_MISTAKES = {
-    "bottomed-shuffled": {"bottomed_to": "shuffle"},
-    "bottomed-on-top": {"bottomed_to": "top"},
-}
+RuleLike = Model | Rule | PathLike
 
 
-def mistakes_of(rule: Rule) -> tuple[Rule, ...]:
-    """The plausible wrong implementations of a rule. The Gwent hypotheses are each other's."""
-    if rule in GWENT_MODELS:
-        return tuple(model for model in GWENT_MODELS if model != rule)
-    if isinstance(rule, SwapRule):
-        changes: dict[str, dict] = _SWAP_MISTAKES
-    else:
-        changes = _REJECTION_MISTAKES | (_BOTTOMING_MISTAKES if rule.penalty == "bottom" else {})
-    return tuple(
+def _rivals_of(rule: Rule) -> list[Rule]:
+    for game in GAMES.values():
+        if game.hypotheses and rule in game.mulligans:
+            return [other for other in game.mulligans if other != rule]
+    return [
         replace(rule, name=f"{rule.name}-{ending}", **change)
-        for ending, change in changes.items()
+        for ending, change in mulligan_of(rule).mistakes().items()
         if replace(rule, **change) != rule
-    )
+    ]
 
 
-RULES: dict[str, Rule] = {rule.name: rule for rule in (*GWENT_MODELS, *_OFFICIAL)}
-RULES |= {mistake.name: mistake for rule in _OFFICIAL for mistake in mistakes_of(rule)}
+_OFFICIAL = [rule for game in GAMES.values() for rule in game.mulligans]
+RULES: dict[str, Rule] = {rule.name: rule for rule in _OFFICIAL}
+RULES |= {rival.name: rival for rule in _OFFICIAL for rival in _rivals_of(rule)}
+
+LONDON = cast(RedrawRule, RULES["london"])
+GWENT_MODELS = tuple(map(Model._of, GAMES["gwent"].mulligans))
+FULL_SHUFFLE = Model._of(RULES["gwent-m3"])  # the fair law of repeats where no rules are named
+
+
+def model(model: RuleLike) -> Model:
+    """A model from its name, the path of a rule's TOML file, a ``SwapRule`` or a ``RedrawRule``.
+
+    ``model_names()`` lists the names. A shuffle, fair or faulty, comes with London's mulligan.
+    """
+    name = model.strip().lower() if isinstance(model, str) else None
+    if name is not None and name not in RULES and not is_file(model):
+        from .shuffles.faults import FAULTS  # brings in Numba
+
+        if name == FAIR or name in FAULTS:
+            return Model(name, LONDON, name)
+    return model if isinstance(model, Model) else Model._of(find_rule(model))
+
+
+def model_names() -> list[str]:
+    """Of the mulligans, their mistakes, the fair shuffle and its known faults."""
+    from .shuffles.faults import FAULTS
+
+    return [*RULES, FAIR, *FAULTS]
+
+
+def mistakes_of(official: Model) -> tuple[Model, ...]:
+    """The plausible wrong implementations of its mulligan."""
+    return tuple(map(Model._of, _rivals_of(official.rule)))
 
 
 def claimed_rule(rule: Rule) -> str | None:
     """The name of the known rule that this is, or is a mistake in."""
-    for official in _OFFICIAL:
-        if rule in mistakes_of(official):
-            return official.name
-    return rule.name if RULES.get(rule.name) == rule else None
+    mistaken = (each for each in _OFFICIAL if rule in _rivals_of(each))
+    claimed = rule if rule in _OFFICIAL else next(mistaken, None)
+    return claimed.name if claimed else None
 
 
 def find_rule(rule: RuleLike) -> Rule:
-    """A rule given as itself, by name, or as the path of a TOML file."""
-    if isinstance(rule, SwapRule | RedrawRule):
+    """A mulligan given as itself, as a model, by name, or as the path of a TOML file."""
+    if isinstance(rule, Model):
+        if rule.shuffle != FAIR:
+            raise InputError(f"{rule.name} is a fault of the shuffle, and this needs a mulligan.")
+        return rule.rule
+    if isinstance(rule, Rule):
+        find_game(rule.game)
         return rule
     name = str(rule).strip().lower()
     if name in RULES:
@@ -87,49 +84,45 @@ def find_rule(rule: RuleLike) -> Rule:
     raise unknown("rule", rule, [*RULES, "or the path of a TOML file"])
 
 
+def find_mulligan(rule: RuleLike, hand: int | None = None) -> Model:
+    """A mulligan after a fair shuffle, with another hand if one is given."""
+    found = find_rule(rule)
+    return Model._of(found if hand is None else replace(found, hand=hand))
+
+
+def find_redraw(rule: RuleLike, purpose: str) -> RedrawRule:
+    found = find_rule(rule)
+    if not isinstance(found, RedrawRule):
+        raise InputError(f"{purpose} needs a redraw rule such as london, not {found.name}.")
+    return found
+
+
 def find_models(
     models: RuleLike | Iterable[RuleLike] | None, rules: RuleLike | None = None
-) -> tuple[Rule, ...]:
+) -> tuple[Model, ...]:
     """The models to compare: ``rules`` with its mistakes, then ``models``; Gwent's by default."""
-    found: list[Rule] = []
+    found: list[Model] = []
     if rules is not None:
-        official = find_rule(rules)
+        official = find_mulligan(rules)
         found += [official, *mistakes_of(official)]
     if isinstance(models, str):
         models = [name.strip() for name in models.split(",") if name.strip()]
     if models is not None:
-        found += map(find_rule, models if isinstance(models, Iterable) else [models])
-    return _distinct(found) or GWENT_MODELS
-
-
-def _distinct(models: Sequence[Rule]) -> tuple[Rule, ...]:
-    by_name: dict[str, Rule] = {}
-    for model in models:
-        if by_name.setdefault(model.name, model) != model:
-            raise InputError(f"Two different models are named {quoted(model.name)}. Rename one.")
-    return tuple(by_name.values())
+        found += map(model, models if isinstance(models, Iterable) else [models])
+    by_name: dict[str, Model] = {}
+    for each in found:
+        if by_name.setdefault(each.name, each) != each:
+            raise InputError(f"Two different models are named {quoted(each.name)}. Rename one.")
+    return tuple(by_name.values()) or GWENT_MODELS
 
 
 def _read_rule(path: PathLike) -> Rule:
     switches = read_toml(path)
     try:
-        return _rule_from(switches)
+        if (version := switches.pop("version", 1)) != 1:
+            raise InputError(f"This release reads rule files of version 1, not {quoted(version)}.")
+        if "game" in switches:
+            switches.setdefault("hand", find_game(switches["game"]).hand)
+        return find_rule(rule_from(switches))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def _rule_from(switches: dict) -> Rule:
-    if (version := switches.pop("version", 1)) != 1:
-        raise InputError(f"This release reads rule files of version 1, not {quoted(version)}.")
-    families = {"swap": SwapRule, "redraw": RedrawRule}
-    family = switches.pop("family", None)
-    if not isinstance(family, str) or family not in families:
-        raise InputError('A rule needs the line family = "swap" or family = "redraw".')
-    allowed = [switch.name for switch in fields(families[family])]
-    for key in switches:
-        if key not in allowed:
-            raise unknown(f"key for a {family} rule:", key, allowed)
-    for key in ("name", "hand") if family == "swap" else ("name",):
-        if key not in switches:
-            raise InputError(f"A {family} rule needs the key {key!r}.")
-    return families[family](**switches)

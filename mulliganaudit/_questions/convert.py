@@ -20,9 +20,8 @@ from .._report.document import Block, Bullets, Caution, Conclusion, Document, He
 from .._report.provenance import recorded
 from .._report.result import Result
 from .._report.words import counted
-from .audit.settings import refuse_outcomes
-
-_SKIPS_SHOWN = 10
+from .grouping import refuse_outcomes
+from .reading_notes import skipped_blocks
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,10 +68,7 @@ class Conversion(Result):
             blocks.append(Table(("Group", "Games read"), rows))
         if log.notes:
             blocks += [Heading("Notes"), Bullets(log.notes)]
-        if log.skipped:
-            shown = list(map(str, log.skipped_rows[:_SKIPS_SHOWN]))
-            more = [f"and {log.skipped - len(shown):,} more"] if log.skipped > len(shown) else []
-            blocks += [Heading(f"Skipped: {log.skipped:,}"), Bullets(shown + more)]
+        blocks += skipped_blocks(log)
         return Document("Converted games", blocks)
 
 

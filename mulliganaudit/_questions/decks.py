@@ -1,8 +1,9 @@
 """Cards that a user names, looked up in their deck."""
 
 from .._core.deck import Deck
+from .._core.marking import is_basic_land
 from .._errors import InputError, unknown
-from .._reading.lands import LandsLike, is_basic_land, read_lands
+from .._reading.lands import LandsLike, read_lands
 
 
 def card_in(deck: Deck, name: str) -> str:

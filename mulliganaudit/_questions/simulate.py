@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,10 @@ from .._core.game import Game
 from .._errors import InputError, whole_number
 from .._files import PathLike
 from .._limits import MAX_DECK_SIZE, MAX_SEED, MAX_WRITTEN_GAMES
-from .._models.catalog import RuleLike, claimed_rule, find_rule
+from .._models.catalog import RuleLike, claimed_rule, find_mulligan, find_rule
+from .._models.model import USUAL_MULLIGANS, Model
 from .._models.mulligans.keeping import LandPolicy, LandRanges
 from .._models.mulligans.players import ComboSeeker, LandCounter, Player, Tester
-from .._models.mulligans.rules import RedrawRule, Rule, most_mulligans
 from .._progress import progress
 from .._reading.decklist import DeckLike, read_deck
 from .._reading.games import write_games
@@ -35,10 +35,9 @@ from .._report.result import Result
 from .._report.saving import check_writable
 from .._report.words import counted
 from .decks import card_in, lands_in
-from .rule_words import describe
 
 _MARK = b'"generated_by"'
-_USUAL_MULLIGANS = 3
+_SENT_BACK = {"mulligans": ("mulligans", "Mulligans"), "max_return": ("returned", "Cards returned")}
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,7 +49,7 @@ class Simulation(Result):
     games: int
     output: str
     seed: int
-    _rule: Rule
+    _limit: str
     _taken: Sequence[int]  # games by mulligans taken, or by cards returned
     _assumptions: Sequence[str]
 
@@ -58,11 +57,11 @@ class Simulation(Result):
         return {"games": self.games, "output": self.output, "seed": self.seed}
 
     def _records(self) -> list[dict[str, Any]]:
-        what = "mulligans" if isinstance(self._rule, RedrawRule) else "returned"
+        what = _SENT_BACK[self._limit][0]
         return [{what: taken, "games": games} for taken, games in enumerate(self._taken)]
 
     def _document(self) -> Document:
-        what = "Mulligans" if isinstance(self._rule, RedrawRule) else "Cards returned"
+        what = _SENT_BACK[self._limit][1]
         rows = [[str(taken), f"{games:,}"] for taken, games in enumerate(self._taken)]
         blocks: list[Block] = [
             Conclusion(f"Wrote {counted(self.games, 'generated game')} to {self.output}."),
@@ -116,46 +115,43 @@ def simulate(
 
     Without a keep policy, the player rejects hands and sends back cards at random.
     """
-    log, rule = ReadLog(), find_rule(rules)
-    cards, claimed = read_deck(deck, log), claimed_rule(rule)
-    rule = rule if hand is None else replace(rule, hand=hand)
+    log, model = ReadLog(), find_mulligan(rules, hand)
+    cards, rule, claimed = read_deck(deck, log), model.rule, claimed_rule(find_rule(rules))
     whole_number(f"With a deck of {len(cards)}, the hand", rule.hand, 1, len(cards))
     games = whole_number("games", games, 1, MAX_WRITTEN_GAMES)
     draws = whole_number("draws", draws, 0, MAX_DECK_SIZE)
     seed = secrets.randbits(32) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
-    most = most_mulligans(rule, mulligans, max_return, _USUAL_MULLIGANS)
+    most = model._mulligan.most(mulligans, max_return, USUAL_MULLIGANS)
     marked = lands_in(cards, lands) if lands is not None or keep_lands is not None else None
     player = _player(cards, marked, keep_lands, ideal_lands, want)
     _check_output(output, overwrite)
-    if shuffle is None:
-        from .._models.mulligans.dealer import play_games  # brings in Numba
-
-        played = play_games(rule, cards, games, player=player, most=most, draws=draws, seed=seed)
-        assumptions = [describe(rule), f"The player's policy: {player}."]
-    else:
-        from .._models.shuffles.faults import deal_games, find_shuffler
+    assumptions, taken = [model.description, f"The player's policy: {player}."], [0] * (most + 1)
+    if shuffle is not None:
+        from .._models.shuffles.faults import find_shuffler  # brings in Numba
 
         find_shuffler(shuffle)
-        if not isinstance(player, Tester):
+        if player != Tester():
             raise InputError("With --shuffle every first hand is kept, so give no keep policy.")
-        played = deal_games(
-            shuffle, cards, games, seed=seed, hand=rule.hand, draws=draws, lands=marked
-        )
+        model, most = Model(shuffle, rule, shuffle), 0
         assumptions = [f"The shuffle is {shuffle}, and every first hand is kept."]
-    taken = [0] * (most + 1)
+    played = model._play(
+        cards, games, player=player, most=most, draws=draws, lands=marked, seed=seed
+    )
 
     def labelled() -> Iterator[tuple[Game, dict[str, str]]]:
         with progress("Simulating", games) as advance:
             for game in played:
                 # ``rules`` is what a client would claim, so that an audit holds it to that.
-                game.rules, game.lands = claimed, marked
+                game.rules = claimed
                 taken[len(game.hands) - 1 + len(game.returned)] += 1
                 advance(1)
-                yield game, {"generated_by": shuffle or rule.name}
+                yield game, {"generated_by": model.name}
 
     write_games(output, labelled())
     sizes = f"A deck of {len(cards)}, a hand of {rule.hand}, and up to {draws} draws a game."
-    return Simulation(games, str(output), seed, rule, taken, [sizes, *assumptions, *log.notes])
+    return Simulation(
+        games, str(output), seed, model._mulligan.limit, taken, [sizes, *assumptions, *log.notes]
+    )
 
 
 def _player(

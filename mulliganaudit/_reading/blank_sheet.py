@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .._errors import InputError
 from .._files import PathLike, replacing
-from .._statistics.repeats import Scenario
+from .._statistics.scenario import Scenario
 
 Settings = Mapping[str, int | str]
 

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 import orjson
 
+from .._core.arrays import Objects, objects
 from .._core.game import Game
-from .._core.rows import Games, Objects, objects
+from .._core.rows import Games
 from .._encoding import decode
 from .._errors import InputError, at_line, quoted
 from .._files import PathLike, replacing

@@ -3,14 +3,14 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Integers
 from .._core.game import Game
-from .._core.rows import Games, HandCounts, Integers, Rows
+from .._core.rows import Games, Rows
 from .options import ReadLog
 
 Keys = NDArray[np.uint64]
@@ -20,13 +20,6 @@ Identities = NDArray[np.void]
 # check: from the first hand, where the id is not one of ours and so may be in use twice; else 0.
 IDENTITY = np.dtype([("key", np.uint64), ("check", np.uint32), ("cards", np.uint16)])
 _OUR_ID = re.compile(r"(?:arena|17lands|game)-([0-9a-f]{16})")
-
-
-@dataclass(frozen=True, kw_only=True)
-class KeyedHandCounts(HandCounts):
-    """Summaries of games whose whole records would have these keys in their ids."""
-
-    keys: Keys
 
 
 def key_of(text: str) -> int:
@@ -42,7 +35,7 @@ def identities(rows: Rows) -> Identities:
     """An ``IDENTITY`` a row; none at all for a kind of rows that has no ids."""
     if isinstance(rows, Games):
         return np.array(list(map(_identity, rows.games)), IDENTITY)
-    if not isinstance(rows, KeyedHandCounts):
+    if rows.keys is None:
         return np.zeros(0, IDENTITY)
     found = np.zeros(len(rows), IDENTITY)
     found["key"] = rows.keys

@@ -13,12 +13,7 @@ from .streams import TextStream, open_text
 
 LandsLike = PathLike | Iterable[str]
 
-_BASIC_LAND = re.compile(r"(snow-covered )?(plains|island|swamp|mountain|forest|wastes)")
 _MOST_LINES = 500_000  # every printing of every Magic card takes about 100,000
-
-
-def is_basic_land(name: str) -> bool:
-    return bool(_BASIC_LAND.fullmatch(name.strip().casefold()))
 
 
 def read_lands(lands: LandsLike) -> frozenset[str]:

@@ -16,7 +16,7 @@ _LISTED_SKIPS = 200
 class ReadOptions:
     """flags: the flags given (``deck_size``, ``hand``, ``returned``, ``top``, ``copies``,
         ``watch``, ``in_deck``, ``kept_only``), which a column of the same name overrides.
-    rule: supplies what neither flags nor columns say, through ``Scenario.of``.
+    rule: supplies what neither flags nor columns say, from its usual game.
     where: keep the rows whose column has one of these values.
     labels: the columns to carry in ``Rows.labels``; None carries them all.
     whole_games: yield ``Games`` even where a summary would be much faster.
@@ -25,7 +25,7 @@ class ReadOptions:
     """
 
     flags: Mapping[str, Any] = field(default_factory=dict)
-    rule: Rule = GWENT_MODELS[0]
+    rule: Rule = GWENT_MODELS[0].rule
     deck: Deck | None = None
     lands: frozenset[str] | None = None
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

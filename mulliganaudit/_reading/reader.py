@@ -8,7 +8,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.rows import Games, Objects, Rows
+from .._core.arrays import Objects
+from .._core.rows import Games, Rows
 from .._errors import InputError, quoted, unknown
 from . import games, shuffles
 from .arena import reader as arena

@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 import orjson
 
-from .._core.rows import Games, Integers, Rows, objects
+from .._core.arrays import Integers, objects, totals
+from .._core.rows import Games, Rows
 from .._encoding import decode
 from .._errors import InputError, unknown
 from . import games
@@ -56,8 +57,10 @@ class Spool:
         self.counts.append(rows.counts)
         if missing := [name for name in self._by if name not in rows.labels]:
             raise unknown(f"column in {rows.file}:", missing[0], rows.labels)
-        for group, members in rows.groups(self._by):
-            self.groups[group] += int(members.counts.sum())
+        if self._by:
+            groups, which = rows.groups(self._by)
+            read = totals(which, len(groups), rows.counts).tolist()
+            self.groups.update(dict(zip(map("/".join, groups), read, strict=True)))
 
     def merge(self, other: Self) -> None:
         self.identities += other.identities

@@ -11,8 +11,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import objects
 from .._core.deck import Deck
-from .._core.rows import Objects, Rows, Shuffles, objects
+from .._core.rows import Misdeals, Rows, Shuffles
 from .._errors import InputError, at_line, quoted
 from .._limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
 from .cells import label_order
@@ -26,13 +27,6 @@ _LONG_LINE = 20
 _CARDS_SPELLED = 5
 _DECK_CHANGE = 20  # lines in a row with the same changed numbers of copies
 _SLIP = 2  # lists that differ by no more cards than this are one deck, dealt wrongly
-
-
-@dataclass(frozen=True, kw_only=True)
-class Misdeals(Rows):
-    """Shuffles that lost, doubled or changed a card."""
-
-    problems: Objects  # of str
 
 
 @dataclass(frozen=True)

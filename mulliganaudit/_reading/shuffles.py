@@ -12,7 +12,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from .._core.rows import Rows, objects
+from .._core.arrays import objects
+from .._core.rows import Rows
 from .._encoding import decode
 from .._errors import InputError, at_line
 from .._limits import MAX_DECK_SIZE

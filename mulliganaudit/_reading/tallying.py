@@ -10,16 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from .._core.rows import Integers, Rows
+from .._core.arrays import Integers
+from .._core.rows import Rows
 from .._errors import InputError
 from .._parallel import Cluster, Processes, Workers, in_order
 from .._progress import progress
 from .arena.modes import warn_if_converted_best_of_one
-from .identity import IDENTITY, Identities, KeyedHandCounts, identities, lesser_copies
+from .identity import IDENTITY, Identities, identities, lesser_copies
 from .options import ReadLog, ReadOptions
 from .reader import no_games, read
 from .sources import Source
@@ -28,36 +29,38 @@ PARALLEL_BYTES = 2**27  # less text than this is read before further processes w
 _GZIP_RATIO = 20
 
 
-class Tally(Protocol):
+class Study(Protocol):
+    """What a question keeps of the rows: usually a ``Tally``, and what depends on their order."""
+
     def add(self, rows: Rows) -> None: ...
 
     def merge(self, other: Self) -> None: ...
 
 
-_Tally = TypeVar("_Tally", bound=Tally)
+_Study = TypeVar("_Study", bound=Study)
 
 
 @dataclass
-class Part(Generic[_Tally]):
+class Part(Generic[_Study]):
     """What one source gave."""
 
-    tally: _Tally
+    tally: _Study
     log: ReadLog
     games: int = 0
     identities: Identities = field(default_factory=lambda: np.zeros(0, IDENTITY))
 
 
 @dataclass(frozen=True)
-class _Job(Generic[_Tally]):
+class _Job(Generic[_Study]):
     """alone: there is no other source. left_out: places among the source's identities."""
 
     source: Source
     options: ReadOptions
-    new_tally: Callable[[], _Tally]
+    new_tally: Callable[[], _Study]
     alone: bool
     left_out: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
 
-    def run(self, advance: Callable[[float], None] | None = None) -> Part[_Tally]:
+    def run(self, advance: Callable[[float], None] | None = None) -> Part[_Study]:
         try:
             return self._tally(advance)
         except InputError as error:
@@ -69,13 +72,13 @@ class _Job(Generic[_Tally]):
             log.skip(self.source.name, 1, "the whole file was left out")
             return Part(self.new_tally(), log)
 
-    def _tally(self, advance: Callable[[float], None] | None) -> Part[_Tally]:
+    def _tally(self, advance: Callable[[float], None] | None) -> Part[_Study]:
         part = Part(self.new_tally(), ReadLog())
         found, place = [part.identities], 0
         for rows in read(self.source, self.options, part.log):
             warn_if_converted_best_of_one(rows, part.log)
             # The keys within one 17lands file all differ, and may number many millions.
-            if not (self.alone and isinstance(rows, KeyedHandCounts)):
+            if not (self.alone and rows.keys is not None):
                 found.append(identities(rows))
             if len(self.left_out):
                 places = np.arange(place, place := place + len(rows))
@@ -94,10 +97,10 @@ def tally_sources(
     sources: Sequence[Source],
     options: ReadOptions,
     log: ReadLog,
-    new_tally: Callable[[], _Tally],
+    new_tally: Callable[[], _Study],
     *,
     scheduler: str | None = None,
-) -> _Tally:
+) -> _Study:
     """One tally of all the sources. ``new_tally`` and its tallies must survive pickling.
 
     An unreadable file is an error if it was named, and a warning if its folder was.
@@ -108,7 +111,7 @@ def tally_sources(
         workers = _workers(sources, scheduler)
         if workers:
             stack.enter_context(closing(workers))
-        held: list[tuple[_Job[_Tally], Part[_Tally]]] = []
+        held: list[tuple[_Job[_Study], Part[_Study]]] = []
         for job, part in zip(jobs, _run(jobs, workers), strict=True):
             log.merge(part.log)
             if len(part.identities) or held:  # the order of the sources is kept
@@ -122,15 +125,30 @@ def tally_sources(
     return total.tally
 
 
-def _add(total: Part[_Tally], part: Part[_Tally]) -> None:
+def study_of(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    new_study: Callable[[], _Study],
+    *,
+    scheduler: str | None = None,
+) -> _Study:
+    """The same for a study with a ``log`` of its own, which then begins with the reading's."""
+    log = ReadLog()
+    study: Any = tally_sources(sources, options, log, new_study, scheduler=scheduler)
+    log.merge(study.log)
+    study.log = log
+    return study
+
+
+def _add(total: Part[_Study], part: Part[_Study]) -> None:
     if part.games:
         total.tally.merge(part.tally)
     total.games += part.games
 
 
 def _without_copies(
-    held: list[tuple[_Job[_Tally], Part[_Tally]]], workers: Workers | None, log: ReadLog
-) -> list[Part[_Tally]]:
+    held: list[tuple[_Job[_Study], Part[_Study]]], workers: Workers | None, log: ReadLog
+) -> list[Part[_Study]]:
     parts = [part for _, part in held]
     again = {}
     for index, copies in enumerate(lesser_copies([part.identities for part in parts], log)):
@@ -168,7 +186,7 @@ def _text_bytes(source: Source) -> int:
     return source.path.stat().st_size * (_GZIP_RATIO if packed else 1)
 
 
-def _run(jobs: list[_Job[_Tally]], workers: Workers | None) -> Iterator[Part[_Tally]]:
+def _run(jobs: list[_Job[_Study]], workers: Workers | None) -> Iterator[Part[_Study]]:
     if workers is None:
         with progress("Games read") as advance:
             yield from (job.run(advance) for job in jobs)
@@ -182,7 +200,7 @@ def _run(jobs: list[_Job[_Tally]], workers: Workers | None) -> Iterator[Part[_Ta
             advance(size)
 
 
-def _anywhere(job: _Job[_Tally]) -> _Job[_Tally]:
+def _anywhere(job: _Job[_Study]) -> _Job[_Study]:
     """A worker has a working folder of its own."""
     assert job.source.path is not None
     return replace(job, source=replace(job.source, path=job.source.path.resolve()))

@@ -4,7 +4,7 @@ Every string here is plain text. Only the renderers add markup, and they escape 
 card's name can never turn into a tag, a formula or a table cell.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 Numbers = Collection[float]  # a list or a NumPy array
@@ -112,3 +112,8 @@ class Document:
     @property
     def charts(self) -> list[Chart]:
         return [block for block in self.blocks if isinstance(block, Chart)]
+
+
+def assumptions(items: Iterable[str]) -> list[Block]:
+    """How every report ends."""
+    return [Heading("Assumptions"), Bullets(list(items))]

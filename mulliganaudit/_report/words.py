@@ -41,3 +41,8 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def listed(items: Sequence[str], joiner: str = "and") -> str:
     return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {joiner} {items[-1]}"
+
+
+def column_names(names: Sequence[str]) -> list[str]:
+    """A rule's mistakes go by their endings alone beside it, so that a table fits a screen."""
+    return [name.removeprefix(f"{names[0]}-") for name in names]

@@ -1,114 +1,77 @@
-"""The set-up of a repeat count: which cards were sent back, and where the player then looked."""
+"""How many of the cards that were sent back are seen again."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass
-from typing import Literal, Self
 
-from .._errors import InputError, unknown, whole_number
-from .._limits import MAX_DECK_SIZE
-from .._models.mulligans.rules import RedrawRule, Rule
-
-Watch = Literal["returned", "bottomed"]
+from .._core.arrays import Integers
+from .._core.game import WATCHED_DRAWS, Game
+from .._core.law import Law
+from .._core.statistic import Observation
+from .._errors import InputError
+from .._models.model import FAIR, Model, exact_law, simulated_counts
+from .repeat_laws.exact import repeat_law
+from .scenario import Scenario
 
 
 @dataclass(frozen=True)
-class Scenario:
-    """A repeat is a card in the ``top`` cards that has the name of a returned card.
+class Repeats(Scenario):
+    """The cards among the ``top`` cards that have the name of a returned card.
 
-    ``copies`` holds each returned card's further copies in the library, in the order of return.
-    Under a redraw rule the returned cards belong to the rejected hand, and ``top`` counts from
-    the first card of the next hand. With ``watch="bottomed"`` they are instead the cards put on
-    the bottom after as many mulligans, and ``top`` counts the draws.
+    deck_size, hand: the cards before the opening hand is drawn, and those in it.
+    returned, top: the cards sent back, and those looked at afterwards. Under a redraw rule the
+        returned cards belong to the rejected hand, and those looked at begin with the next one.
+    copies: each returned card's further copies in the library, in the order of return.
+    watch: "returned", or under a redraw rule "bottomed" for bottomed cards among the draws.
     """
 
-    deck_size: int
-    hand: int
-    returned: int
-    top: int
-    copies: tuple[int, ...]
-    watch: Watch = "returned"
-
-    def __post_init__(self) -> None:
-        whole_number("The deck size", self.deck_size, 2, MAX_DECK_SIZE)
-        whole_number(f"With {self.deck_size} cards, the hand", self.hand, 1, self.deck_size - 1)
-        whole_number(
-            f"From a hand of {self.hand}, the number returned", self.returned, 0, self.hand
-        )
-        whole_number(f"With {self.library} cards in the library, top", self.top, 1, self.library)
-        if self.watch not in ("returned", "bottomed"):
-            raise unknown("cards to watch:", self.watch, ("returned", "bottomed"))
-        if len(self.copies) != self.returned:
-            raise InputError(
-                f"copies needs one number for each of the {self.returned} returned cards, "
-                f"not {len(self.copies)}."
-            )
-        for copies in self.copies:
-            whole_number("Each number of copies", copies, 0, self.library)
-        if sum(self.copies) > self.library:
-            raise InputError(
-                f"{sum(self.copies)} further copies do not fit in a library of {self.library}."
-            )
+    _column = "repeats"
+    _heading = "Repeats"
+    _counts = "returned cards or their copies"
 
     @property
-    def library(self) -> int:
-        return self.deck_size - self.hand
+    def outcomes(self) -> range:
+        return range(self._most_repeats + 1)
 
-    @property
-    def most_repeats(self) -> int:
-        return min(self.top, self.returned + sum(self.copies))
+    def _outcome(self, game: Game) -> int | None:
+        found = self._sent_and_seen(game)
+        return found and sum(card in found[0] for card in found[1])
 
-    def __str__(self) -> str:
-        copies = f" (further copies {','.join(map(str, self.copies))})" if any(self.copies) else ""
-        return (
-            f"a deck of {self.deck_size}, a hand of {self.hand}, {self.returned} {self.watch}"
-            f"{copies or ' (no duplicates)'} and the top {self.top} seen"
+    def _impossibility(self, outcome: int) -> str:
+        return (outcome > self._most_repeats) * (
+            f"{outcome} repeats cannot happen with {self.returned} returned and the top "
+            f"{self.top} looked at: the most is {self._most_repeats}. Correct the value, or set "
+            "--returned, --top or --copies."
         )
 
-    def check_playable(self, rule: Rule) -> None:
-        """Refuse a scenario that the rule cannot always carry out."""
-        if isinstance(rule, RedrawRule):
-            if self.watch == "bottomed" and rule.penalty != "bottom":
-                raise InputError(
-                    f"{rule.name} puts no cards on the bottom, so none can be watched."
-                )
-            return
-        if self.watch == "bottomed":
-            raise InputError(f"{rule.name} swaps cards: only the returned ones can be watched.")
-        drawable = self.library - (sum(self.copies) if rule.bars == "name" else 0)
-        if drawable < self.returned:
-            raise InputError(
-                f"Under {rule.name}, a library of {self.library} may run out of replacements for "
-                f"{self.returned} returned cards. Return fewer, or use a larger deck."
-            )
 
-    @classmethod
-    def of(
-        cls,
-        rule: Rule,
-        *,
-        deck_size: int | None = None,
-        hand: int | None = None,
-        returned: int | None = None,
-        top: int | None = None,
-        copies: Sequence[int] | None = None,
-        watch: Watch = "returned",
-    ) -> Self:
-        """Fill in what is not given from the usual study of the rule's game."""
-        hand = rule.hand if hand is None else hand
-        whole_hand = isinstance(rule, RedrawRule) and watch == "returned"
-        if returned is None and copies is not None:
-            returned = len(copies)
-        if returned is None:
-            returned = hand if whole_hand else 1 if watch == "bottomed" else min(3, hand)
-        if top is None:
-            top = rule.cards_dealt(1, hand) if isinstance(rule, RedrawRule) and whole_hand else 3
-        if deck_size is None:
-            deck_size = usual_deck_size(rule)
-        if copies is None:
-            copies = [0] * whole_number("The number returned", returned, 0, MAX_DECK_SIZE)
-        return cls(deck_size, hand, returned, top, tuple(copies), watch)
+def repeats_in(game: Game) -> Observation | None:
+    """In the second hand after a redraw, or in the first draws after a swap. None if neither."""
+    hand = game.hands[0]
+    library = Counter(game.deck.counts) - Counter(hand)
+    if len(game.hands) > 1:
+        sent, seen = hand, game.hands[1]
+        # Which of the rejected cards a copy belongs to makes no difference to a redraw.
+        copies = [sum(library[name] for name in set(hand)), *[0] * (len(hand) - 1)]
+    else:
+        sent, seen = game.returned, game.draws[:WATCHED_DRAWS]
+        copies = [library[name] for name in sent]
+        if len(set(sent).intersection(hand)) < len(sent):  # a scenario returns distinct names
+            return None
+    if not sent or not 0 < len(seen) <= library.total():
+        return None
+    statistic = Repeats(len(game.deck), len(hand), len(sent), len(seen), tuple(copies))
+    return Observation(statistic, sum(card in sent for card in seen))
 
 
-def usual_deck_size(rule: Rule) -> int:
-    sizes = {"gwent": 26, "force-of-will": 40, "hearthstone": 30, "commander": 99}
-    return next((size for game, size in sizes.items() if rule.name.startswith(game)), 60)
+@exact_law.register
+def _law(statistic: Repeats, model: Model) -> Law | None:
+    return Law._of_fractions(repeat_law(model.rule, statistic)) if model.shuffle == FAIR else None
+
+
+@simulated_counts.register
+def _simulated(statistic: Repeats, model: Model, games: int, seed: int) -> Integers:
+    from .repeat_laws.simulated import simulate_repeats  # brings in Numba
+
+    if model.shuffle != FAIR:
+        raise InputError(f"{model.name} is a fault of the shuffle, and repeats need a mulligan.")
+    return simulate_repeats(model.rule, statistic, games, seed)

@@ -8,7 +8,8 @@ import numpy as np
 
 from mulliganaudit import Deck
 from mulliganaudit._core.game import Game
-from mulliganaudit._core.rows import Games, HandCounts, Shuffles, objects
+from mulliganaudit._core.arrays import objects
+from mulliganaudit._core.rows import Games, HandCounts, Shuffles
 from mulliganaudit._questions.audit.settings import Settings
 from mulliganaudit._questions.audit.study import Study
 from mulliganaudit._questions.audit.verdict import judge_study

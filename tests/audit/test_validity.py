@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 from mulliganaudit import Deck, audit, simulate
-from mulliganaudit._core.rows import HIDDEN
+from mulliganaudit._core.statistic import HIDDEN
 from mulliganaudit._questions.audit.finding import Test
-from mulliganaudit._questions.audit.marked_deck import Layout
+from mulliganaudit._core.marked_deck import Layout
 from mulliganaudit._questions.audit.records import _hand_chances
 from mulliganaudit._questions.audit.settings import Settings
 from mulliganaudit._questions.audit.study import Study
 from mulliganaudit._questions.audit.verdict import judge_study
-from mulliganaudit._questions.audit.whole_decks import kernels, succession
+from mulliganaudit._questions.audit.whole_decks import kernels
+from mulliganaudit._questions.audit.whole_decks import succession
 from mulliganaudit._questions.audit.whole_decks.orders import Orders, count_laws, pick_chances
 from tests.audit import dealers
 

@@ -6,7 +6,7 @@ import pytest
 from openpyxl import load_workbook
 
 from mulliganaudit import audit, plan
-from mulliganaudit._statistics.repeats import Scenario
+from mulliganaudit._statistics.scenario import Scenario
 from tests.observations.reading import Reading
 
 

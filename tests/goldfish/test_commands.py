@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from mulliganaudit import Deck, InputError, goldfish
+from mulliganaudit import goldfish
+from mulliganaudit import Deck, InputError
 from mulliganaudit.goldfish._catalog import FORMATS
 from mulliganaudit.goldfish._ranking import Ranking
 

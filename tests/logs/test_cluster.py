@@ -11,7 +11,8 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.generated_17lands import Generated
-from mulliganaudit import InputError, _parallel, audit
+from mulliganaudit import _parallel
+from mulliganaudit import InputError, audit
 from tests.logs.arena_logs import evening
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")

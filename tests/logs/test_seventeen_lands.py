@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.generated_17lands import BASICS, CAMPUS, Generated
 from mulliganaudit import InputError
-from mulliganaudit._core.rows import HIDDEN
+from mulliganaudit._core.statistic import HIDDEN
 from mulliganaudit._reading.seventeen_lands import blocks
 from mulliganaudit._reading.seventeen_lands.layout import is_header
 from tests.logs.reading import batches_of, games_of

@@ -11,8 +11,8 @@ from mulliganaudit import InputError
 from mulliganaudit._models.catalog import RULES
 from mulliganaudit._models.mulligans.simulator import simulate_repeats
 from mulliganaudit._statistics.positions import all_patterns, count_patterns, position_chance
-from mulliganaudit._statistics.repeat_law import repeat_law
-from mulliganaudit._statistics.repeats import Scenario
+from mulliganaudit._statistics.repeat_laws.exact import repeat_law
+from mulliganaudit._statistics.scenario import Scenario
 from tests.mulligans import brute_force
 
 GWENT = Scenario(26, 10, 3, 3, (0, 0, 0))

@@ -2,7 +2,8 @@ import pytest
 
 from mulliganaudit import InputError
 from mulliganaudit._reading.decklist import read_deck
-from mulliganaudit._reading.lands import is_basic_land, read_lands
+from mulliganaudit._core.marking import is_basic_land
+from mulliganaudit._reading.lands import read_lands
 from mulliganaudit._reading.options import ReadLog
 from tests.observations.reading import saved
 

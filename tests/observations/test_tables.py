@@ -6,10 +6,10 @@ import pytest
 from openpyxl import Workbook
 
 from mulliganaudit import InputError
-from mulliganaudit._core.rows import HIDDEN
+from mulliganaudit._core.statistic import HIDDEN
 from mulliganaudit._reading.options import ReadOptions
 from mulliganaudit._reading.tables import text
-from mulliganaudit._statistics.repeats import Scenario
+from mulliganaudit._statistics.scenario import Scenario
 from tests.observations.reading import GWENT, Reading, saved
 
 TALLY = {0: 197, 1: 217, 2: 73, 3: 13}

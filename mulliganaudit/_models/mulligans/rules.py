@@ -1,13 +1,13 @@
-"""A mulligan rule is a frozen set of switches, in one of two families."""
+"""A mulligan rule is a frozen set of switches, in one of two families.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Literal, TypeVar, get_args, get_origin
+Its game only supplies defaults, so rules that differ in nothing else are equal.
+"""
+
+from dataclasses import dataclass, field, fields
+from typing import Literal, get_args, get_origin
 
 from ..._errors import InputError, quoted, unknown, whole_number
 from ..._limits import MAX_DECK_SIZE
-
-_Card = TypeVar("_Card")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +16,7 @@ class SwapRule:
 
     name: what results call the rule.
     hand: cards in the opening hand.
+    game: the card game, such as "gwent", whose deck size is taken where none is given.
     max_return: the most cards that a player returns, unless told otherwise; all if None.
     one_at_a_time: each card is replaced before the next is chosen.
     returned_to: the "bottom", a "random" position each, or into a "shuffle" of the library.
@@ -28,6 +29,7 @@ class SwapRule:
 
     name: str
     hand: int
+    game: str | None = field(default=None, compare=False)
     max_return: int | None = None
     one_at_a_time: bool = False
     returned_to: Literal["bottom", "random", "shuffle"] = "shuffle"
@@ -48,6 +50,7 @@ class RedrawRule:
 
     name: what results call the rule.
     hand: cards in the opening hand.
+    game: the card game, such as "magic", whose deck size is taken where none is given.
     penalty: for each paid mulligan, put a card of the kept hand on the "bottom", draw one
         "fewer", or "none".
     free_mulligans: how many mulligans cost nothing.
@@ -59,6 +62,7 @@ class RedrawRule:
 
     name: str
     hand: int = 7
+    game: str | None = field(default=None, compare=False)
     penalty: Literal["bottom", "fewer", "none"] = "bottom"
     free_mulligans: int = 0
     scry: bool = False
@@ -80,39 +84,6 @@ class RedrawRule:
 
 
 Rule = SwapRule | RedrawRule
-
-
-def most_mulligans(rule: Rule, mulligans: int | None, max_return: int | None, usual: int) -> int:
-    """A user's limit: on mulligans under a redraw rule, or on cards returned under a swap rule."""
-    if isinstance(rule, RedrawRule):
-        if max_return is not None:
-            raise InputError(
-                f"{rule.name} redraws whole hands: give --mulligans, not --max-return."
-            )
-        possible = 20 if rule.penalty == "none" else rule.hand + rule.free_mulligans
-        mulligans = min(usual, possible) if mulligans is None else mulligans
-        return whole_number(f"Under {rule.name}, mulligans", mulligans, 0, possible)
-    if mulligans is not None:
-        whole_number(
-            f"{rule.name} has one mulligan (see --max-return), so mulligans", mulligans, 0, 1
-        )
-    if max_return is None:
-        max_return = rule.hand if rule.max_return is None else min(rule.max_return, rule.hand)
-    return 0 if mulligans == 0 else whole_number("max_return", max_return, 0, rule.hand)
-
-
-def ends_shuffled(rule: SwapRule) -> bool:
-    """Whether the library ends up uniform, whichever barred cards were met while drawing."""
-    leaves_no_run = rule.skipped == "aside" and rule.returned_to != "bottom"
-    shuffles_last = rule.returned_to == "shuffle" and rule.put_back != "before-draw"
-    return rule.final_shuffle or leaves_no_run or shuffles_last
-
-
-def batches(rule: SwapRule, returned: Sequence[_Card]) -> list[Sequence[_Card]]:
-    """The returned cards, in the groups that are replaced together."""
-    if rule.one_at_a_time:
-        return [returned[index : index + 1] for index in range(len(returned))]
-    return [returned] if returned else []
 
 
 def _check_switches(rule: Rule) -> None:

@@ -1,13 +1,14 @@
 """A swap rule, carried out on every library that may be the true one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from .library import Counts, Library, advanced, changed, check_states, counted, merged, plus, stack
-from .rules import SwapRule, ends_shuffled
+from .rules import SwapRule
+from .steps import Action, Steps, ends_shuffled, last_steps
 
 
 class Piles(NamedTuple):
@@ -41,11 +42,13 @@ class Swap:
     def start(self, library: Counts) -> Belief:
         return {Piles(stack(library), (0,) * self.kinds): 1.0}
 
-    def put_back(self, belief: Belief, cards: Sequence[int], when: str) -> Belief:
-        """Put the cards back, if this is the moment that the rule does so."""
-        if when != self.rule.put_back:
-            return belief
-        return advanced(belief, partial(self._put_back, cards=counted(cards, self.kinds)))
+    def follow(self, belief: Belief, steps: Steps[int]) -> Belief:
+        """Take steps that move cards back into the library. The caller bars and replaces."""
+        for action, cards in steps:
+            if action is not Action.BAR:
+                counts = counted(cards, self.kinds)
+                belief = advanced(belief, partial(self._step, action=action, cards=counts))
+        return belief
 
     def replacements(self, belief: Belief, barred: frozenset[int]) -> dict[int, Belief]:
         """Each card that may be the next replacement, with the belief that follows from it."""
@@ -68,14 +71,15 @@ class Swap:
 
     def finish(self, belief: Belief, returned: Sequence[int]) -> dict[Library, float]:
         """The libraries that the game may start with."""
-        late = counted(returned if self.rule.put_back == "at-end" else (), self.kinds)
-        nothing = (0,) * self.kinds
-        libraries: dict[Library, float] = defaultdict(float)
-        for piles, chance in belief.items():
-            for (library, _), share in self._put_back(piles, plus(late, piles.skipped)):
-                final = library.shuffled_with(nothing) if self.rule.final_shuffle else library
-                libraries[final] += chance * share
-        return libraries
+        finished = self.follow(belief, last_steps(self.rule, returned))
+        return {piles.library: chance for piles, chance in finished.items()}
+
+    def _step(self, piles: Piles, action: Action, cards: Counts) -> Iterable[tuple[Piles, float]]:
+        if action is Action.SHUFFLE:
+            return [(piles._replace(library=piles.library.shuffled_with(cards)), 1.0)]
+        if action is Action.PUT_BACK_ASIDE:
+            piles, cards = piles._replace(skipped=(0,) * self.kinds), plus(cards, piles.skipped)
+        return self._put_back(piles, cards)
 
     def _turn_card(
         self, piles: Piles, barred: frozenset[int]

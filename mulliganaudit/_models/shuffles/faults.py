@@ -10,12 +10,13 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats
 from ..._core.deck import Deck
 from ..._core.game import Game
+from ..._core.marking import leading
 from ..._errors import unknown
 from ..._jit import Stream, new_stream
 from . import smoothing, sorts, swaps
-from .marked import first_cards, named
 from .swaps import Decks
 
 _BLOCK_GAMES = 2**14
@@ -34,11 +35,18 @@ Shuffler = Callable[[Decks, Stream, Opening], None]
 
 @dataclass(frozen=True)
 class Fault:
-    """``variants`` are the ways in which programs commit it; the first is the usual one."""
+    """variants: the ways in which programs commit it; the first is the usual one.
+    hand_law: of the lands in a hand, from the deck size, its lands and the hand, where known.
+    by_seed: each single deal is fair, so it cannot be named by how the cards lie.
+    rare: programs seldom have it, so it is named only on a clear lead.
+    """
 
     mechanism: str
     look_for: str
     variants: tuple[Shuffler, ...]
+    hand_law: Callable[[int, int, int], Floats] | None = None
+    by_seed: bool = False
+    rare: bool = False
 
 
 def _plain(shuffle: Callable[..., None], *settings: object) -> Shuffler:
@@ -114,6 +122,7 @@ FAULTS = {
         "The swap partner is never the last place, or never the first.",
         "a random range that stops one short, such as an exclusive limit given as length - 1",
         (_naive(True, reach_short=1), _all_but_last, _all_but_first),
+        rare=True,
     ),
     "random-sort": Fault(
         "The deck is sorted with a comparator that answers at random.",
@@ -138,22 +147,26 @@ FAULTS = {
         "a generator seeded for each game or process from the clock, a constant or a few bits; "
         "seed it once, from the operating system",
         (_plain(swaps.few_seeds, 2**16),),
+        by_seed=True,
     ),
     "adjacent-seeds": Fault(
         "Each game's seed is near the last one's, so one deal predicts the next.",
         "a generator seeded for each game with a counter, a game number or the time; "
         "seed it once, from the operating system",
         (_plain(swaps.counted_seeds),),
+        by_seed=True,
     ),
     "modulo-bias": Fault(
         "A small random number is taken modulo the cards left, which favours low places.",
         "a random byte % n; use the library's function for a range of integers",
         (_plain(swaps.modulo, False, 2**8), _plain(swaps.modulo, True, 2**8)),
+        rare=True,
     ),
     "rounding-bias": Fault(
         "A random fraction is rounded to a place, so both ends get half their share.",
         "Math.round(Math.random() * i); use Math.floor(Math.random() * (i + 1))",
         (_plain(swaps.rounded),),
+        rare=True,
     ),
     "partial-shuffle": Fault(
         "The shuffle is skipped or cut short, so part of the earlier order survives.",
@@ -164,6 +177,7 @@ FAULTS = {
             *(_between(*part) for part in ((0, 0), (0, 0.5), (0.5, 1))),
             *map(_swaps_a_card, (0.1, 0.2, 0.33, 0.5, 0.7, 1, 1.3, 1.7, 2, 2.5, 3)),
         ),
+        rare=True,
     ),
     "too-few-riffles": Fault(
         "A few riffles leave long rising sequences of the starting order interleaved.",
@@ -175,6 +189,7 @@ FAULTS = {
         "code that deals more than one opening hand and picks one, or redeals extreme hands; "
         "MTG Arena does this on purpose in best-of-one games",
         (partial(_smooth, smoothing.power_weights), partial(_smooth, smoothing.gaussian_weights)),
+        hand_law=smoothing.usual_smoothed_law,
     ),
 }
 
@@ -199,7 +214,7 @@ def deal(
 ) -> Decks:
     """Shuffled decks, each card as its place in the list. By default the first 40% are lands."""
     if lands is None:
-        lands = first_cards(np.arange(deck_size))
+        lands = leading(np.ones(deck_size, np.int64))
     shuffle = find_shuffler(shuffler) if isinstance(shuffler, str) else shuffler
     decks = np.tile(np.arange(deck_size, dtype=np.int16), (games, 1))
     shuffle(decks, stream, Opening(min(hand, deck_size), lands))
@@ -218,9 +233,9 @@ def deal_games(
 ) -> Iterator[Game]:
     """Games dealt by a faulty shuffler, in which the first hand is always kept."""
     names = np.array(deck.cards, dtype=object)
-    is_land = None if lands is None else named(deck.cards, lands)
+    is_land = None if lands is None else np.array([card in lands for card in deck.cards])
     for block, start in enumerate(range(0, games, _BLOCK_GAMES)):
         size = min(_BLOCK_GAMES, games - start)
         decks = deal(fault, len(deck), size, new_stream(seed, block), hand=hand, lands=is_land)
         for seen in names[decks[:, : hand + draws]].tolist():
-            yield Game(deck, [seen[:hand]], draws=seen[hand:], lands=lands)
+            yield Game(deck, [seen[:hand]], draws=seen[hand:])

@@ -6,7 +6,6 @@ exact in tails far below the range of a float.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from math import comb, factorial, inf, log, prod
 
@@ -24,12 +23,6 @@ def from_ways(ways: Sequence[int]) -> LogLaw:
 def orders(copies: Sequence[int]) -> int:
     """How many orders of the deck can be told apart."""
     return factorial(sum(copies)) // prod(map(factorial, copies))
-
-
-@lru_cache(maxsize=2**16)
-def hits(cards: int, marked: int, seen: int) -> LogLaw:
-    """Marked cards among those seen: the hypergeometric law."""
-    return from_ways([comb(marked, k) * comb(cards - marked, seen - k) for k in range(seen + 1)])
 
 
 def in_place(copies: Sequence[int]) -> LogLaw:

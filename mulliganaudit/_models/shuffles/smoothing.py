@@ -10,11 +10,10 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import laws
+from ..._core.arrays import Floats
+from ..mulligans.hypergeometric import hits_law
 
-Floats = NDArray[np.float64]
 Weighting = Callable[[int, int, int], Floats]
 
 CANDIDATE_HANDS = 3
@@ -22,7 +21,13 @@ CANDIDATE_HANDS = 3
 
 def fair_hand_law(deck_size: int, in_deck: int, hand: int) -> Floats:
     """The hypergeometric chance of 0 to ``hand`` marked cards."""
-    return np.exp(laws.hits(deck_size, in_deck, hand))
+    chances = hits_law(deck_size, in_deck, hand)
+    return np.array([chances.get(hits, 0) for hits in range(hand + 1)], float)
+
+
+def usual_smoothed_law(deck_size: int, in_deck: int, hand: int) -> Floats:
+    sizes = deck_size, in_deck, hand
+    return smoothed_law(fair_hand_law(*sizes), power_weights(*sizes))
 
 
 def power_weights(deck_size: int, in_deck: int, hand: int) -> Floats:

@@ -7,21 +7,22 @@ from functools import partial
 from typing import Any
 
 from ..._errors import InputError
-from ..._models.catalog import RuleLike, find_rule
+from ..._models.catalog import RuleLike, find_mulligan
 from ..._reading import games as games_format
 from ..._reading.arena import reader as arena_format
 from ..._reading.decklist import DeckLike
 from ..._reading.lands import LandsLike
-from ..._reading.options import ReadLog, ReadOptions
+from ..._reading.options import ReadOptions
 from ..._reading.programs import Program
 from ..._reading.reader import no_games, read, read_stream
 from ..._reading.sources import Data, Source, gather, read_options
 from ..._reading.streams import as_file, open_text
-from ..._reading.tallying import tally_sources
+from ..._reading.tallying import study_of
 from ..._report.provenance import recorded
+from ..grouping import refuse_outcomes
 from .early_stop import follow
 from .result import Audit
-from .settings import Settings, refuse_outcomes
+from .settings import Settings
 from .study import Study
 
 _SOURCES_SNIFFED = 50
@@ -78,9 +79,9 @@ def audit(
     scheduler: the address of a Dask scheduler that reads the files.
     seed: fixes the simulations that name the suspect. The verdict does not depend on it.
     """
-    rule = None if rules is None else find_rule(rules)
+    model = None if rules is None else find_mulligan(rules)
     options = read_options(
-        rule=rule,
+        rule=model,
         deck=deck,
         lands=lands,
         where=where,
@@ -99,7 +100,7 @@ def audit(
     settings = Settings(
         alpha=alpha,
         tolerance=tolerance,
-        rule=rule,
+        model=model,
         hand=hand,
         lands=options.lands,
         by=options.labels or (),
@@ -133,11 +134,7 @@ def _study_sources(
         if not study.games:
             raise no_games(sources, options, study.log)
         return study
-    log = ReadLog()
-    study = tally_sources(sources, options, log, partial(Study, settings), scheduler=scheduler)
-    log.merge(study.log)
-    study.log = log
-    return study
+    return study_of(sources, options, partial(Study, settings), scheduler=scheduler)
 
 
 def _study_program(

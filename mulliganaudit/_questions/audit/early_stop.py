@@ -5,19 +5,20 @@ Looks fall at fixed numbers of games, so a result does not depend on how fast th
 
 from collections import deque
 from collections.abc import Iterable
+from functools import singledispatchmethod
 from itertools import pairwise
 from math import ceil, log
 
 import numpy as np
 
-from ..._core.rows import Games, HandCounts, Positions, Repeats, Rows, Shuffles
+from ..._core.marked_deck import marked_deck
+from ..._core.marking import Marks
+from ..._core.records import Records, each_card
+from ..._core.rows import Games, Misdeals, Outcomes, Rows, Shuffles
 from ..._progress import progress
 from ..._reading.programs import OutOfTime
-from ..._reading.shuffled_decks import Misdeals
-from .marked_deck import layout_of
-from .settings import Settings
+from .settings import USUAL_HAND, Settings
 from .study import Study
-from .tally import USUAL_HAND
 from .verdict import judge_study
 
 _GROWTH = 1.15  # of the games, from one look to the next
@@ -29,14 +30,14 @@ _LONGEST_SORTED_FILE = 1_200_000
 
 def follow(batches: Iterable[Rows], study: Study, *, stop_early: bool, may_be_sorted: bool) -> None:
     """Add a stream's rows to the study. The start of a sorted file must not stop it."""
-    watcher = _Watcher(study, _Order(study.settings) if may_be_sorted else None)
+    looks = _Looks(study, _Order(study.settings) if may_be_sorted else None)
     try:
         with progress("Games audited") as advance:
             for rows in batches:
                 stop_early &= rows.ordered  # counted rows are judged as a whole
                 if not stop_early:
                     study.add(rows)
-                elif watcher.settles(rows):
+                elif looks.settles(rows):
                     study.stopped_early = True
                     return
                 advance(len(rows))
@@ -44,7 +45,7 @@ def follow(batches: Iterable[Rows], study: Study, *, stop_early: bool, may_be_so
         study.log.warn("The time limit ended the run. Raise --time-limit to deal more games.")
 
 
-class _Watcher:
+class _Looks:
     def __init__(self, study: Study, order: "_Order | None") -> None:
         self.study, self.order = study, order
         self.next_look, self.first_alarm = 1, 0
@@ -88,29 +89,28 @@ class _Order:
         self.first = self.first or self._keys(rows.take(slice(1)))[0]
         self.recent.extend(self._keys(rows.take(slice(-_RECENT_ROWS, None))))
 
-    def _keys(self, rows: Rows) -> list[list]:
+    @singledispatchmethod
+    def _keys(self, rows: Outcomes) -> list[list]:
         """What each row might be sorted by."""
-        if isinstance(rows, Shuffles):
-            layout = layout_of(rows.deck, self.hand, self.lands)
-            self.values = len(layout.names)
-            names = np.array(layout.names, object)[rows.orders].tolist()
-            lands = layout.marked[rows.orders[:, : self.hand]].sum(axis=1).tolist()
-            return [
-                [order, cards, [(len(card), card) for card in cards], order[0], cards[0], hits]
-                for order, cards, hits in zip(rows.orders.tolist(), names, lands, strict=True)
-            ]
-        if isinstance(rows, Games):
-            return [
-                [
-                    list(game.hands[0]),
-                    layout_of(game.deck, 0, self.lands or game.lands).land_set.among(game.hands[0]),
-                ]
-                for game in rows.games
-            ]
-        if isinstance(rows, Positions):
-            return [[places, places.count(0)] for places in rows.positions]
-        assert isinstance(rows, HandCounts | Repeats)
-        return (rows.hits if isinstance(rows, HandCounts) else rows.repeats)[:, None].tolist()
+        return [[o, statistic._as_count(o).outcome] for statistic, o in rows.observations]
+
+    @_keys.register
+    def _of_shuffles(self, rows: Shuffles) -> list[list]:
+        marked = marked_deck(rows.deck, self.hand, self.lands)
+        self.values = len(marked.names)
+        names = np.array(marked.names, object)[rows.orders].tolist()
+        lands = marked.marks.declared[0, rows.orders[:, : self.hand]].sum(axis=1).tolist()
+        return [
+            [order, cards, [(len(card), card) for card in cards], order[0], cards[0], hits]
+            for order, cards, hits in zip(rows.orders.tolist(), names, lands, strict=True)
+        ]
+
+    @_keys.register
+    def _of_games(self, rows: Games) -> list[list]:
+        records = Records.of(rows.games, self.lands)
+        lands = Marks.of(records.decks).likely_lands[records.deck]
+        hits = each_card(lands, records.hand(0)).sum(axis=1).tolist()
+        return [[list(game.hands[0]), n] for game, n in zip(rows.games, hits, strict=True)]
 
     def is_mixed(self, games: int) -> bool:
         turns_wanted = 1 + len(self.recent) // 32

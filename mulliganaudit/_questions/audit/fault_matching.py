@@ -11,17 +11,19 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats
 from ..._core.deck import Deck
-from ..._evidence.alternatives import Floats
+from ..._core.marked_deck import MarkedDeck
+from ..._core.tally import EVERYONE, Tally
 from ..._jit import new_stream
 from ..._models.shuffles.faults import FAULTS, Shuffler, deal
 from ..._models.shuffles.swaps import Decks
 from .finding import Test
-from .hands import HandTally
-from .marked_deck import Layout
-from .tally import Tally
+from .hands import MARKED_SETS, Hands, count_hands
+from .seen import Seen
+from .views import View
 from .whole_decks.orders import Orders, count_orders
-from .whole_decks.shuffles import ShuffleTally
+from .whole_decks.shuffles import WholeDecks
 
 Features = list[Floats]  # blocks of rows of (mean, variance); each block must fit by itself
 
@@ -32,48 +34,41 @@ _LEAST_VARIANCE = 0.25
 _UNEXPLAINED = 0.1  # the share of the departure from fair that a fault may leave
 _CLEAR_LEAN = 4.5  # standard errors
 _RARE_PENALTY = 8.0  # in chi-square, for a fault that programs seldom have
-_RARE = ("short-range", "partial-shuffle", "modulo-bias", "rounding-bias")
-_BY_SEED = ("repeated-seed", "adjacent-seeds")  # each single deal of these is fair
 
 
 @dataclass(frozen=True)
 class _Suspect:
     fault: str
     shuffler: Shuffler
-    layout: Layout
+    marked: MarkedDeck
 
 
 @dataclass(frozen=True)
-class Lineup:
+class Matching:
     observed: Features
     games: float
     suspects: list[_Suspect]
-    describe: Callable[[Layout, Decks], Features]
+    describe: Callable[[MarkedDeck, Decks], Features]
 
     @classmethod
-    def of(cls, tally: Tally, worth: float) -> "Lineup | None":
+    def of(cls, seen: Seen, worth: float) -> "Matching | None":
         """``worth`` is how many independent games each game counts for."""
-        hands = tally.first_hands
-        if tally.shuffles:
-            most = max(tally.shuffles.values(), key=lambda shuffles: shuffles.games)
-            return cls(_of_shuffles(most), worth * most.games, _all(most.layout), _dealt_shuffles)
-        if hands.layouts:
-            layout, games = hands.layouts.most_common(1)[0][0], hands.layouts.total()
-            return cls(_of_hands(hands), worth * games, _all(layout), _dealt_hands)
+        hands = seen.hands
+        if seen.shuffles:
+            most = max(seen.whole_decks, key=lambda shuffles: shuffles.games)
+            return cls(_of_shuffles(most), worth * most.games, _all(most.marked), _dealt_shuffles)
+        if usual := next((deck for deck, _ in hands.decks.most_common() if deck), None):
+            return cls(_of_hands(hands), worth * hands.decks.total(), _all(usual), _dealt_hands)
         if Test.HAND not in hands.counts:
             return None
         # Counts alone could pass for many faults, so only the usual one is tried, with the marked
         # cards at either end of the list.
-        histogram = hands.counts[Test.HAND].histogram()
-        size, marked, hand, _ = hands.counts[Test.HAND].games.most_common(1)[0][0]
-        cards = ("marked",) * marked + ("other",) * (size - marked)
-        layouts = [
-            Layout(Deck(order), hand, frozenset(["marked"])) for order in (cards, cards[::-1])
-        ]
-        suspects = [
-            _Suspect("naive-swap", FAULTS["naive-swap"].variants[0], each) for each in layouts
-        ]
-        return cls(_of_hands(hands), histogram.games, suspects, _dealt_hands)
+        games = seen.tally[Test.HAND].pooled()
+        deck, hand, lands, *_ = max(games, key=games.__getitem__).statistic._trial()
+        decks = [MarkedDeck(order, hand, lands) for order in (deck, Deck(deck.cards[::-1]))]
+        naive = FAULTS["naive-swap"].variants[0]
+        suspects = [_Suspect("naive-swap", naive, each) for each in decks]
+        return cls(_of_hands(hands), sum(games.values()), suspects, _dealt_hands)
 
     def looks_fair(self) -> bool:
         return self._explains(
@@ -83,7 +78,7 @@ class Lineup:
     def best_fit(self, seed: int) -> str | None:
         suspects = self.suspects
         for planned in _ROUNDS:
-            games = min(planned, _MOST_WORK // suspects[0].layout.size ** 2)
+            games = min(planned, _MOST_WORK // suspects[0].marked.size ** 2)
             models = {each: _simulated(each, games, seed, self.describe) for each in suspects}
             suspects = [each for each in suspects if self._explains(models[each], games)]
             alone = len({each.fault for each in suspects}) == 1 and planned > _ROUNDS[0]
@@ -123,47 +118,47 @@ class Lineup:
         """Minus twice the log of a normal likelihood times a prior."""
         seen, mean, variance = np.concatenate(self._pairs(model), axis=1)
         misfit = (seen - mean) ** 2 / variance / (1 / self.games + 1 / simulated) + np.log(variance)
-        prior = 2 * np.log(len(FAULTS[fault].variants)) + _RARE_PENALTY * (fault in _RARE)
+        prior = 2 * np.log(len(FAULTS[fault].variants)) + _RARE_PENALTY * FAULTS[fault].rare
         return float(misfit.sum() + prior)
 
 
-def _all(layout: Layout) -> list[_Suspect]:
+def _all(marked: MarkedDeck) -> list[_Suspect]:
     return [
-        _Suspect(name, shuffler, layout)
+        _Suspect(name, shuffler, marked)
         for name, fault in FAULTS.items()
-        if name not in _BY_SEED
+        if not fault.by_seed
         for shuffler in fault.variants
     ]
 
 
 @lru_cache(maxsize=2**9)
 def _simulated(
-    suspect: _Suspect, games: int, seed: int, describe: Callable[[Layout, Decks], Features]
+    suspect: _Suspect, games: int, seed: int, describe: Callable[[MarkedDeck, Decks], Features]
 ) -> Features:
-    layout, stream = suspect.layout, new_stream(seed, games)
-    lands = layout.likely_lands[layout.start]
-    dealt = deal(suspect.shuffler, layout.size, games, stream, hand=layout.hand, lands=lands)
-    return describe(layout, layout.start[dealt])
+    marked, stream = suspect.marked, new_stream(seed, games)
+    lands = marked.likely_lands[marked.start]
+    dealt = deal(suspect.shuffler, marked.size, games, stream, hand=marked.hand, lands=lands)
+    return describe(marked, marked.start[dealt])
 
 
-def _dealt_shuffles(layout: Layout, decks: Decks) -> Features:
-    tables = count_orders(layout, Orders.of(layout, decks))
-    return _of_shuffles(ShuffleTally(layout, len(decks), tables))
+def _dealt_shuffles(marked: MarkedDeck, decks: Decks) -> Features:
+    tables = count_orders(marked, Orders.of(marked, decks))
+    return _of_shuffles(WholeDecks(marked, len(decks), tables))
 
 
-def _of_shuffles(tally: ShuffleTally) -> Features:
-    layout = tally.layout
-    counts = [histogram.moments() for histogram in tally.histograms().values()]
-    if layout.distinct:
+def _of_shuffles(shuffles: WholeDecks) -> Features:
+    marked = shuffles.marked
+    counts = [histogram.moments() for histogram in shuffles.histograms().values()]
+    if marked.distinct:
         # Picks among m cards have mean (m - 1) / 2 and variance (m * m - 1) / 12.
-        left = np.arange(layout.size, 1, -1)
-        means = tally.tables[Test.PICKS][:, :-1] @ np.arange(layout.size) / tally.games
+        left = np.arange(marked.size, 1, -1)
+        means = shuffles.tables[Test.PICKS][:, :-1] @ np.arange(marked.size) / shuffles.games
         heights = (means - (left - 1) / 2) / np.sqrt((left**2 - 1) / 12)
         counts.append(_steady(heights.sum(axis=1) / np.sqrt(len(left))))
     # By Hoeffding's formula for sums over a permutation, these are uncorrelated with variance 1.
-    by_place, by_name = _waves(np.arange(layout.size)), _waves(layout.start)
-    places = by_place.T @ tally.tables[Test.POSITIONS] @ by_name * np.sqrt(layout.size - 1)
-    return [np.concatenate(counts), _steady(places.ravel() / tally.games)]
+    by_place, by_name = _waves(np.arange(marked.size)), _waves(marked.start)
+    places = by_place.T @ shuffles.tables[Test.POSITIONS] @ by_name * np.sqrt(marked.size - 1)
+    return [np.concatenate(counts), _steady(places.ravel() / shuffles.games)]
 
 
 def _waves(names: NDArray[np.integer]) -> Floats:
@@ -176,23 +171,21 @@ def _waves(names: NDArray[np.integer]) -> Floats:
     return axes[:, lengths > 1e-6] / np.sqrt(copies)[:, None]
 
 
-def _dealt_hands(layout: Layout, decks: Decks) -> Features:
-    hands = HandTally()
-    hands.add_hands(layout, decks[:, : layout.hand], np.ones(len(decks), int))
-    return _of_hands(hands)
+def _dealt_hands(marked: MarkedDeck, decks: Decks) -> Features:
+    tally, first = Tally({EVERYONE: 0}), np.zeros(len(decks), np.int64)
+    count_hands(tally, marked.marks, first, decks[:, : marked.hand], first + 1, first)
+    tally.add(View.DECKS, [marked], first, 1, 0)
+    return _of_hands(Hands(tally))
 
 
-def _of_hands(hands: HandTally) -> Features:
-    tests = (Test.HAND, Test.LIKELY_LANDS, Test.LIST_START, Test.LIST_END)
-    blocks = [
-        hands.counts[test].histogram().moments() if test in hands.counts else np.zeros((0, 2))
-        for test in tests
-    ]
-    if len(hands.layouts) == 1:
-        ((layout, games),) = hands.layouts.items()
-        share = layout.hand / layout.size
-        spread = np.sqrt(share * (1 - share) * layout.size / (layout.size - 1))
-        blocks.append(_steady(hands.cards.seen @ _waves(layout.start) / spread / games))
+def _of_hands(hands: Hands) -> Features:
+    counts = map(hands.counts.get, MARKED_SETS)
+    blocks = [histogram.moments() if histogram else np.zeros((0, 2)) for histogram in counts]
+    if marked := hands.only_deck:
+        held, games = hands.cards.seen[0, : len(marked.names)], hands.decks.total()
+        share = marked.hand / marked.size
+        spread = np.sqrt(share * (1 - share) * marked.size / (marked.size - 1))
+        blocks.append(_steady(held @ _waves(marked.start) / spread / games))
     return blocks
 
 

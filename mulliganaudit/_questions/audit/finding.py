@@ -1,13 +1,16 @@
 """What one test found, and the names of the tests."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from typing import Any
 
 import numpy as np
 
-from ..._evidence.alternatives import SIZES, Floats
-from ..._evidence.log_scale import log_mean
+from ..._core.arrays import Floats
+from ..._core.evidence import Evidence
+from ..._evidence.alternatives import SIZES, any_other
+from ..._evidence.histogram import Histogram
 
 
 class Test(StrEnum):
@@ -40,42 +43,105 @@ class Test(StrEnum):
     REPEATS = "cards that come back"
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """factors: the log Bayes factor against fair, for each size of effect.
-    effect: the plainest departure that the test saw, in a player's words; empty with no data.
-    suspect: the fault that the departure points to by itself, if any.
+class Sign(Enum):
+    """The kinds of departure from fair. Each has its sentence in ``words/effects.py``."""
+
+    COUNT = auto()
+    AVERAGE = auto()
+    SHARE = auto()
+    KEPT = auto()
+    CARD_IN_HAND = auto()
+    MISTAKE = auto()
+    SAME_DEALS = auto()
+    CARD_IN_PLACE = auto()
+    FOLLOWER = auto()
+    LIST_DRIFT = auto()
+    ONE_PICK = auto()
+    LOW_PICKS = auto()
+    CARRIED_OVER = auto()
+    DRIFT_FROM_LAST = auto()
+    PREDICTED = auto()
+
+
+@dataclass(frozen=True)
+class Departure:
+    """The plainest thing that a test saw in all its games: a share or an average, against fair.
+
+    about: what was counted, and whatever else its sentence needs.
+    suspect: the fault that it points to by itself, if any.
     """
 
-    test: Test
-    factors: Floats = field(default_factory=lambda: np.zeros(len(SIZES)))
-    effect: str = ""
+    sign: Sign
+    seen: float = 0.0
+    fair: float = 0.0
+    about: Mapping[str, Any] = field(default_factory=dict)
     suspect: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Finding(Evidence):
+    """Its logs are against fair, [group, size of effect].
+
+    weight: the groups whose battery it is in. That depends on their kinds of rows, never on their
+        cards, and a test that has had no data yet still takes its share.
+    ran: the groups in which it had data.
+    """
+
+    ran: Any = False
+    departure: Departure | None = None
 
     @property
     def log_factor(self) -> float:
-        return float(log_mean(self.factors))
+        """Where there is one group."""
+        return float(self.log.sum())
+
+    @property
+    def suspect(self) -> str | None:
+        return self.departure.suspect if self.departure else None
+
+    def suspecting(self, suspect: str | None) -> "Finding":
+        return replace(self, departure=self.departure and replace(self.departure, suspect=suspect))
+
+
+def found(test: str, logs: Floats | float, departure: Departure, ran: Any = True) -> Finding:
+    logs = np.atleast_2d(logs) + np.zeros(len(SIZES))
+    return Finding(test, logs, ran=ran, departure=departure)
+
+
+def no_data(test: str, groups: int = 1) -> Finding:
+    return Finding(test, np.zeros((groups, len(SIZES))))
 
 
 def strongest(findings: Iterable[Finding]) -> Finding:
     return max(findings, key=lambda finding: finding.log_factor)
 
 
-def any_of(test: Test, findings: list[Finding]) -> Finding:
-    """One test made of several views of the same games, whose factors are averaged."""
-    lead = strongest([finding for finding in findings if finding.effect] or findings)
-    factors = log_mean(np.stack([finding.factors for finding in findings], axis=-1))
-    return Finding(test, factors, lead.effect, lead.suspect)
+def any_of(test: str, views: Sequence[Finding]) -> Finding:
+    """One test made of several views of the same games."""
+    return _led(Finding.average(test, views))
 
 
-def all_of(findings: list[Finding]) -> Finding:
-    """One test on separate games, such as those of different decks, whose factors multiply."""
-    lead = strongest(findings)
-    factors = np.sum([finding.factors for finding in findings], axis=0)
-    return Finding(lead.test, factors, lead.effect, lead.suspect)
+def all_of(parts: Sequence[Finding]) -> Finding:
+    """One test on separate games, such as those of different decks."""
+    return _led(Finding.product(parts[0].name, parts))
 
 
-def shares(seen: float, fair: float) -> tuple[str, str]:
-    """Two shares as percentages, with enough digits to tell them apart."""
-    digits = 1 if abs(seen - fair) >= 0.005 else 2
-    return f"{seen:.{digits}%}", f"{fair:.{digits}%}"
+def _led(whole: Finding) -> Finding:
+    lead = strongest([part for part in whole.parts if part.departure] or whole.parts)
+    ran = np.any(np.broadcast_arrays(*(part.ran for part in whole.parts)), axis=0)
+    return replace(whole, ran=ran, departure=lead.departure)
+
+
+def of_counts(test: str, histogram: Histogram, sign: Sign, what: Any) -> Finding:
+    """The test of a count against its exact law."""
+    (seen, fair), (level, spread) = histogram.means(), histogram.moments()[:, 0]
+    about = {"what": what, "spread": spread * (abs(spread) > 2 * abs(level))}
+    departure = Departure(sign, seen, fair, about)
+    if sign is Sign.COUNT:
+        shares, fair_shares = histogram.shares()
+        count = int(np.argmax(np.abs(shares - fair_shares)))
+        # A smoother narrows the counts and leaves their mean; a bias by position moves the mean.
+        suspect = "hand-smoothing" if about["spread"] * histogram.games.sum() ** 0.5 < -3 else None
+        about |= {"count": count, "mean": seen, "fair_mean": fair}
+        departure = Departure(sign, shares[count], fair_shares[count], about, suspect)
+    return found(test, any_other(histogram), departure, histogram.events.trials.any(axis=1))

@@ -1,171 +1,171 @@
-"""Opening hands, from any source: their tally, their tests and the events of the bound."""
+"""Opening hands, from any source: how they are counted, their tests and the bound's events."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Self
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import logsumexp
 
-from ..._core.rows import HIDDEN, HandCounts
-from ..._errors import quoted
-from ..._evidence.alternatives import SIZES, favoured
-from ..._evidence.bounds import NO_EVENTS, Events
-from ..._evidence.log_scale import log_sum
-from .finding import Finding, Test, shares
-from .histograms import Strata, count_finding, kept_finding
-from .marked_deck import Layout, Mask
+from ..._core.arrays import Floats, Integers, Mask, distinct, totals
+from ..._core.marked_deck import MarkedDeck
+from ..._core.marking import Marks
+from ..._core.records import NO_CARD, size_of
+from ..._core.tally import Tally
+from ..._evidence.alternatives import SIZES, favoured, mix, too_often
+from ..._evidence.bounds import Events
+from ..._evidence.histogram import Histogram
+from ..._statistics.hand_count import HandCount, dealt, hand_counts
+from .finding import Departure, Finding, Sign, Test, found, no_data, of_counts
+from .views import Marking, View, against_fair
 
-_CARD_STEPS = np.minimum(3 * SIZES[:, None], 6.0)  # in log odds; a card's own spread is about 1/3
+_CARD_STEPS = np.minimum(3 * SIZES, 6.0)  # in log odds; a card's own spread is about 1/3
 _USUAL_NAMES = 30
-_WORDS = {
-    Test.LIKELY_LANDS: "basic lands or commonest cards",
-    Test.LIST_START: "cards in the first 40% of the list",
-    Test.LIST_END: "cards in the last 40% of the list",
-}
+MARKED_SETS = (Test.HAND, Test.LIKELY_LANDS, Test.LIST_START, Test.LIST_END)
 
 
-@lru_cache(maxsize=2**12)
-def marked_sets(layout: Layout) -> dict[Test, Mask]:
-    """The sets of cards that are counted in each hand, leaving out any that repeats another."""
-    sets = {Test.HAND: layout.marked}
-    others = {
-        Test.LIKELY_LANDS: layout.likely_lands,
-        Test.LIST_START: layout.list_start,
-        Test.LIST_END: layout.list_end,
-    }
-    for test, chosen in others.items():
-        if not any((chosen == known).all() or (chosen != known).all() for known in sets.values()):
-            sets[test] = chosen
-    return {test: chosen for test, chosen in sets.items() if chosen.any() and not chosen.all()}
+def count_hands(
+    tally: Tally, marks: Marks, deck: Integers, hands: Any, games: Integers, group: Integers
+) -> Mask:
+    """Add first hands whose cards are known. Returns those that could have come out otherwise."""
+    size, hand = marks.copies.sum(axis=1), size_of(hands)
+    varies = (np.count_nonzero(marks.copies, axis=1) > 1)[deck] & (hand > 0) & (hand < size[deck])
+    if not varies.all():
+        deck, hands, games, group, hand = (c[varies] for c in (deck, hands, games, group, hand))
+    for test, (chosen, is_new) in zip(MARKED_SETS, _marked_sets(marks), strict=True):
+        rows = np.flatnonzero(is_new[deck])
+        own, hits = deck[rows], chosen[deck[rows, None], hands[rows]].sum(axis=1)
+        seen, cell = hand_counts(size[own], marks.in_deck(chosen)[own], hand[rows], hits)
+        tally.add(test, seen, cell, games[rows], group[rows])
+    tally.add(
+        View.MARKING, [Marking.LIST_START, Marking.LANDS], 1 * marks.named[deck], games, group
+    )
+
+    firsts, alike = distinct([group, deck, hand])
+    names, own = marks.copies.shape[1], deck[firsts]
+    cells = np.where(hands == NO_CARD, names - 1, hands) + names * alike[:, None]
+    held = np.bincount(cells.ravel(), np.repeat(games, hands.shape[1]), names * len(firsts))
+    copies = marks.copies[own] * totals(alike, len(firsts), 1.0 * games)[:, None]
+    cards = copies, held.reshape(-1, names), copies * hand[firsts, None] / size[own, None]
+    tally.add_sums(View.CARDS, np.stack(cards, axis=1)[..., :-1], group[firsts])
+    return varies
 
 
-@dataclass
-class HandTally:
-    """counts: the marked cards in each first hand, for each marked set.
-    cards: the copies of each name dealt into hands, by the name's place in its list.
-    layouts: the games of each deck whose cards are known.
-    kept: first hands from sources that hide the rejected ones.
-    unjudged: kept hands from sources that do not say how many hands were rejected.
-    words: what the declared set is called.
-    """
+def _marked_sets(marks: Marks) -> list[tuple[Mask, Mask]]:
+    """Each set, and the decks in which it can vary and says more than the sets before it."""
+    sets, absent = [], marks.copies == 0
+    earlier = [np.zeros_like(absent)]
+    for chosen in (marks.declared, marks.likely_lands, marks.list_start, marks.list_end):
+        same = [((chosen == side) | absent).all(axis=1) for s in earlier for side in (s, ~s)]
+        sets.append((chosen, ~np.any(same, axis=0)))
+        earlier.append(chosen)
+    return sets
 
-    counts: defaultdict[Test, Strata] = field(default_factory=lambda: defaultdict(Strata))
-    cards: Events = NO_EVENTS
-    layouts: Counter[Layout] = field(default_factory=Counter)
-    kept: Strata = field(default_factory=Strata)
-    unjudged: int = 0
-    words: set[str] = field(default_factory=set)
 
-    def add_counts(self, rows: HandCounts) -> None:
-        self.words.add("marked cards")
-        columns = rows.kept_only, rows.deck_size, rows.in_deck, rows.hand, rows.hits
-        # One number a row makes finding the distinct rows a plain sort.
-        keys = np.ravel_multi_index(
-            [*columns[:-1], rows.hits + 1], [int(c.max()) + 2 for c in columns]
-        )
-        _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
-        games = np.zeros(len(first), np.int64)
-        np.add.at(games, kinds, rows.counts)
-        distinct = zip(*(column[first].tolist() for column in columns), games.tolist(), strict=True)
-        for kept_only, size, marked, hand, hits, count in distinct:
-            if count and kept_only:
-                self.kept.games[size, marked, hand, hits] += count
-            elif count and 0 < marked < size and 0 < hand < size:  # or else the count is certain
-                self.counts[Test.HAND].games[size, marked, hand, hits] += count
+@dataclass(frozen=True)
+class Hands:
+    """The first hands of a tally."""
 
-    def add_hands(
-        self, layout: Layout, hands: NDArray[np.int16], weights: NDArray[np.int64]
-    ) -> None:
-        """Hands of one deck, a row each, and the games that each row stands for."""
-        games = int(weights.sum())
-        if len(layout.names) == 1 or layout.hand in (0, layout.size) or not games:
-            return
-        self.words.add("cards from the first 40% of the list" if layout.lands is None else "lands")
-        self.layouts[layout] += games
-        by_place = np.ascontiguousarray(hands.T, dtype=np.intp)
-        for test, chosen in marked_sets(layout).items():
-            stratum = layout.size, layout.in_deck(chosen), layout.hand
-            for hits, count in enumerate(
-                np.bincount(chosen[by_place].sum(axis=0), weights).tolist()
-            ):
-                if count:
-                    self.counts[test].games[*stratum, hits] += int(count)
-        seen = np.bincount(by_place.ravel(), np.tile(weights, layout.hand), len(layout.names))
-        trials = layout.copies.astype(float) * games
-        self.cards += Events(trials, seen.astype(float), trials * layout.hand / layout.size)
+    tally: Tally
 
-    def add_kept(self, layout: Layout, hand: Sequence[str] | None, count: int) -> None:
-        """A first hand that was kept, or None for one that was rejected and not logged."""
-        self.words.add("basic lands or marked cards" if layout.lands is None else "lands")
-        lands = layout.land_set
-        hits = HIDDEN if hand is None else lands.among(hand)
-        self.kept.games[layout.size, lands.in_deck, layout.hand, hits] += count
+    @cached_property
+    def counts(self) -> dict[Test, Histogram]:
+        """Of the marked cards in each hand, for each marked set that was seen."""
+        return {test: against_fair(self.tally[test]) for test in MARKED_SETS if self.tally[test]}
+
+    @cached_property
+    def kept(self) -> Histogram | None:
+        return against_fair(self.tally[View.KEPT]) if self.tally[View.KEPT] else None
+
+    @cached_property
+    def decks(self) -> Counter[MarkedDeck | None]:
+        return Counter(self.tally[View.DECKS].pooled())
 
     @property
-    def hides_some(self) -> bool:
-        return any(key[-1] == HIDDEN for key in self.kept.games)
+    def only_deck(self) -> MarkedDeck | None:
+        return next(iter(self.decks)) if len(self.decks) == 1 else None
 
     @property
-    def hides_total(self) -> bool:
-        """Kept hands with no trace of a rejected one: the total number of games is unknown."""
-        return bool(self.kept) and not self.hides_some
-
-    def merge(self, other: Self) -> None:
-        for test, strata in other.counts.items():
-            self.counts[test].merge(strata)
-        self.cards += other.cards
-        self.layouts.update(other.layouts)
-        if other.hides_total:
-            # Dropping these is safe: games with a hidden hand among them only lean to fair.
-            self.unjudged += other.kept.games.total()
-        else:
-            self.kept.merge(other.kept)
-        self.unjudged += other.unjudged
-        self.words |= other.words
+    def markings(self) -> set[Marking]:
+        return set(self.tally[View.MARKING].seen)
 
     @property
-    def marked_words(self) -> str:
-        return next(iter(self.words)) if len(self.words) == 1 else "marked cards"
+    def unjudged(self) -> int:
+        return int(self.tally.sums(View.UNJUDGED).sum())
 
     @property
-    def kept_only(self) -> bool:
-        return bool(self.kept or self.unjudged)
+    def kept_only(self) -> Mask:
+        return self.tally[View.KEPT].by_group() + self.tally.sums(View.UNJUDGED) > 0
+
+    @property
+    def set_ups(self) -> Counter[HandCount]:
+        games: Counter[HandCount] = Counter()
+        for view in (View.KEPT, Test.HAND):
+            for (count, _), seen in self.tally[view].pooled().items():
+                games[dealt(count)] += seen
+        return games
+
+    @cached_property
+    def cards(self) -> Events:
+        """[group, place of a name in its list]: its copies that were dealt into hands."""
+        return Events(*self.tally.sums(View.CARDS).swapaxes(0, 1))
 
     def findings(self) -> list[Finding]:
-        found = [self._card_finding()] if self.layouts else []
-        for test in (Test.HAND, *_WORDS) if self.layouts else self.counts:
-            what = _WORDS.get(test, self.marked_words)
-            strata = self.counts.get(test)
-            found.append(count_finding(test, strata.histogram(), what) if strata else Finding(test))
-        if self.kept_only:
-            kept = self.kept and kept_finding(self.kept.histogram(), self.marked_words)
-            found.append(kept or Finding(Test.KEPT_HANDS))
-        return found
+        known, groups = self.tally[View.DECKS].by_group() > 0, len(self.tally.groups)
+        findings = [replace(self._one_card(), weight=known, ran=known)] if self.decks else []
+        for test in MARKED_SETS:
+            counts = self.counts.get(test)
+            finding = of_counts(test, counts, Sign.COUNT, test) if counts else no_data(test, groups)
+            findings.append(replace(finding, weight=known | finding.ran))
+        kept = _kept_finding(self.kept) if self.kept else no_data(Test.KEPT_HANDS, groups)
+        return [*findings, replace(kept, weight=self.kept_only)]
 
     def events(self) -> list[Events]:
-        families = [self.counts[Test.HAND].histogram().events] if Test.HAND in self.counts else []
-        if self.layouts:
+        families = [self.counts[Test.HAND].events] if Test.HAND in self.counts else []
+        if self.decks:
             # A list too short to have a name at some place deals it fairly: never.
-            trials = np.maximum(self.cards.trials, self.layouts.total())
-            families.append(Events(trials, self.cards.seen, self.cards.expected))
+            games, trials = self.tally[View.DECKS].by_group()[:, None], self.cards.trials
+            families.append(replace(self.cards, trials=np.maximum(trials, games) * (trials > 0)))
         return families
 
-    def _card_finding(self) -> Finding:
+    def _one_card(self) -> Finding:
         # Copies compete for the hand, so they vary less than independent trials (Hoeffding 1963).
-        cards, fair = self.cards, self.cards.expected / self.cards.trials
+        cards = self.cards
+        fair = cards.expected / np.maximum(cards.trials, 1)
         factors = favoured(cards.seen, cards.trials, fair, _CARD_STEPS)
         # The weights add up to 1 over a list of any length, as a longer one may yet come.
-        places = np.arange(len(fair)) + _USUAL_NAMES
-        weights = _USUAL_NAMES / (places * (places + 1))
-        card = int(np.argmax(factors.max(axis=0)))
-        name = f"Name {card + 1} of each decklist"
-        if len(self.layouts) == 1:
-            name = f"Card {quoted(next(iter(self.layouts)).names[card])}"
-        seen, expected = shares(cards.seen[card] / cards.trials[card], fair[card])
-        effect = f"{name} is in the hand {seen} of the time, where a fair shuffle gives {expected}."
-        if cards.trials[card] > self.layouts.total():
-            effect = f"Each copy of {effect[0].lower()}{effect[1:]}"
-        return Finding(Test.ONE_CARD, log_sum(factors + np.log(weights)), effect)
+        places = np.arange(fair.shape[1]) + _USUAL_NAMES
+        weights = _USUAL_NAMES / (places * (places + 1)) * (cards.trials > 0)
+        logs: Floats = logsumexp(factors, axis=1, b=weights[..., None])
+        at = np.unravel_index(
+            np.argmax(np.where(weights, factors.max(axis=2), -np.inf)), fair.shape
+        )
+        about = {
+            "place": at[1] + 1,
+            "card": self.only_deck and self.only_deck.names[at[1]],
+            "copies": cards.trials[at] > self.decks.total(),
+        }
+        departure = Departure(Sign.CARD_IN_HAND, cards.seen[at] / cards.trials[at], fair[at], about)
+        return found(
+            Test.ONE_CARD, np.where(weights.any(axis=1, keepdims=True), logs, 0), departure
+        )
+
+
+def _kept_finding(histogram: Histogram) -> Finding:
+    """Evidence that holds for every keep policy: no count can be kept more often than it is dealt.
+
+    Each alternative raises the odds of a set of counts and scores a hidden hand as a miss, so a
+    mulligan can only lower a factor.
+    """
+    values = np.arange(histogram.log_laws.shape[1])
+    offsets = values - (histogram.chances @ values)[:, None]
+    central = [np.abs(offsets) <= reach for reach in (0.5, 1, 1.5)]
+    outer = [side * offsets > beyond for side in (1, -1) for beyond in (0, 1, 2)]
+    factors = [too_often(histogram, chosen) for chosen in (*central, *outer)]
+    kept, fair = histogram.shares()
+    count = int(np.argmax(kept - fair))
+    suspect = "hand-smoothing" if np.argmax(np.max(factors, (1, 2))) < len(central) else None
+    about = {"count": count, "what": Test.HAND}
+    departure = Departure(Sign.KEPT, kept[count], fair[count], about, suspect)
+    return found(Test.KEPT_HANDS, mix(*factors), departure, histogram.events.trials.any(axis=1))

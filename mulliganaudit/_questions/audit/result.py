@@ -1,15 +1,15 @@
 """The result of an audit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from math import log
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ..._report.document import Document
 from ..._report.result import Result
+from ..grouping import name_of
 from .study import Study
-from .suspects import suspect_of
-from .verdict import Judgement, Verdict, judge_study
+from .suspects import Audited, audited
+from .verdict import Verdict
 from .words.report import document
 
 
@@ -37,36 +37,27 @@ class Audit(Result):
     suspect: str | None
     games_needed: int | None
     tests: Mapping[str, float]
-    _judgement: Judgement
-    _study: Study
+    _audited: Audited
     groups: Mapping[str, "Audit"] = field(default_factory=dict)
 
     @classmethod
     def _of(cls, study: Study) -> Self:
-        overall, judgements = judge_study(study)
-        whole = cls._judged(overall, study)
-        groups = {
-            name: whole if part is overall else cls._judged(part, Study(study.settings))
-            for name, part in judgements.items()
-        }
-        named = {group.suspect for group in groups.values()} - {None}
-        # A fault that strikes only some groups is diluted in the pooled games.
-        suspect = named.pop() if whole.suspect == "unknown" and len(named) == 1 else whole.suspect
-        return replace(whole, groups=groups, suspect=suspect)
+        return cls._from(audited(study))
 
     @classmethod
-    def _judged(cls, judgement: Judgement, study: Study) -> Self:
+    def _from(cls, audited: Audited) -> Self:
+        judgement = audited.judgement
         return cls(
-            games=judgement.tally.games,
-            skipped=study.log.skipped,
+            games=judgement.games,
+            skipped=audited.study.log.skipped,
             verdict=judgement.verdict,
-            log10_evidence=judgement.log_evidence / log(10),
+            log10_evidence=judgement.log10_evidence,
             bound=judgement.bound,
-            suspect=suspect_of(judgement, study.settings.seed),
-            games_needed=judgement.games_needed(),
-            tests={str(found.test): found.log_factor / log(10) for found in judgement.ran},
-            _judgement=judgement,
-            _study=study,
+            suspect=audited.suspect,
+            games_needed=judgement.games_needed,
+            tests=judgement.tests,
+            _audited=audited,
+            groups={name_of(group): cls._from(part) for group, part in audited.groups.items()},
         )
 
     def _summary(self) -> dict[str, Any]:
@@ -81,11 +72,12 @@ class Audit(Result):
 
     def _records(self) -> list[dict[str, Any]]:
         """A row a group, with its value in each column; or else one row for all the games."""
+        by = self._audited.study.settings.by or ("mode",)
         rows = [
-            {"group": name, **self._study.labels[name], **group._summary()}
-            for name, group in self.groups.items()
+            {"group": name, **dict(zip(by, values, strict=True)), **group._summary()}
+            for values, (name, group) in zip(self._audited.groups, self.groups.items(), strict=True)
         ]
         return rows or [self._summary()]
 
     def _document(self) -> Document:
-        return document(self)
+        return document(self._audited)

@@ -1,31 +1,24 @@
 """What an audit is told: what counts as fair, and how sure it must be."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..._errors import InputError, between, quoted, whole_number
+from ..._errors import InputError, between, whole_number
 from ..._limits import MAX_DECK_SIZE, MAX_SEED
-from ..._models.mulligans.rules import Rule
+from ..._models.catalog import FULL_SHUFFLE
+from ..._models.model import Model
 
-_OUTCOME = re.compile(
-    r"(?!opp_|opponent_|free_)(.*_)?"
-    r"(won|wins?|winner|lost|loss|losses|result|outcome|turns?|duration|conceded"
-    r"|mulligans?|mulliganed|hits|repeats)(_.*)?"
-    r"|kept|keep|count|game_length|position_\d+|(opening_hand|drawn|tutored)(_.*)?"
-    r"|hands|draws|bottomed|replacements|lands_(in_hand|drawn)"
-)
+USUAL_HAND = 7
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """rule: the fair law of every game; None leaves it to each record.
+    """model: the fair law of every game; None leaves it to each record.
     by: the label columns to group by; with none, game records are grouped by their mode.
     """
 
     alpha: float = 0.001
     tolerance: float = 0.025
-    rule: Rule | None = None
+    model: Model | None = None
     hand: int | None = None
     lands: frozenset[str] | None = None
     by: tuple[str, ...] = ()
@@ -38,12 +31,18 @@ class Settings:
         if self.hand is not None:
             whole_number("--hand", self.hand, 1, MAX_DECK_SIZE)
 
+    @property
+    def fair_mulligan(self) -> Model:
+        """For counts that were written down."""
+        return self.model or FULL_SHUFFLE
 
-def refuse_outcomes(flag: str, columns: Iterable[str]) -> None:
-    for column in columns:
-        if _OUTCOME.fullmatch(column):
+    def hand_from(self, deck_size: int) -> int:
+        """Of a whole shuffle."""
+        if self.hand is None:
+            hand = self.model.rule.hand if self.model else USUAL_HAND
+            return hand if hand < deck_size else max(1, deck_size // 2)
+        if self.hand >= deck_size:
             raise InputError(
-                f"{flag} cannot use {quoted(column)}, which depends on the cards that were dealt: "
-                "games chosen by their outcome look biased under a fair shuffle. Use a column "
-                "that was fixed before the deal, such as the mode or the date."
+                f"A hand of {self.hand} leaves nothing of a deck of {deck_size}. Lower --hand."
             )
+        return self.hand

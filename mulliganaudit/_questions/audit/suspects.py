@@ -1,9 +1,14 @@
 """Naming the fault behind a biased verdict. Nothing here touches the verdict itself."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
 import numpy as np
 
+from ..._core.tally import Group
 from .finding import Finding, Test, strongest
-from .verdict import Judgement
+from .study import Study
+from .verdict import Judgement, judge_study
 
 UNKNOWN = "unknown"
 LOST_CARD = "lost-or-doubled-card"
@@ -11,50 +16,72 @@ LOST_CARD = "lost-or-doubled-card"
 _OF_THE_MULLIGAN = (Test.MULLIGAN, Test.REPEATS, Test.LATER_HANDS)  # the most exact first
 
 
+@dataclass(frozen=True)
+class Audited:
+    """A judgement with its suspect, and the same for each group."""
+
+    judgement: Judgement
+    suspect: str | None
+    study: Study
+    groups: Mapping[Group, "Audited"] = field(default_factory=dict)
+
+
+def audited(study: Study) -> Audited:
+    overall, judgements = judge_study(study)
+    suspects = {g: suspect_of(part, study.settings.seed) for g, part in judgements.items()}
+    suspect, named = suspect_of(overall, study.settings.seed), set(suspects.values()) - {None}
+    # A fault that strikes only some groups is diluted in the pooled games.
+    suspect = named.pop() if suspect == UNKNOWN and len(named) == 1 else suspect
+    alone = Study(study.settings)
+    parts = {
+        group: Audited(part, suspects[group], study if part is overall else alone)
+        for group, part in judgements.items()
+    }
+    return Audited(overall, suspect, study, parts)
+
+
 def suspect_of(judgement: Judgement, seed: int) -> str | None:
     if judgement.verdict != "biased":
         return None
-    tally = judgement.tally
-    if tally.misdeals:
+    seen, findings = judgement.seen, judgement.ran
+    if seen.misdeals:
         return LOST_CARD
-    lead = strongest(judgement.findings)
-    decisive = [
-        found for found in judgement.findings if found.log_factor > -np.log(judgement.alpha)
-    ]
-    if tally.ruled_out:
-        return _of_the_mulligan(judgement.findings)
-    if lead.test in _OF_THE_MULLIGAN:
+    if seen.ruled_out:
+        return _of_the_mulligan(findings)
+    lead = strongest(findings)
+    decisive = [found for found in findings if found.log_factor > -np.log(judgement.alpha)]
+    if lead.name in _OF_THE_MULLIGAN:
         return _of_the_mulligan(decisive or [lead])
-    if lead.suspect == "hand-smoothing" or (lead.test == Test.SUCCESSION and len(decisive) < 2):
+    if lead.suspect == "hand-smoothing" or (lead.name == Test.SUCCESSION and len(decisive) < 2):
         return lead.suspect or UNKNOWN
-    if lead.test == Test.KEPT_HANDS:
+    if lead.name == Test.KEPT_HANDS:
         return UNKNOWN
-    if any(found.test == Test.SUCCESSION and found.suspect == "sattolo" for found in decisive):
+    if any(found.name == Test.SUCCESSION and found.suspect == "sattolo" for found in decisive):
         return "sattolo"
     return _by_simulation(judgement, lead, decisive, seed)
 
 
 def _of_the_mulligan(findings: list[Finding]) -> str:
-    named = {found.test: found.suspect for found in findings}
+    named = {found.name: found.suspect for found in findings}
     return next(filter(None, map(named.get, _OF_THE_MULLIGAN)), UNKNOWN)
 
 
 def _by_simulation(judgement: Judgement, lead: Finding, decisive: list[Finding], seed: int) -> str:
-    from .fault_matching import Lineup  # brings in Numba
+    from .fault_matching import Matching  # brings in Numba
 
-    tally = judgement.tally
+    seen = judgement.seen
     pooled = [found for found in decisive if found.suspect == "repeated-seed"]
-    deals = tally.deals if tally.shuffles or not tally.records else tally.records.deals
+    deals = seen.dealt_decks if seen.shuffles else seen.dealt_hands
     # Deals that come again and again tell no more of the shuffle than the distinct ones.
-    lineup = Lineup.of(tally, deals.as_if_independent() / deals.games.total() if pooled else 1.0)
-    if lineup is None:
+    matching = Matching.of(seen, deals.worth if pooled else 1.0)
+    if matching is None:
         return UNKNOWN
-    if pooled and lineup.looks_fair():
+    if pooled and matching.looks_fair():
         return "repeated-seed"
-    if fault := lineup.best_fit(seed):
+    if fault := matching.best_fit(seed):
         return fault
     if any(found.suspect == "sattolo" for found in decisive):
         return "sattolo"
-    if any(shuffles.often_unshuffled for shuffles in tally.shuffles.values()):
+    if any(shuffles.often_unshuffled for shuffles in seen.whole_decks):
         return "partial-shuffle"
-    return lead.suspect if lead.test == Test.SUCCESSION and lead.suspect else UNKNOWN
+    return lead.suspect if lead.name == Test.SUCCESSION and lead.suspect else UNKNOWN

@@ -11,15 +11,15 @@ from ..._errors import InputError, between, quoted, unknown, whole_number
 from ..._files import PathLike
 from ..._limits import MAX_SEED
 from ..._models.catalog import RuleLike, find_models
-from ..._models.mulligans.rules import Rule
-from ..._reading.options import ReadLog
+from ..._models.model import Model
 from ..._reading.sources import Data, gather, read_options
-from ..._reading.tallying import tally_sources
+from ..._reading.tallying import study_of
 from ..._report.provenance import recorded
-from ..audit.settings import refuse_outcomes
+from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
-from .counting import ComparisonTally
-from .result import Comparison, comparison_of
+from .counting import Scored
+from .result import Comparison
+from .standings import Ranking
 
 
 @recorded
@@ -77,17 +77,15 @@ def compare(
         rules = rules_of_games(sources[0], options_for())
     compared = find_models(models, rules)
     priors = _priors(compared, prior or {})
-    options, log = options_for(rule=compared[0]), ReadLog()
+    options = options_for(rule=compared[0].rule)
     refuse_outcomes("A comparison", [*(options.labels or ()), *options.where])
-    new_tally = partial(ComparisonTally, compared, error_rate, options.labels or ())
-    total = tally_sources(sources, options, log, new_tally)
-    log.merge(total.log)
-    if not total.games:
-        raise InputError(f"No game is left to compare. {log.skipped_rows[0]}.")
-    return comparison_of(total, priors, log, seed)
+    scored = study_of(sources, options, partial(Scored, compared, error_rate, options.labels or ()))
+    if not scored.tally.groups:
+        raise InputError(f"No game is left to compare. {scored.log.skipped_rows[0]}.")
+    return Comparison._of(Ranking.of(scored, priors, seed))
 
 
-def _priors(models: Sequence[Rule], weights: Mapping[str, float]) -> list[float]:
+def _priors(models: Sequence[Model], weights: Mapping[str, float]) -> list[float]:
     names = [model.name for model in models]
     for name, weight in weights.items():
         if name not in names:

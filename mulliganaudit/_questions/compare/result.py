@@ -1,18 +1,16 @@
 """The result of ``compare``."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Self
 
 from ..._evidence.dirichlet import CONCENTRATIONS
-from ..._reading.cells import label_order
-from ..._reading.options import ReadLog
 from ..._report.document import Document
 from ..._report.result import Result
-from .counting import ComparisonTally
-from .standings import Standing, standings
-from .summaries import Summary
+from ..grouping import name_of
+from .standings import Ranking, Standing
+from .words.report import document
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,29 +30,31 @@ class Comparison(Result):
     posteriors: Mapping[str, float]
     log10_bayes_factors: Mapping[str, Mapping[str, float]]
     groups: Mapping[str, "Comparison"]
-    _standings: Sequence[Standing]
-    _summaries: Sequence[Summary]
-    _tally: ComparisonTally
-    _log: ReadLog
+    _ranking: Ranking
 
-    def _inseparable(self) -> list[tuple[Standing, Standing]]:
-        """Pairs of models, not ruled out, under which every game is equally likely."""
-        return [
-            (one, other)
-            for first, one in enumerate(self._standings)
-            for second, other in enumerate(self._standings)
-            if first < second and not (self._tally.separated[first, second] or one.ruled_out)
-        ]
+    @classmethod
+    def _of(cls, ranking: Ranking) -> Self:
+        best, every = ranking.best, ranking.standings
+        return cls(
+            ranking.games,
+            best.name if best else None,
+            bool(best and best.fits),
+            {each.name: each.posterior for each in every},
+            {one.name: {other.name: one.lead_over(other) for other in every} for one in every},
+            {name_of(group): cls._of(own) for group, own in ranking.groups.items()},
+            ranking,
+        )
 
     def _keys(self) -> dict[str, Any]:
+        ranking = self._ranking
         keys = {
             "games": self.games,
-            "skipped": self._log.skipped,
+            "skipped": ranking.scored.log.skipped,
             "best": self.best,
             "best_fits": self.best_fits,
             "log10_bayes_factors": self.log10_bayes_factors,
-            "models": {each.rule.name: _model_keys(each) for each in self._standings},
-            "inseparable": [[one.rule.name, other.rule.name] for one, other in self._inseparable()],
+            "models": {each.name: _model_keys(each) for each in ranking.standings},
+            "inseparable": [[one.name, other.name] for one, other in ranking.inseparable()],
             "summaries": [
                 {
                     "name": summary.name,
@@ -65,10 +65,10 @@ class Comparison(Result):
                         for at, name in enumerate(self.posteriors)
                     },
                 }
-                for summary in self._summaries
+                for summary in ranking.summaries
             ],
-            "scenarios": [asdict(scenario) for scenario in self._tally.scenarios],
-            "error_rate": self._tally.error_rate,
+            "scenarios": [asdict(scenario) for scenario in ranking.settings],
+            "error_rate": ranking.scored.error_rate,
         }
         if self.groups:
             keys["groups"] = {name: group._keys() for name, group in self.groups.items()}
@@ -77,29 +77,28 @@ class Comparison(Result):
     def _records(self) -> list[dict[str, Any]]:
         if self.groups:
             return [
-                {"group": name} | self._tally.labels[name] | record
-                for name, group in self.groups.items()
-                for record in group._records()
+                {"group": name_of(group), **dict(zip(self._ranking.scored.by, group, strict=True))}
+                | record
+                for group in self._ranking.groups
+                for record in self.groups[name_of(group)]._records()
             ]
         against_best = self.log10_bayes_factors.get(self.best or "", {})
         return [
             {
-                "model": each.rule.name,
+                "model": each.name,
                 "games": self.games,
                 "prior": each.prior,
                 "posterior": each.posterior,
-                "log10_factor_of_best": against_best.get(each.rule.name, math.nan),
+                "log10_factor_of_best": against_best.get(each.name, math.nan),
                 "fit_p": each.fit_p,
-                "log10_none_of_these": each.log10_none_of_these_mean,
+                "log10_none_of_these": each.none_of_these.log10,
                 "ruled_out": each.ruled_out,
             }
-            for each in self._standings
+            for each in self._ranking.standings
         ]
 
     def _document(self) -> Document:
-        from .words.report import document_of
-
-        return document_of(self)
+        return document(self._ranking)
 
 
 def _model_keys(standing: Standing) -> dict[str, Any]:
@@ -108,45 +107,10 @@ def _model_keys(standing: Standing) -> dict[str, Any]:
         "posterior": standing.posterior,
         "fit_p": standing.fit_p,
         "fit_method": "exact" if standing.fit_is_exact else "simulated",
-        "log10_none_of_these": standing.log10_none_of_these_mean,
+        "log10_none_of_these": standing.none_of_these.log10,
         "log10_none_of_these_by_concentration": dict(
-            zip(CONCENTRATIONS, standing.log10_none_of_these, strict=True)
+            zip(CONCENTRATIONS, standing.none_of_these.logs / math.log(10), strict=True)
         ),
         "ruled_out": standing.ruled_out,
         "impossible": standing.contradiction and asdict(standing.contradiction),
     }
-
-
-def comparison_of(
-    tally: ComparisonTally, priors: Sequence[float], log: ReadLog, seed: int
-) -> Comparison:
-    summaries = tally.summaries()
-    judged = standings(tally, summaries, priors, seed)
-    best = max((each for each in judged if each.posterior > 0), key=_posterior, default=None)
-    return Comparison(
-        tally.games,
-        best.rule.name if best else None,
-        bool(best and best.fits),
-        {each.rule.name: each.posterior for each in judged},
-        {
-            one.rule.name: {
-                other.rule.name: 0.0
-                if other is one
-                else one.log10_likelihood - other.log10_likelihood
-                for other in judged
-            }
-            for one in judged
-        },
-        {
-            name: comparison_of(tally.groups[name], priors, ReadLog(), seed)
-            for name in sorted(tally.groups, key=label_order)
-        },
-        judged,
-        summaries,
-        tally,
-        log,
-    )
-
-
-def _posterior(standing: Standing) -> float:
-    return standing.posterior

@@ -1,111 +1,156 @@
-"""From a tally to each model's standing: its posterior, and whether it fits at all."""
+"""From the scored games to each model's standing: its posterior, and whether it fits at all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import log
+from typing import Any
 
 import numpy as np
 
+from ..._core.evidence import Evidence
+from ..._core.statistic import Observation
+from ..._core.tally import EVERYONE, Group
 from ..._errors import InputError
-from ..._evidence.dirichlet import CONCENTRATIONS, log_dirichlet_factors
+from ..._evidence.dirichlet import CONCENTRATIONS, none_of_these
 from ..._evidence.goodness import binomial_tail, multinomial_p
-from ..._evidence.log_scale import log_mean
-from ..._models.mulligans.rules import Rule
-from ..._statistics.positions import position_chance
-from ..._statistics.repeat_law import repeat_law
-from .counting import ComparisonTally, Contradiction
-from .summaries import Summary
+from ..._models.model import Model, score_observations
+from ..grouping import in_order
+from .counting import Scored, View
+from .summaries import Summary, as_counts, summaries, written_games
 
 POOR_FIT_P = 0.05
 NONE_OF_THESE_WINS = 1.0  # log10 of the factor by which it must beat a model
+_NONE = "none of these"
 
 
 @dataclass(frozen=True)
+class Contradiction:
+    """The first row that a model forbids, and how many games it forbids in all."""
+
+    file: str
+    line: int
+    games: int
+
+
+@dataclass(frozen=True, eq=False)
 class Standing:
     """log10_likelihood: up to a constant that all models share.
-    log10_none_of_these: the factor of "none of these" over this model, by concentration.
+    none_of_these: over this model, with a prior for each concentration.
     """
 
-    rule: Rule
+    model: Model
     prior: float
     posterior: float
     log10_likelihood: float
     fit_p: float
     fit_is_exact: bool
-    log10_none_of_these: tuple[float, ...]
+    none_of_these: Evidence
     contradiction: Contradiction | None
+
+    @property
+    def name(self) -> str:
+        return self.model.name
 
     @property
     def ruled_out(self) -> bool:
         return self.log10_likelihood == -np.inf
 
     @property
-    def log10_none_of_these_mean(self) -> float:
-        return log_mean(np.array(self.log10_none_of_these) * log(10)).item() / log(10)
+    def fits(self) -> bool:
+        return bool(self.fit_p >= POOR_FIT_P and self.none_of_these.log10 <= NONE_OF_THESE_WINS)
+
+    def lead_over(self, other: "Standing") -> float:
+        """The log10 Bayes factor."""
+        return 0.0 if other is self else self.log10_likelihood - other.log10_likelihood
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The models on some games, and on each of their groups."""
+
+    scored: Scored
+    summaries: Sequence[Summary]
+    standings: Sequence[Standing]
+    groups: dict[Group, "Ranking"]
+
+    @classmethod
+    def of(cls, scored: Scored, priors: Sequence[float], seed: int) -> "Ranking":
+        names = in_order(scored.tally.groups) if scored.by else ()
+        groups = {name: cls.of(scored.of_group(name), priors, seed) for name in names}
+        scored = scored.pooled()
+        found = summaries(scored.tally, scored.models)
+        # Models that no row separates tie exactly.
+        logs = scored.total(View.LOG_LIKELIHOODS)[np.argmin(scored.total(View.SEPARATED), axis=1)]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            weights = logs + np.log(priors)
+            posteriors = np.exp(weights - np.logaddexp.reduce(weights)).tolist()
+        standings = [
+            Standing(model, priors[at], posteriors[at], own, *_fit(scored, found, at, seed))
+            for at, (model, own) in enumerate(
+                zip(scored.models, (logs / log(10)).tolist(), strict=True)
+            )
+        ]
+        return cls(scored, found, standings, groups)
 
     @property
-    def fits(self) -> bool:
-        return self.fit_p >= POOR_FIT_P and self.log10_none_of_these_mean <= NONE_OF_THESE_WINS
+    def games(self) -> int:
+        return int(self.scored.total(View.GAMES))
 
+    @property
+    def best(self) -> Standing | None:
+        alive = (each for each in self.standings if each.posterior > 0)
+        return max(alive, key=lambda each: each.posterior, default=None)
 
-def standings(
-    tally: ComparisonTally, summaries: Sequence[Summary], priors: Sequence[float], seed: int
-) -> list[Standing]:
-    logs = tally.log_likelihoods.copy()
-    for model in range(len(logs)):  # models that no row separates tie exactly
-        logs[model] = logs[np.argmin(tally.separated[model])]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        weights = logs + np.log(priors)
-        posteriors = np.exp(weights - np.logaddexp.reduce(weights))
-    return [
-        Standing(
-            rule,
-            priors[model],
-            float(posteriors[model]),
-            float(logs[model] / log(10)),
-            *_fit(tally, summaries, model, seed),
-            tally.contradictions.get(model),
-        )
-        for model, rule in enumerate(tally.models)
-    ]
+    @cached_property
+    def settings(self) -> list[Any]:
+        """Of the statistics that were written down."""
+        counts = as_counts(written_games(self.scored.tally))
+        return sorted({seen.statistic for seen in counts}, key=str)
+
+    def inseparable(self) -> list[tuple[Model, Model]]:
+        """Pairs of models, not ruled out, under which every game is equally likely."""
+        separated = self.scored.total(View.SEPARATED)
+        return [
+            (one.model, other.model)
+            for first, one in enumerate(self.standings)
+            for second, other in enumerate(self.standings)
+            if first < second and not (separated[first, second] or one.ruled_out)
+        ]
+
+    def leaders_with_deck_changed(self, by: int) -> list[str]:
+        """If every deck were larger by so many cards; none if that is impossible."""
+        games: dict[Any, int] = written_games(self.scored.tally)
+        try:
+            changed = [
+                Observation(replace(s, deck_size=s.deck_size + by), seen) for s, seen in games
+            ]
+            scores = score_observations(changed, self.scored.models)
+        except InputError:
+            return []
+        with np.errstate(divide="ignore"):
+            logs = np.log([each.prior for each in self.standings]) + list(games.values()) @ scores
+        leading = np.isfinite(logs) & np.isclose(logs, logs.max(), rtol=1e-12, atol=1e-9)
+        return [each.name for each, leads in zip(self.standings, leading, strict=True) if leads]
 
 
 def _fit(
-    tally: ComparisonTally, summaries: Sequence[Summary], model: int, seed: int
-) -> tuple[float, bool, tuple[float, ...]]:
+    scored: Scored, summaries: Sequence[Summary], model: int, seed: int
+) -> tuple[float, bool, Evidence, Contradiction | None]:
     """Summaries share games, so their factors are averaged, and their p-values pay Bonferroni."""
-    tests, factors = [], []
-    if contradiction := tally.contradictions.get(model):
-        if not tally.error_rate:
-            return 0.0, True, (np.inf,) * len(CONCENTRATIONS)
-        tests.append((binomial_tail(contradiction.games, tally.games, tally.error_rate), True))
+    tests, factors, contradiction = [], [], None
+    if forbidden := int(scored.total(View.FORBIDDEN)[model]):
+        contradiction = Contradiction(*scored.first_forbidden[EVERYONE, model], forbidden)
+        if not scored.error_rate:
+            return 0.0, True, Evidence(_NONE, np.full(len(CONCENTRATIONS), np.inf)), contradiction
+        tests.append((binomial_tail(forbidden, scored.total(View.GAMES), scored.error_rate), True))
     for summary in summaries:
         possible = summary.expected[model] > 0  # the games elsewhere are the contradictions
         counts, expected = summary.judged[model][possible], summary.expected[model][possible]
         if counts.any():
             law = expected / expected.sum()
             tests.append(multinomial_p(tuple(map(round, counts)), tuple(law), seed))
-            factors.append(log_dirichlet_factors(counts, law))
+            factors.append(Evidence(summary.name, none_of_these(counts, law)))
     smallest, is_exact = min(tests, default=(1.0, True))
-    averaged = log_mean(np.array(factors), axis=0) if factors else np.zeros(len(CONCENTRATIONS))
-    return min(1.0, smallest * max(len(tests), 1)), is_exact, tuple((averaged / log(10)).tolist())
-
-
-def likeliest_with_deck_changed(
-    tally: ComparisonTally, priors: Sequence[float], by: int
-) -> tuple[Rule, ...]:
-    """The leading models if every deck were larger by so many cards; none if that is impossible."""
-    with np.errstate(divide="ignore"):
-        logs = np.log(priors)
-        try:
-            for seen, chance_of in (
-                (tally.repeats, lambda rule, scenario, n: float(repeat_law(rule, scenario)[n])),
-                (tally.positions, position_chance),
-            ):
-                for (scenario, outcome), games in seen.items():
-                    changed = replace(scenario, deck_size=scenario.deck_size + by)
-                    logs += games * np.log([chance_of(r, changed, outcome) for r in tally.models])
-        except InputError:
-            return ()
-    leading = np.isfinite(logs) & np.isclose(logs, logs.max(), rtol=1e-12, atol=1e-9)
-    return tuple(rule for rule, leads in zip(tally.models, leading, strict=True) if leads)
+    averaged = Evidence.average(_NONE, factors or [Evidence(_NONE, np.zeros(len(CONCENTRATIONS)))])
+    return min(1.0, smallest * max(len(tests), 1)), is_exact, averaged, contradiction

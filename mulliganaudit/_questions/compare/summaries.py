@@ -1,28 +1,25 @@
 """Named summaries of the games, with what each model expects of them. Fit is judged on these."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import comb, exp
-from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.game import WATCHED_DRAWS, Game
-from ..._models.mulligans.likelihood.barring import Pattern, log_pattern_chance
-from ..._models.mulligans.rules import RedrawRule, Rule, SwapRule
-from ..._statistics.positions import Places, all_patterns, count_patterns, position_chance
-from ..._statistics.repeat_law import repeat_law
-from ..._statistics.repeats import Scenario
+from ..._core.arrays import Floats, Integers
+from ..._core.game import WATCHED_DRAWS
+from ..._core.records import NO_CARD, Records, each_card, size_of
+from ..._core.statistic import Observation, Statistic
+from ..._core.tally import Tally
+from ..._models.model import Model
+from ..._statistics.came_back import FirstReplacements, SecondHand
 
-Floats = NDArray[np.float64]
-_Setting = TypeVar("_Setting")
+Games = Mapping[Observation, int]
 
-_MOST_SEPARATE_SCENARIOS = 4
+_MOST_SEPARATE_SETTINGS = 4
 _MOST_PATTERNS = 600
 _NEARLY_ALL = 0.95
-_PLAYSET = 4  # commoner names, such as basic lands, come back anyway and would drown the rest
+_DRAWS = "Draws that repeat the name of a returned or bottomed card"
 
 
 @dataclass(frozen=True)
@@ -40,188 +37,117 @@ class Summary:
     judged: Floats
     expected: Floats
 
+    @classmethod
+    def of(cls, name: str, games: Games, models: Sequence[Model]) -> "Summary":
+        statistics = list(dict.fromkeys(seen.statistic for seen in games))
+        outcomes = max((statistic.outcomes for statistic in statistics), key=len)
+        counts = {statistic: np.zeros(len(outcomes)) for statistic in statistics}
+        for (statistic, outcome), seen in games.items():
+            counts[statistic][outcomes.index(outcome)] += seen
+        judged, expected = np.zeros((2, len(models), len(outcomes)))
+        for statistic, own in counts.items():
+            for at, model in enumerate(models):
+                if law := model._exact_or_none(statistic):
+                    judged[at] += own
+                    expected[at, : len(law.outcomes)] += own.sum() * law.probabilities
+        labels = tuple(",".join(map(str, np.atleast_1d(outcome))) for outcome in outcomes)
+        observed = np.sum(list(counts.values()), axis=0)
+        return cls(name, statistics[0]._heading, labels, observed, judged, expected)
+
     def expected_overall(self, model: int) -> Floats:
         """To stand beside ``observed``; NaN unless the model can score nearly all the games."""
         scored = self.expected[model].sum() / self.observed.sum()
         return self.expected[model] / (scored if scored >= _NEARLY_ALL else np.nan)
 
 
-def _summary(
-    name: str,
-    heading: str,
-    outcomes: Iterable[object],
-    seen: Counter[tuple[_Setting, int]],
-    models: Sequence[Rule],
-    law_of: Callable[[Rule, _Setting], Sequence[float] | None],
-) -> Summary:
-    labels = tuple(map(str, outcomes))
-    observed = np.zeros(len(labels))
-    judged, expected = np.zeros((2, len(models), len(labels)))
-    by_setting: dict[_Setting, Floats] = {}
-    for (setting, outcome), games in seen.items():
-        by_setting.setdefault(setting, np.zeros(len(labels)))[outcome] += games
-    for setting, counts in by_setting.items():
-        observed += counts
-        for at, model in enumerate(models):
-            if (law := law_of(model, setting)) is not None:
-                judged[at] += counts
-                expected[at, : len(law)] += counts.sum() * np.array(law)
-    return Summary(name, heading, labels, observed, judged, expected)
+def count_what_came_back(
+    tally: Tally,
+    models: Sequence[Model],
+    records: Records,
+    chances: Floats,
+    games: Integers,
+    group: Integers,
+) -> None:
+    """In the cards that the first mulligan dealt, and in the first draws.
+
+    ``chances`` is [game, model, draw]: that of a repeat, given all before it.
+    """
+    if (rows := records.hands > 1).any():
+        some = records.take(rows)
+        seen = SecondHand.seen_in(some, some.hand(0), some.hand(1))
+        tally.add(SecondHand, *seen, games[rows], group[rows])
+    paces = {model._mulligan.one_at_a_time for model in models} - {None}
+    batch = slice(1 if paces == {True} else None)
+    returned, replacements = records.returned[:, batch], records.replacements[:, batch]
+    rows = (size_of(replacements) >= size_of(returned)) & (size_of(returned) > 0) & ~rows
+    if len(paces) == 1 and rows.any():
+        seen = FirstReplacements.seen_in(records.take(rows), returned[rows], replacements[rows])
+        tally.add(FirstReplacements, *seen, games[rows], group[rows])
+
+    draws, repeat = records.draws[:, :WATCHED_DRAWS], np.zeros_like(chances[:, :1])
+    watched = records.held(records.returned) + records.held(records.bottomed) > 0
+    repeat[:, 0, : draws.shape[1]] = each_card(watched, draws) & (draws != NO_CARD)
+    scored = np.isfinite(chances) * (games * watched.any(axis=1))[:, None, None]
+    # [game, row, draw]: as seen; as each model judged it; as each expected it.
+    weights = np.hstack([scored.max(axis=1, keepdims=True), scored, scored])
+    repeats = np.hstack([repeat.repeat(1 + len(models), 1), np.nan_to_num(chances).clip(0, 1)])
+    tally.add_sums(_DRAWS, np.stack([weights * repeats, weights * (1 - repeats)], axis=-1), group)
 
 
-def _repeat_law(model: Rule, scenario: Scenario) -> list[float]:
-    return list(map(float, repeat_law(model, scenario)))
+def written_games(tally: Tally) -> dict[Observation, int]:
+    """Those of which a statistic was written down."""
+    kinds = [
+        v for v in tally.views if isinstance(v, type) and v not in (SecondHand, FirstReplacements)
+    ]
+    return {seen: games for kind in kinds for seen, games in tally[kind].pooled().items()}
 
 
-def of_repeats(seen: Counter[tuple[Scenario, int]], models: Sequence[Rule]) -> list[Summary]:
-    scenarios = sorted({scenario for scenario, _ in seen}, key=str)
-    apart = 1 < len(scenarios) <= _MOST_SEPARATE_SCENARIOS
-    summaries = []
-    for alike in [[scenario] for scenario in scenarios] if apart else [scenarios]:
-        name = f"Repeats with {alike[0]}" if apart else "Repeats"
-        part = Counter({key: n for key, n in seen.items() if key[0] == alike[0]}) if apart else seen
-        outcomes = range(max(scenario.most_repeats for scenario in alike) + 1)
-        summaries.append(_summary(name, "Repeats", outcomes, part, models, _repeat_law))
-    return summaries
+def as_counts(games: Games) -> Counter[Observation]:
+    counts: Counter[Observation] = Counter()
+    for (statistic, outcome), seen in games.items():
+        counts[statistic._as_count(outcome)] += seen
+    return counts
 
 
-def of_positions(seen: Counter[tuple[Scenario, Places]], models: Sequence[Rule]) -> list[Summary]:
-    """The patterns of places, if there are few enough to list."""
-    shapes = {(scenario.returned, scenario.top): scenario for scenario, _ in seen}
-    summaries = []
-    for (returned, top), example in sorted(shapes.items())[:_MOST_SEPARATE_SCENARIOS]:
-        if count_patterns(example) > _MOST_PATTERNS:
-            continue
-        index = {places: at for at, places in enumerate(all_patterns(example))}
-        part = Counter(
-            {
-                (scenario, index[places]): games
-                for (scenario, places), games in seen.items()
-                if (scenario.returned, scenario.top) == (returned, top)
-            }
+def summaries(tally: Tally, models: Sequence[Model]) -> list[Summary]:
+    """Of a tally with one group."""
+    written, found = written_games(tally), []
+    for title, games in _by_title(counts := as_counts(written)):
+        settings = sorted({seen.statistic for seen in games}, key=str)
+        parts = {f"{title} with {each}": _under(each, games) for each in settings}
+        for name, part in (
+            parts if 1 < len(parts) <= _MOST_SEPARATE_SETTINGS else {title: games}
+        ).items():
+            found.append(Summary.of(name, part, models))
+    patterns = {seen: games for seen, games in written.items() if seen not in counts}
+    for title, games in _by_title(patterns)[:_MOST_SEPARATE_SETTINGS]:
+        if next(iter(games)).statistic._outcome_count <= _MOST_PATTERNS:
+            found.append(Summary.of(title, games, models))
+    # A summary with one possible outcome can only be contradicted, which is reported anyway.
+    of_records = _of_records(tally, models)
+    return found + [each for each in of_records if np.count_nonzero(each.expected.sum(axis=0)) > 1]
+
+
+def _of_records(tally: Tally, models: Sequence[Model]) -> Iterator[Summary]:
+    for kind in (SecondHand, FirstReplacements):
+        if tally[kind]:
+            yield Summary.of(str(kind._title), tally[kind].pooled(), models)
+    if (draws := tally.sums(_DRAWS)[0]).any():
+        labels = [
+            f"Draw {n + 1}: {what}" for n in range(WATCHED_DRAWS) for what in ("repeat", "other")
+        ]
+        (observed,), judged, expected = np.split(
+            draws.reshape(len(draws), -1), [1, 1 + len(models)]
         )
-        name = f"Places of the {returned} returned cards in the top {top} (0 if deeper)"
-        labels = (",".join(map(str, places)) for places in index)
-        summaries.append(_summary(name, "Places", labels, part, models, _position_law))
-    return summaries
+        yield Summary(_DRAWS, "Draw", tuple(labels), observed, judged, expected)
 
 
-def _position_law(model: Rule, scenario: Scenario) -> list[float]:
-    return [position_chance(model, scenario, places) for places in all_patterns(scenario)]
+def _by_title(games: Games) -> list[tuple[str, Games]]:
+    titled: dict[str, dict[Observation, int]] = defaultdict(dict)
+    for seen, count in games.items():
+        titled[seen.statistic._title][seen] = count
+    return sorted(titled.items())
 
 
-class _Mulligan(NamedTuple):
-    """A game's first mulligan. Nothing that the player chose later can bias what it dealt."""
-
-    library: int
-    sent_back: int
-    watched: int  # of those
-    copies: int  # in the library, of the watched names
-    dealt: int
-
-
-class GameSummaries:
-    """What came back: in the cards that the first mulligan dealt, and in the first draws."""
-
-    def __init__(self, models: Sequence[Rule]) -> None:
-        self.models = models
-        paces = {model.one_at_a_time for model in models if isinstance(model, SwapRule)}
-        self._swap_pace = paces.pop() if len(paces) == 1 else None
-        self.second_hands: Counter[tuple[_Mulligan, int]] = Counter()
-        self.replacements: Counter[tuple[_Mulligan, int]] = Counter()
-        self.draws = np.zeros((WATCHED_DRAWS, 2))  # repeats, then other cards
-        self.draws_judged, self.draws_expected = np.zeros((2, len(models), WATCHED_DRAWS, 2))
-
-    def add(self, games: Sequence[Game], counts: NDArray[np.int64], chances: Floats) -> None:
-        """``chances`` is [game, model, draw]: that of a repeat, given all before it."""
-        rows, repeats = [], []
-        unseen = [np.nan] * WATCHED_DRAWS
-        for row, (game, count) in enumerate(zip(games, counts.tolist(), strict=True)):
-            if len(game.hands) > 1:
-                self.second_hands[_came_back(game, game.hands[0], game.hands[1])] += count
-            elif game.returned and self._swap_pace is not None:
-                batch = 1 if self._swap_pace else len(game.returned)
-                if len(game.replacements) >= batch:
-                    seen = _came_back(game, game.returned[:batch], game.replacements[:batch])
-                    self.replacements[seen] += count
-            if watched := game.returned or game.bottomed:
-                rows.append(row)
-                seen_draws = [card in watched for card in game.draws[:WATCHED_DRAWS]]
-                repeats.append((seen_draws + unseen)[:WATCHED_DRAWS])
-        if rows:
-            self._add_draws(np.array(repeats, float), counts[rows], chances[rows])
-
-    def _add_draws(self, repeats: Floats, counts: NDArray[np.int64], chances: Floats) -> None:
-        def total(repeat: Floats, weight: Floats) -> Floats:
-            return np.nansum(np.stack([repeat * weight, (1 - repeat) * weight], axis=-1), axis=0)
-
-        scored = np.where(np.isfinite(chances), counts[:, None, None], 0.0)
-        self.draws += total(repeats, scored.max(axis=1))
-        self.draws_judged += total(repeats[:, None, :], scored)
-        self.draws_expected += total(np.clip(chances, 0, 1), scored)
-
-    def merge(self, other: "GameSummaries") -> None:
-        self.second_hands += other.second_hands
-        self.replacements += other.replacements
-        self.draws += other.draws
-        self.draws_judged += other.draws_judged
-        self.draws_expected += other.draws_expected
-
-    def summaries(self) -> list[Summary]:
-        found = []
-        for name, seen, law_of in (
-            (
-                "Cards of the second hand with a scarce name from the first",
-                self.second_hands,
-                _hand_law,
-            ),
-            ("First replacements with a scarce returned name", self.replacements, _swap_law),
-        ):
-            if seen:
-                outcomes = range(max(mulligan.dealt for mulligan, _ in seen) + 1)
-                found.append(_summary(name, "Cards", outcomes, seen, self.models, law_of))
-        if self.draws.any():
-            labels = tuple(
-                f"Draw {draw + 1}: {what}"
-                for draw in range(WATCHED_DRAWS)
-                for what in ("repeat", "other")
-            )
-            judged = self.draws_judged.reshape(len(self.models), -1)
-            name = "Draws that repeat the name of a returned or bottomed card"
-            expected = self.draws_expected.reshape(judged.shape)
-            found.append(Summary(name, "Draw", labels, self.draws.ravel(), judged, expected))
-        # A summary with one possible outcome can only be contradicted, which is reported anyway.
-        return [summary for summary in found if np.count_nonzero(summary.expected.sum(axis=0)) > 1]
-
-
-def _came_back(game: Game, sent_back: Sequence[str], dealt: Sequence[str]) -> tuple[_Mulligan, int]:
-    first, counts = game.hands[0], game.deck.counts
-    watched = [card for card in sent_back if counts[card] <= _PLAYSET] or sent_back
-    names = set(watched)
-    copies = sum(map(counts.__getitem__, names)) - sum(map(names.__contains__, first))
-    library = len(game.deck.cards) - len(first)
-    mulligan = _Mulligan(library, len(sent_back), len(watched), copies, len(dealt))
-    return mulligan, sum(map(names.__contains__, dealt))
-
-
-def _hand_law(model: Rule, mulligan: _Mulligan) -> list[float] | None:
-    library, hand, watched, copies, dealt = mulligan
-    if not isinstance(model, RedrawRule) or not 0 < dealt <= library:
-        return None
-    further = (copies,) + (0,) * (watched - 1)
-    return _repeat_law(model, Scenario(library + hand, hand, watched, dealt, further))
-
-
-def _swap_law(model: Rule, mulligan: _Mulligan) -> list[float] | None:
-    library, returned, watched, copies, _ = mulligan
-    if not isinstance(model, SwapRule) or library < returned:
-        return None
-    sent_back = (1,) * watched + (0,) * (returned - watched)
-    if model.bars != "nothing" and watched < returned:  # the common names would be barred too
-        return None
-    law = []
-    for back in range(returned + 1):
-        drawn = (1,) * back + (0,) * (returned - back)
-        pattern = Pattern((library - copies, copies), sent_back, drawn, ())
-        law.append(comb(returned, back) * exp(log_pattern_chance(model, pattern)))
-    return law
+def _under(statistic: Statistic, games: Games) -> Games:
+    return {seen: count for seen, count in games.items() if seen.statistic == statistic}

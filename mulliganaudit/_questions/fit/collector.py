@@ -1,161 +1,181 @@
-"""Count the rows of any source into one ``Tally``."""
+"""Count the rows of any source as the fits need them: one number a game, and its likelihoods."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import singledispatchmethod
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from ..._core.rows import Games, HandCounts, Positions, Repeats, Rows, Shuffles
+from ..._core.arrays import Floats, Integers, distinct
+from ..._core.marked_deck import marked_deck
+from ..._core.marking import Marks
+from ..._core.records import Records, by_name
+from ..._core.rows import Games, Outcomes, Rows, Shuffles
+from ..._core.statistic import HIDDEN
+from ..._core.tally import Tally
 from ..._errors import InputError, at_line
-from ..._evidence.likelihoods import row_log_likelihoods
 from ..._limits import MAX_FIT_GAMES, MAX_FIT_SETUPS
-from ..._models.catalog import GWENT_MODELS
-from ..._models.mulligans.rules import Rule
-from ..._models.shuffles.smoothing import fair_hand_law, power_weights, smoothed_law
+from ..._models.catalog import GWENT_MODELS, LONDON, model
+from ..._models.model import Model, score_observations, score_records
 from ..._reading.options import ReadLog, ReadOptions
-from ..._statistics.repeat_law import repeat_law
-from .counts import HandSetup, Tally
-from .models.estimates import Floats
-from .outcomes import first_hands, lacks_hands, repeats
+from ..._statistics.first_hands import FirstHands
+from ..._statistics.hand_count import HandCount, KeptCount, dealt, hand_counts
+from ..._statistics.repeats import repeats_in
+from ..grouping import name_of, refuse_missing_hands
+from . import counts
+from .counts import HandSetup
 
 HAND_MODELS = ("hand-smoothing", "fair")
-_KEYS = ["group", "time", "setup", "outcome", "pattern"]
+_GAMES = "games"  # by what they showed, and by their likelihoods where those are wanted
 
 
 @dataclass
 class Collector:
-    """rules: the mulligan models that were named. Game records are judged by their repeats if
-        there are any, and else by their first hands.
+    """mulligans: the models that were named. Game records are judged by their repeats if there
+        are any, and else by their first hands.
     patterns: keep the likelihood of all that each game showed, and not only its outcome.
     """
 
     options: ReadOptions
     by: tuple[str, ...]
     time: str | None
-    rules: tuple[Rule, ...]
+    mulligans: tuple[Model, ...]
     patterns: bool
     log: ReadLog = field(default_factory=ReadLog)
-    games: Counter[tuple] = field(default_factory=Counter)
+    games: Tally = field(default_factory=Tally)
 
     def add(self, rows: Rows) -> None:
         rows = rows.take(rows.counts > 0)
         if self.time:
             rows = self._without(rows, rows.labels[self.time] == "", f"it has no {self.time}")
-        if not len(rows):
-            return
-        of_hands = isinstance(rows, HandCounts | Shuffles) or (
-            isinstance(rows, Games) and not self.rules
-        )
-        if isinstance(rows, Games) and not of_hands:
-            _refuse_missing_hands(rows)
-        setups, setup, outcome = first_hands(rows, self.options) if of_hands else repeats(rows)
-        pattern, patterns = np.zeros(len(rows), int), [()]
-        if not of_hands:
-            pattern, patterns = self._patterns(rows, setup, outcome)
-        cells = pd.DataFrame({"setup": setup, "outcome": outcome, "pattern": pattern})
-        labels = [rows.labels[name] for name in self.by]
-        cells["group"] = list(map("/".join, zip(*labels, strict=True))) if labels else ""
-        cells["time"] = rows.labels[self.time] if self.time else ""
-        cells["games"] = rows.counts
-        totals = cells[pattern >= 0].groupby(_KEYS, sort=False)["games"].sum()
-        for (group, time, at, seen, which), games in totals.items():
-            self.games[group, time, setups[at], seen, patterns[which]] += games
+        if len(rows):
+            self._add(rows)
 
     def merge(self, other: Self) -> None:
-        self.games.update(other.games)
+        self.games.merge(other.games)
         self.log.merge(other.log)
 
-    def tally(self, hand_models: tuple[str, ...]) -> Tally:
-        if not self.games:
+    def tally(self, hand_models: tuple[str, ...]) -> counts.Tally:
+        games = self.games[_GAMES]
+        if not games:
             reason = f" Skipped: {self.log.skipped_rows[0]}." if self.log.skipped_rows else ""
             raise InputError(f"No game is left to fit.{reason}")
-        if self.games.total() > MAX_FIT_GAMES:
+        if games.games.sum(dtype=float) > MAX_FIT_GAMES:
             raise InputError(f"A fit takes at most {MAX_FIT_GAMES:,} games. Check the counts.")
-        cells = pd.DataFrame(list(self.games), columns=_KEYS, dtype=object)
-        cells = cells.astype({"outcome": int}).assign(games=list(self.games.values()))
-        cells["setup"], setups = _numbered(cells["setup"])
-        if len({isinstance(setup, HandSetup) for setup in setups}) > 1:
+        seen, likelihoods = zip(*games.seen, strict=True)
+        setup, setups = _numbered([each and each.statistic for each in seen])
+        if len(kinds := {isinstance(each, HandCount) for each in setups}) > 1:
             raise InputError("Opening hands and repeats cannot be fitted together. Give one kind.")
         if len(setups) > MAX_FIT_SETUPS:
             raise InputError(
                 f"These games have {len(setups):,} different set-ups, and a fit takes at most "
                 f"{MAX_FIT_SETUPS:,}. Choose some with --where."
             )
-        of_hands = isinstance(setups[0], HandSetup)
-        models = hand_models if of_hands else [rule.name for rule in self._rules]
-        ragged = [_hand_laws(s, hand_models) if of_hands else self._repeat_laws(s) for s in setups]
-        outcomes = max(law.shape[1] for law in ragged)
-        laws = np.array([np.pad(law, [(0, 0), (0, outcomes - law.shape[1])]) for law in ragged])
+        of_hands = kinds.pop()
+        models = list(map(model, hand_models)) if of_hands else self._mulligans
+        laws = _laws([dealt(each) if of_hands else each for each in setups], models)
+        outcome = np.array([each.outcome if each else HIDDEN for each in seen])
+        pattern, listed = _numbered(likelihoods)
+        patterns = np.array(listed)
         if of_hands:
-            cells["pattern"] = cells["setup"] * outcomes + cells["outcome"]
+            pattern = setup * laws.shape[-1] + outcome
             patterns = laws.transpose(0, 2, 1).reshape(-1, len(models))
-        else:
-            cells["pattern"], listed = _numbered(cells["pattern"])
-            patterns = np.array(listed)
-        return Tally(cells, setups, list(models), laws, patterns)
+            setups = [
+                HandSetup(s.deck_size, s.in_deck, s.hand, isinstance(s, KeptCount)) for s in setups
+            ]
+        labels = [
+            (name_of(group[: len(self.by)]), "".join(group[len(self.by) :]))
+            for group in self.games.groups
+        ]
+        cells = pd.DataFrame(labels, columns=["group", "time"], dtype=object).iloc[games.group]
+        shown = {"setup": setup, "outcome": outcome, "pattern": pattern}
+        cells = cells.assign(
+            **{name: v[games.cell] for name, v in shown.items()}, games=games.games
+        )
+        names = [each.name for each in models]
+        return counts.Tally(cells.reset_index(drop=True), setups, names, laws, patterns)
 
     @property
-    def _rules(self) -> tuple[Rule, ...]:
-        return self.rules or GWENT_MODELS
+    def _mulligans(self) -> Sequence[Model]:
+        return self.mulligans or GWENT_MODELS
 
-    def _patterns(self, rows: Rows, setup: Any, outcome: Any) -> tuple[Any, list[tuple]]:
-        """Each row's likelihoods among the distinct ones; -1 for a game that no model allows."""
-        assert isinstance(rows, Repeats | Positions | Games)
-        firsts = spread = np.arange(len(rows))
-        if isinstance(rows, Repeats):
-            keys = setup * (outcome.max() + 1) + outcome
-            _, firsts, spread = np.unique(keys, return_index=True, return_inverse=True)
-        logs = row_log_likelihoods(rows.take(firsts), self._rules)[spread]
-        peaks = logs.max(axis=1, keepdims=True)
-        impossible = np.isneginf(peaks[:, 0])
-        problem = f"none of {', '.join(rule.name for rule in self._rules)} allows this game"
-        if impossible.any() and not isinstance(rows, Games):
-            line = rows.lines[impossible.argmax()]
-            raise at_line(rows.file, line, f"{problem}. Correct the row, or name other --models.")
-        if impossible.any():
-            self._without(rows, impossible, problem)
+    @singledispatchmethod
+    def _add(self, rows: Rows) -> None:
+        raise at_line(rows.file, rows.lines[0], "the shuffle lost or doubled a card. Use audit.")
+
+    @_add.register
+    def _outcomes(self, rows: Outcomes) -> None:
+        if isinstance(rows.seen[0].statistic, HandCount):
+            return self._count(rows, rows.seen, rows.cell)
+        logs = score_observations(rows.seen, self._mulligans)[rows.cell]
+        if (impossible := np.isneginf(logs).all(axis=1)).any():
+            problem = f"{self._not_allowed}. Correct the row, or name other --models."
+            raise at_line(rows.file, rows.lines[impossible.argmax()], problem)
+        seen = [statistic._as_count(outcome) for statistic, outcome in rows.seen]
+        return self._count(rows, seen, rows.cell, logs)
+
+    @_add.register
+    def _shuffles(self, rows: Shuffles) -> None:
+        deck = marked_deck(rows.deck, min(self._hand, len(rows.deck)), self.options.lands)
+        hits = deck.likely_lands[rows.orders[:, : deck.hand]].sum(axis=1)
+        self._count(rows, *hand_counts(deck.size, deck.in_deck(deck.likely_lands), deck.hand, hits))
+
+    @_add.register
+    def _games(self, rows: Games) -> None:
+        records = Records.of(rows.games)
+        if not self.mulligans:
+            first = FirstHands.of(records, Marks.of(records.decks), self._hand)
+            return self._count(rows, *hand_counts(*first.columns()))
+        refuse_missing_hands(
+            rows, "no mulligan rule can be fitted. Leave out --models and --rules."
+        )
+        logs = score_records(records, self.mulligans).log_likelihoods
+        if (impossible := np.isneginf(logs).all(axis=1)).any():
+            rows, logs = self._without(rows, impossible, self._not_allowed), logs[~impossible]
             self.log.warn(
                 "Games that no model allows were skipped. The true rule may be none of these."
             )
-        pattern = np.full(len(rows), -1)
-        # Rounded, so that games which differ only by their cards' names count as one pattern.
-        ratios = (logs[~impossible] - peaks[~impossible]).round(10)
-        distinct, found = np.unique(
-            ratios if self.patterns else ratios[:, :0], axis=0, return_inverse=True
-        )
-        pattern[~impossible] = found.ravel()
-        return pattern, list(map(tuple, np.exp(distinct).tolist()))
+        cell, seen = _numbered(list(map(repeats_in, rows.games)))
+        return self._count(rows, seen, cell, logs)
 
-    def _without(self, rows: Rows, unfit: Any, reason: str) -> Rows:
-        for line, count in zip(
-            rows.lines[unfit].tolist(), rows.counts[unfit].tolist(), strict=True
-        ):
-            self.log.skip(rows.file, line, reason, count)
+    def _count(
+        self, rows: Rows, seen: Sequence, cell: Integers, logs: Floats | None = None
+    ) -> None:
+        patterns, pattern = np.zeros((1, 0)), 0 * cell
+        if logs is not None and self.patterns:
+            # Rounded, so that games which differ only by their cards' names count as one pattern.
+            ratios = (logs - logs.max(axis=1, keepdims=True)).round(10)
+            patterns, pattern = np.unique(ratios, axis=0, return_inverse=True)
+        firsts, both = distinct([cell, pattern.ravel()])
+        likelihoods = map(tuple, np.exp(patterns[pattern.ravel()[firsts]]).tolist())
+        shown = list(zip((seen[at] for at in cell[firsts]), likelihoods, strict=True))
+        groups, which = rows.groups((*self.by, self.time) if self.time else self.by)
+        self.games.add(_GAMES, shown, both, rows.counts, self.games.numbers(groups)[which])
+
+    @property
+    def _hand(self) -> int:
+        return self.options.flags.get("hand") or LONDON.hand
+
+    @property
+    def _not_allowed(self) -> str:
+        return f"none of {', '.join(each.name for each in self._mulligans)} allows this game"
+
+    def _without(self, rows: Any, unfit: Any, reason: str) -> Any:
+        for row in np.flatnonzero(unfit):
+            self.log.skip(rows.file, int(rows.lines[row]), reason, int(rows.counts[row]))
         return rows.take(~unfit)
 
-    def _repeat_laws(self, scenario: Any) -> Floats:
-        if scenario is None:
-            return np.ones((len(self._rules), 1))
-        return np.array([repeat_law(rule, scenario) for rule in self._rules], dtype=float)
+
+def _laws(setups: Sequence, models: Sequence[Model]) -> Floats:
+    """[set-up, model, outcome]. A game that showed no mulligan has one outcome."""
+    laws = [
+        each._exact(setup).probabilities if setup else [1] for setup in setups for each in models
+    ]
+    return by_name(laws, float)[:, :-1].reshape(len(setups), len(models), -1)
 
 
-def _refuse_missing_hands(rows: Games) -> None:
-    for line, game in zip(rows.lines, rows.games, strict=True):
-        if game.kept_only or lacks_hands(game):
-            problem = "the rejected hands were not logged, so no mulligan rule can be fitted"
-            raise at_line(rows.file, line, f"{problem}. Leave out --models and --rules.")
-
-
-def _hand_laws(setup: HandSetup, models: tuple[str, ...]) -> Floats:
-    sizes = setup.deck_size, setup.in_deck, setup.hand
-    fair = fair_hand_law(*sizes)
-    return np.array(
-        [fair if m == "fair" else smoothed_law(fair, power_weights(*sizes)) for m in models]
-    )
-
-
-def _numbered(values: pd.Series) -> tuple[list[int], list[Any]]:
+def _numbered(values: Sequence) -> tuple[Integers, list[Any]]:
     numbers: dict[Any, int] = {}
-    return [numbers.setdefault(value, len(numbers)) for value in values], list(numbers)
+    return np.array([numbers.setdefault(v, len(numbers)) for v in values], np.int64), list(numbers)

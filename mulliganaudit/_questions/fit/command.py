@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.rows import HIDDEN
+from ..._core.statistic import HIDDEN
 from ..._errors import InputError, quoted, whole_number
 from ..._files import PathLike, replacing
 from ..._limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ..._models.catalog import RuleLike, find_models
-from ..._models.mulligans.rules import Rule
+from ..._models.model import Model
 from ..._reading.cells import column_name
 from ..._reading.decklist import DeckLike
 from ..._reading.lands import LandsLike
 from ..._reading.options import ReadLog
 from ..._reading.sources import Data, Source, gather, read_options
-from ..._reading.tallying import tally_sources
+from ..._reading.tallying import study_of
 from ..._report.provenance import recorded
 from ..._report.saving import check_writable
 from ..._report.words import counted
-from ..audit.settings import refuse_outcomes
+from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
 from .collector import HAND_MODELS, Collector
 from .counts import Tally
@@ -95,20 +95,18 @@ def fit(
     if kind == "mixture" and models is None and rules is None:
         rules = rules_of_games(sources[0], options_for())
     named, hand_models = _models(models, rules)
-    options = options_for(rule=named[0] if named else None)
+    options = options_for(rule=named[0].rule if named else None)
     refuse_outcomes("A fit", [*(options.labels or ()), *options.where])
     new_collector = partial(
         Collector,
         options,
         by=tuple(map(column_name, columns)),
         time=time and column_name(time),
-        rules=() if kind == "smoothing" else named,
+        mulligans=() if kind == "smoothing" else named,
         patterns=kind == "mixture",
     )
-    log = ReadLog()
-    collected = tally_sources(sources, options, log, new_collector)
-    log.merge(collected.log)
-    counted_games = collected.tally(hand_models)
+    collected = study_of(sources, options, new_collector)
+    counted_games, log = collected.tally(hand_models), collected.log
     if named and counted_games.of_hands and (kind == "mixture" or models is not None):
         raise InputError(
             "Opening hands say nothing about a mulligan rule. Their models are "
@@ -138,14 +136,12 @@ def _check_save(save: PathLike, sources: list[Source]) -> None:
 
 def _models(
     models: RuleLike | Iterable[RuleLike] | None, rules: RuleLike | None
-) -> tuple[tuple[Rule, ...], tuple[str, ...]]:
+) -> tuple[tuple[Model, ...], tuple[str, ...]]:
     """The mulligan rules that were named, and the order of the two models of first hands."""
-    if models is None and rules is None:
-        return (), HAND_MODELS
-    names = models.replace(" ", "").split(",") if isinstance(models, str) else models
-    if isinstance(names, list | tuple) and set(names) == set(HAND_MODELS):
-        return (), tuple(dict.fromkeys(names))
-    return find_models(models, rules), HAND_MODELS
+    found = () if models is None and rules is None else find_models(models, rules)
+    if {each.name for each in found} == set(HAND_MODELS):
+        return (), tuple(each.name for each in found)
+    return found, HAND_MODELS
 
 
 def _with_outcomes(tally: Tally, log: ReadLog) -> Tally:

@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..._core.rows import HIDDEN
+from ..._core.arrays import Integers
+from ..._core.statistic import HIDDEN
 from ..._reading.cells import label_order
-from .models.estimates import Floats, Integers
+from .models.estimates import Floats
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ..._core.arrays import Integers
 from ..._errors import InputError, quoted
-from .models.estimates import Integers
 
 _VERSION_COLUMN = re.compile("patch|version|build|release")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d\d)(?!\d)")

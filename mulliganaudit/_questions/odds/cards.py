@@ -10,9 +10,9 @@ import numpy as np
 
 from ..._core.deck import Deck
 from ..._errors import InputError
-from ..._models.mulligans.finding.chance import Choice, Search, chance_to_find
+from ..._models.mulligans.families import Mulligan
+from ..._models.mulligans.finding.chance import Choice, Search, chance_to_find, has_quick_best
 from ..._models.mulligans.hypergeometric import joint_law
-from ..._models.mulligans.rules import RedrawRule, SwapRule
 from ..._report.document import (
     Block,
     Caution,
@@ -28,20 +28,21 @@ from .result import Answer
 from .wants import Want
 
 _POLICIES = {"pieces": "Keeping the pieces", "best": "Best policy"}
-_MOST_PIECES_FOR_BOTH_POLICIES = 3  # beyond this the best policy is slow, and runs only if asked
 _MOST_ROWS = 15
 _MOST_JOINT_OUTCOMES = 500_000
 
 
 def card_odds(
-    search: Search, wants: Sequence[Want], when: str, sizes: Sequence[int], deck: Deck | None
+    mulligan: Mulligan,
+    search: Search,
+    wants: Sequence[Want],
+    when: str,
+    sizes: Sequence[int],
+    deck: Deck | None,
 ) -> Answer:
     find = cache(chance_to_find)
-    rule, probability = search.rule, find(search)[0]
-    quick = sum(search.needed) <= _MOST_PIECES_FOR_BOTH_POLICIES and rule.hand <= 10
-    quick &= not (isinstance(rule, RedrawRule) and rule.rejected_to == "cut")
-    policies = list(_POLICIES) if search.best or quick else ["pieces"]
-    limit = "mulligans" if isinstance(rule, RedrawRule) else "max_return"
+    probability, limit = find(search)[0], mulligan.limit
+    policies = list(_POLICIES) if search.best or has_quick_best(search) else ["pieces"]
     by_limit = [
         {limit: most}
         | {
@@ -54,14 +55,14 @@ def card_odds(
 
     if not search.most:
         how = "with no mulligan"
-    elif isinstance(rule, RedrawRule):
+    elif limit == "mulligans":
         how = f"with up to {counted(search.most, 'mulligan')}"
     else:
         how = f"returning up to {counted(search.most, 'card')}"
     held = listed(list(map(str, wants)))
     blocks: list[Block] = [
         Conclusion(f"The chance to hold {held} {when}, {how}, is {percent(probability, 4)}."),
-        *_barring_caution(search, wants, deck),
+        *(_barring_caution(wants, deck) if mulligan.bars_names and search.most else ()),
     ]
     if search.most:
         blocks += _by_limit(by_limit, limit, policies)
@@ -74,7 +75,7 @@ def card_odds(
         "by_limit": by_limit,
         "sweep": sweep,
     }
-    return Answer(keys, sweep or by_limit, blocks, list(_assumptions(search)))
+    return Answer(keys, sweep or by_limit, blocks, list(_assumptions(mulligan, search)))
 
 
 def _sweep(chances: list[tuple[int, float]]) -> list[dict[str, Any]]:
@@ -147,9 +148,8 @@ def _sweep_blocks(sweep: list[dict[str, Any]]) -> Iterator[Block]:
     )
 
 
-def _barring_caution(search: Search, wants: Sequence[Want], deck: Deck | None) -> Iterator[Block]:
-    rule = search.rule
-    if isinstance(rule, SwapRule) and rule.bars == "name" and search.most and deck is not None:
+def _barring_caution(wants: Sequence[Want], deck: Deck | None) -> Iterator[Block]:
+    if deck is not None:
         wanted = frozenset().union(*(want.names for want in wants))
         twins = any(copies > 1 for name, copies in deck.counts.items() if name not in wanted)
         if twins or any(len(want.names) > 1 for want in wants):
@@ -159,14 +159,14 @@ def _barring_caution(search: Search, wants: Sequence[Want], deck: Deck | None) -
             )
 
 
-def _assumptions(search: Search) -> Iterator[str]:
+def _assumptions(mulligan: Mulligan, search: Search) -> Iterator[str]:
     if search.best:
         yield "The player makes the choices that give the highest chance."
-    elif search.most and isinstance(search.rule, RedrawRule):
+    elif search.most and mulligan.limit == "mulligans":
         yield "The player mulligans until the hand holds every piece, and bottoms other cards."
     elif search.most:
         yield "The player keeps the pieces held, as many as are needed, and returns the rest."
-    if isinstance(search.rule, SwapRule) and search.rule.bars == "name":
+    if mulligan.bars_names:
         yield "The cards that are not wanted have no duplicates."
     if search.draws:
         yield f"{counted(search.draws, 'card')} drawn after the mulligan, one a turn."

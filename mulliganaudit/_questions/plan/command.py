@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..._errors import InputError, between, whole_number
 from ..._files import PathLike
 from ..._limits import MAX_SEED
-from ..._models.catalog import RuleLike, find_models, find_rule
+from ..._models.catalog import RuleLike, find_models, find_mulligan
 from ..._reading.blank_sheet import write_blank_sheet
 from ..._report.provenance import recorded
 from .fairness import plan_fairness
@@ -70,7 +70,7 @@ def plan(
         )
     else:
         result = plan_fairness(
-            None if rules is None else find_rule(rules),
+            None if rules is None else find_mulligan(rules),
             settings,
             in_deck=in_deck,
             record=record,

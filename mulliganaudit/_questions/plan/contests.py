@@ -5,28 +5,25 @@ is a power of one game's Fourier transform. Nothing here is simulated.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
 from statistics import NormalDist
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Floats
 from ..._errors import InputError
 from ..._limits import MAX_COUNT
-from ..._models.mulligans.rules import Rule, SwapRule
-from ..._statistics.repeat_law import repeat_law
-from ..._statistics.repeats import Scenario
+from ..._models.model import Model
+from ..._statistics.repeats import Repeats
 
 _GRID = 2**15
 _NORMAL_FROM = 50_000  # games; beyond this the grid would blur one game's term
 _NEGLIGIBLE = 1e-15
-_MOST_RETURNED_IN_SEARCH = 7  # exact laws with more cards and copies take seconds each
-_FURTHER_COPIES = {"gwent": 2, "hearthstone": 1}  # that deck rules allow
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,8 @@ class Contest:
     """
 
     decisive: float
-    chances: NDArray[np.float64]
-    terms: NDArray[np.float64]
+    chances: Floats
+    terms: Floats
 
     @classmethod
     def of(cls, true: Sequence[Fraction], rival: Sequence[Fraction]) -> Self:
@@ -54,8 +51,8 @@ class Contest:
         )
 
     @classmethod
-    def between(cls, true: Rule, rival: Rule, scenario: Scenario) -> Self:
-        return cls.of(repeat_law(true, scenario), repeat_law(rival, scenario))
+    def between(cls, true: Model, rival: Model, scenario: Repeats) -> Self:
+        return cls.of(*(model._exact(scenario)._fractions or () for model in (true, rival)))
 
     def power(self, games: int, factor: float) -> float:
         """The chance that the Bayes factor is at least ``factor`` after exactly so many games."""
@@ -75,11 +72,9 @@ class Contest:
             if enough > MAX_COUNT or not (self.decisive or self.terms.any()):
                 return None
             too_few, enough = enough, 4 * enough
-        while enough - too_few > 1:
-            middle = (too_few + enough) // 2
-            reached = self.power(middle, factor) >= power
-            too_few, enough = (too_few, middle) if reached else (middle, enough)
-        return enough
+        return bisect_left(
+            range(enough), True, too_few + 1, key=lambda n: self.power(n, factor) >= power
+        )
 
     def _chance_below(self, games: int, threshold: float) -> float:
         mean = float(self.chances @ self.terms)
@@ -105,12 +100,12 @@ class Contest:
 class SetUp:
     """A scenario, and the games that it needs against each rival; None where it cannot tell."""
 
-    scenario: Scenario
+    scenario: Repeats
     games: tuple[int | None, ...]
 
     @classmethod
     def of(
-        cls, true: Rule, rivals: Sequence[Rule], scenario: Scenario, factor: float, power: float
+        cls, true: Model, rivals: Sequence[Model], scenario: Repeats, factor: float, power: float
     ) -> Self:
         contests = (Contest.between(true, rival, scenario) for rival in rivals)
         return cls(scenario, tuple(contest.games_needed(factor, power) for contest in contests))
@@ -122,11 +117,11 @@ class SetUp:
 
 
 def better_set_ups(
-    true: Rule, rivals: Sequence[Rule], current: SetUp, factor: float, power: float
+    true: Model, rivals: Sequence[Model], current: SetUp, factor: float, power: float
 ) -> list[SetUp]:
     """For each depth looked at, the best of some nearby set-ups, if it beats all shallower ones."""
     best_by_top: dict[int, SetUp] = {}
-    for scenario in _nearby(true, current.scenario):
+    for scenario in current.scenario._nearby(true.rule):
         with suppress(InputError):  # some rule cannot play it, or its law is out of reach
             found = SetUp.of(true, rivals, scenario, factor, power)
             if found.cost < best_by_top.get(scenario.top, current).cost:
@@ -137,19 +132,6 @@ def better_set_ups(
         if not better or found.cost < better[-1].cost or found.scenario.top == current.scenario.top:
             better.append(found)
     return better
-
-
-def _nearby(rule: Rule, scenario: Scenario) -> Iterator[Scenario]:
-    """Other copies, depths and numbers returned, with the same deck size and hand."""
-    returned, most_copies = {scenario.returned}, 0  # under a redraw, copies only hide the repeats
-    if isinstance(rule, SwapRule):
-        returned.add(min(rule.max_return or scenario.hand, scenario.hand))
-        limits = (most for game, most in _FURTHER_COPIES.items() if rule.name.startswith(game))
-        most_copies = next(limits, 3)
-    tops = {1, scenario.top, min(2 * scenario.top, scenario.library)}
-    for cards, top, copies in product(sorted(returned), tops, sorted({0, most_copies})):
-        if cards <= _MOST_RETURNED_IN_SEARCH and cards * copies <= scenario.library:
-            yield replace(scenario, returned=cards, top=top, copies=(copies,) * cards)
 
 
 def _log(ratio: Fraction) -> float:

@@ -1,18 +1,16 @@
 """The plan for an audit to call a fair client fair."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 import numpy as np
 
-from ..._errors import InputError, unknown, whole_number
-from ..._evidence.bounds import Floats, games_for_bound
-from ..._limits import MAX_DECK_SIZE
-from ..._models.catalog import GWENT_MODELS, LONDON
-from ..._models.mulligans.rules import Rule
-from ..._models.shuffles.marked import MARKED_SHARE
-from ..._models.shuffles.smoothing import fair_hand_law
+from ..._core.arrays import Floats
+from ..._errors import InputError, unknown
+from ..._evidence.bounds import games_for_bound
+from ..._models.catalog import FULL_SHUFFLE, LONDON
+from ..._models.model import Model
 from ..._reading.blank_sheet import Settings, scenario_settings
 from ..._report.document import (
     Bullets,
@@ -23,8 +21,8 @@ from ..._report.document import (
     Series,
     Table,
 )
-from ..._statistics.repeat_law import repeat_law
-from ..._statistics.repeats import Scenario, usual_deck_size
+from ..._statistics.hand_count import HandCount
+from ..._statistics.repeats import Repeats
 from .result import Plan
 
 _RECORDS = {
@@ -109,7 +107,7 @@ class FairnessPlan(Plan):
 
 
 def plan_fairness(
-    rule: Rule | None,
+    model: Model | None,
     settings: dict[str, Any],
     *,
     in_deck: int | None,
@@ -133,9 +131,11 @@ def plan_fairness(
             "with the others. Leave out those that do not apply."
         )
     if record == "repeats":
-        study = _repeats(rule or GWENT_MODELS[-1], settings)
+        study = _repeats(model or FULL_SHUFFLE, settings)
     else:
-        study = _hands(rule or LONDON, in_deck, record == "shuffles", **settings)
+        study = _hands(
+            model or Model._of(LONDON), record == "shuffles", settings | {"in_deck": in_deck}
+        )
     games = {
         each: games_for_bound(study.families, alpha=alpha, tolerance=each, power=power, seed=seed)
         for each in sorted({tolerance, *_OTHER_TOLERANCES}, reverse=True)
@@ -151,36 +151,23 @@ def plan_fairness(
     )
 
 
-def _repeats(rule: Rule, settings: dict[str, Any]) -> _Study:
-    scenario = Scenario.of(rule, **settings)
+def _repeats(model: Model, settings: dict[str, Any]) -> _Study:
+    repeats = Repeats._usual(model.rule, **settings)
     return _Study(
-        [np.array(repeat_law(rule, scenario), float)],
+        [model.law(repeats).probabilities],
         "the chance of each number of repeats",
-        f"{scenario}, and {rule.name} counts as fair",
-        scenario_settings(scenario),
+        f"{repeats}, and {model.name} counts as fair",
+        scenario_settings(repeats),
     )
 
 
-def _hands(
-    rule: Rule,
-    in_deck: int | None,
-    every_card: bool,
-    deck_size: int | None = None,
-    hand: int | None = None,
-) -> _Study:
-    deck_size = usual_deck_size(rule) if deck_size is None else deck_size
-    deck_size = whole_number("The deck size", deck_size, 2, MAX_DECK_SIZE)
-    hand = whole_number("The hand", rule.hand if hand is None else hand, 1, deck_size - 1)
-    in_deck = round(MARKED_SHARE * deck_size) if in_deck is None else in_deck
-    in_deck = whole_number("The number of marked cards", in_deck, 1, deck_size - 1)
-    families = [fair_hand_law(deck_size, in_deck, hand)]
+def _hands(model: Model, every_card: bool, settings: dict[str, Any]) -> _Study:
+    count = HandCount._usual(model.rule, **settings)
+    size, in_deck, hand = astuple(count)
+    families = [model.law(count).probabilities]
     covers = "the chance of each number of marked cards in the hand"
     if every_card:
-        families.append(np.full(deck_size, hand / deck_size))
+        families.append(np.full(size, hand / size))
         covers += ", and each card's chance to be in it,"
-    return _Study(
-        families,
-        covers,
-        f"a deck of {deck_size} with {in_deck} marked cards, such as lands, and a hand of {hand}",
-        {"deck_size": deck_size, "in_deck": in_deck, "hand": hand},
-    )
+    assumed = f"a deck of {size} with {in_deck} marked cards, such as lands, and a hand of {hand}"
+    return _Study(families, covers, assumed, asdict(count))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._errors import InputError
-from ..._models.mulligans.rules import RedrawRule, Rule
+from ..._models.model import Model
 from ..._reading.blank_sheet import Settings, scenario_settings
 from ..._report import words
 from ..._report.document import (
@@ -23,8 +23,7 @@ from ..._report.document import (
     Series,
     Table,
 )
-from ..._statistics.repeats import Scenario
-from ..rule_words import column_names
+from ..._statistics.repeats import Repeats
 from .contests import Contest, SetUp, better_set_ups
 from .result import Plan
 
@@ -37,7 +36,7 @@ _UNDER_A_REDRAW = (
 @dataclass(frozen=True)
 class _Rival:
     name: str
-    scenario: Scenario
+    scenario: Repeats
     contest: Contest
     games: int | None
     games_if_true: int | None  # to show the rival, if it is the one that is right
@@ -143,7 +142,7 @@ class SeparationPlan(Plan):
             f"repeats. {remedy}"
         )
 
-    def _purpose(self, scenario: Scenario) -> str:
+    def _purpose(self, scenario: Repeats) -> str:
         rivals = [rival.name for rival in self._rivals if rival.scenario == scenario]
         if len(rivals) == len(self._rivals):
             return "Each game"
@@ -176,7 +175,7 @@ class SeparationPlan(Plan):
         if not self._better:
             return []
         # Rivals that are met in the other kind of game have no part in this one.
-        names = column_names([self.true_model, *(rival.name for rival in self._rivals)])[1:]
+        names = words.column_names([self.true_model, *(rival.name for rival in self._rivals)])[1:]
         rivals = [
             (index, names[index])
             for index, rival in enumerate(self._rivals)
@@ -207,7 +206,7 @@ class SeparationPlan(Plan):
 
 
 def plan_separation(
-    models: Sequence[Rule], settings: dict[str, Any], factor: float, power: float
+    models: Sequence[Model], settings: dict[str, Any], factor: float, power: float
 ) -> SeparationPlan:
     true, *others = models
     if not others:
@@ -215,15 +214,15 @@ def plan_separation(
             "A plan needs two different models, the true one first: --models gwent-m1,gwent-m2. "
             "Or give --rules NAME for a rule against its mistakes."
         )
-    scenario = Scenario.of(true, **settings)
+    scenario = Repeats._usual(true.rule, **settings)
     rivals = []
     for other in others:
         rival = _rival(true, other, scenario, factor, power)
-        if rival.games is None and isinstance(true, RedrawRule) and "watch" not in settings:
+        if rival.games is None and "watch" not in settings:
             # A mistake in bottoming shows only in the draws, not in the next hand.
             with suppress(InputError):
                 size, hand = scenario.deck_size, scenario.hand
-                draws = Scenario.of(true, deck_size=size, hand=hand, watch="bottomed")
+                draws = Repeats._usual(true.rule, deck_size=size, hand=hand, watch="bottomed")
                 found = _rival(true, other, draws, factor, power)
                 rival = found if found.games else rival
         rivals.append(rival)
@@ -235,21 +234,21 @@ def plan_separation(
         true_model=true.name,
         bayes_factor=factor,
         _rivals=tuple(rivals),
-        _redraws=isinstance(true, RedrawRule),
+        _redraws=true._mulligan.limit == "mulligans",
         _current=current,
         _better=tuple(better_set_ups(true, others, current, factor, power)),
     )
 
 
-def _rival(true: Rule, other: Rule, scenario: Scenario, factor: float, power: float) -> _Rival:
+def _rival(true: Model, other: Model, scenario: Repeats, factor: float, power: float) -> _Rival:
     contest = Contest.between(true, other, scenario)
     reverse = Contest.between(other, true, scenario).games_needed(factor, power)
     return _Rival(other.name, scenario, contest, contest.games_needed(factor, power), reverse)
 
 
-def _games_by_scenario(rivals: Sequence[_Rival]) -> dict[Scenario, int]:
+def _games_by_scenario(rivals: Sequence[_Rival]) -> dict[Repeats, int]:
     """The same games serve against every rival that is met in their scenario."""
-    most: dict[Scenario, int] = {}
+    most: dict[Repeats, int] = {}
     for rival in rivals:
         if rival.games:
             most[rival.scenario] = max(rival.games, most.get(rival.scenario, 0))

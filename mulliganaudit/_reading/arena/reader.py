@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..._core.arrays import objects
 from ..._core.game import Game
-from ..._core.rows import Games, objects
+from ..._core.rows import Games
 from ..identity import cards_shown
 from ..options import ReadLog, ReadOptions
 from ..streams import TextStream

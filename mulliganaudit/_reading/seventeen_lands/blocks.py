@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from ..._core.rows import Integers
+from ..._core.arrays import Integers
 from ..._encoding import decode
 from ..._errors import InputError
 from ..cells import as_label

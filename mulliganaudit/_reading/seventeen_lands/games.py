@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import objects
 from ..._core.deck import Deck
 from ..._core.game import Game
-from ..._core.rows import HIDDEN, Games, Rows, objects
+from ..._core.marking import is_basic_land
+from ..._core.rows import Games, Outcomes, Rows
+from ..._core.statistic import HIDDEN
 from ..._models.catalog import LONDON
-from ..identity import KeyedHandCounts, Keys, game_id, key_of
-from ..lands import is_basic_land
+from ..._statistics.hand_count import hand_counts
+from ..identity import Keys, game_id, key_of
 from ..options import ReadLog, ReadOptions
 from .blocks import Cells, CsvTable, FrameTable
 from .hands import HAND, Hands
@@ -53,15 +56,9 @@ def read_games(table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog)
             if options.whole_games:
                 yield Games(games=objects(_games(hands, layout, keys, set_aside, lands)), **shared)
             else:
-                yield KeyedHandCounts(
-                    deck_size=hands.deck_size,
-                    in_deck=hands.lands_in_deck,
-                    hand=np.full(len(lines), HAND),
-                    hits=np.where((hands.mulligans > 0) | set_aside, HIDDEN, hands.lands_in_hand),
-                    kept_only=np.ones(len(lines), np.bool_),
-                    keys=keys,
-                    **shared,
-                )
+                hits = np.where((hands.mulligans > 0) | set_aside, HIDDEN, hands.lands_in_hand)
+                seen, cell = hand_counts(hands.deck_size, hands.lands_in_deck, HAND, hits, True)
+                yield Outcomes(seen=seen, cell=cell, keys=keys, **shared)
         first_line += hands.cells.line_count
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.rows import Integers
+from ..._core.arrays import Integers
 from ..._limits import MAX_DECK_SIZE
 from ..._models.catalog import LONDON
 from .blocks import Cells

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..._core.rows import Objects, objects
+from ..._core.arrays import Objects, objects
 from ..._encoding import decode
 from ..arena.modes import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
 from ..options import ReadLog

@@ -3,28 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal, Self
 
 from ..._errors import InputError, quoted
+from ..._statistics.kinds import BY_COLUMN
 from ..cells import NUMBER_WORDS, as_label, column_name
 from ..options import ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS
 
-Kind = Literal["repeats", "wide repeats", "positions", "hand counts", "games"]
+Kind = Literal["counts", "wide repeats", "positions", "games"]
 
-SCENARIO_COLUMNS = ("deck_size", "hand", "returned", "top", "copies", "watch")
-HAND_COUNT_COLUMNS = ("deck_size", "in_deck", "hand", "kept_only")
 WANTED = (
     "a header that names repeats (or repeats_0, repeats_1...), or position_1, position_2..., "
     "or hits, or deck and hands"
 )
 
-_SETTINGS: dict[Kind, tuple[str, ...]] = {
-    "hand counts": HAND_COUNT_COLUMNS,
-    "games": (*CARD_KEYS, *OPTIONAL_KEYS),
-}
-_KEY_WORDS = re.compile("repeat|two|pos|hits|hand", re.IGNORECASE)  # rules most rows out quickly
+# This rules most rows out quickly.
+_KEY_WORDS = re.compile(
+    "|".join(["repeat", "two", "pos", "hand", *(c.split("_")[0] for c in BY_COLUMN)]), re.IGNORECASE
+)
 _NUMBER_OF = "(?:(?:number|num|no|nr|n)_(?:of_)?|of_)"
 _SPELLINGS = {
     "repeats": f"{_NUMBER_OF}?(?:repeats?|repeated_cards)(?:_0_(?:to_)?[2-9])?|repeat_count",
@@ -82,9 +80,19 @@ class Header:
         return cls("positions", names, names, outcomes)
 
     @property
+    def settings(self) -> tuple[str, ...]:
+        """The columns that this kind of table may have beside its outcomes."""
+        if self.kind == "games":
+            return *CARD_KEYS, *OPTIONAL_KEYS
+        column = self.outcomes[0] if self.kind == "counts" else "repeats"
+        return tuple(each.name for each in fields(BY_COLUMN[column])) + ("kept_only",) * (
+            column == "hits"
+        )
+
+    @property
     def meaningful(self) -> list[str]:
         """The columns that are more than labels."""
-        known = {*self.outcomes, *_SETTINGS.get(self.kind, SCENARIO_COLUMNS), "count"}
+        known = {*self.outcomes, *self.settings, "count"}
         return [name for name in self.names if name in known]
 
     def labels(self, options: ReadOptions) -> dict[str, str]:
@@ -147,10 +155,9 @@ def _kind(names: list[str]) -> tuple[Kind, tuple[str, ...]] | None:
         return "positions", positions
     if len(values := numbered("repeats")) > 1:
         return "wide repeats", values
-    if "repeats" in names:
-        return "repeats", ("repeats",)
-    if "hits" in names:
-        return "hand counts", ("hits",)
+    for column in sorted(BY_COLUMN, key=lambda column: column != "repeats"):
+        if column in names:
+            return "counts", (column,)
     if not hands and "deck" in names:
         hands = tuple(name for name in ("opening_hand", "hand") if name in names)[:1]
     return ("games", hands) if hands else None

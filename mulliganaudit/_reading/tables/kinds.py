@@ -9,16 +9,15 @@ from ..._core.rows import Rows
 from ..._errors import InputError, quoted
 from ..cells import NUMBER_WORDS, as_label, number_or_none
 from ..options import ReadLog, ReadOptions
-from . import games, hand_counts, repeats
+from . import games, outcomes
 from .header import Header, Kind
 from .table import Column, Table
 from .totals import Totals
 
 _READERS: dict[Kind, Callable[[Table, Header, ReadOptions, ReadLog], Rows]] = {
-    "repeats": repeats.long_rows,
-    "wide repeats": repeats.wide_rows,
-    "positions": repeats.position_rows,
-    "hand counts": hand_counts.rows,
+    "counts": outcomes.long_rows,
+    "wide repeats": outcomes.wide_rows,
+    "positions": outcomes.position_rows,
     "games": games.rows,
 }
 _GROUP_SIZES = ("size", "0")  # the last column, as pandas' groupby leaves it
@@ -104,7 +103,7 @@ def _numbers_rows(column: Column) -> bool:
 
 def _looks_tallied(table: Table, header: Header) -> bool:
     """Each value stands once, in order, beside a column that we do not know."""
-    if header.kind not in ("repeats", "hand counts") or not 2 < len(table) < 20:
+    if header.kind != "counts" or not 2 < len(table) < 20:
         return False
     values = table.columns[header.outcomes[0]].map(number_or_none).tolist()
     in_order = list(range(len(table)))
@@ -115,11 +114,11 @@ def _looks_tallied(table: Table, header: Header) -> bool:
 def _without_unfilled(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Table:
     """Rows with no result yet, as in a sheet that is partly filled in, are listed as skipped."""
     unfilled = np.logical_and.reduce([table.columns[name].blank() for name in header.outcomes])
-    if header.kind == "hand counts" and unfilled.any():
-        unfilled &= ~hand_counts.kept_only(table, options)  # a hand that was not logged
+    if header.outcomes == ("hits",) and unfilled.any():
+        unfilled &= ~outcomes.kept_only(table, options)  # a hand that was not logged
     if not unfilled.any():
         return table
-    if header.kind == "repeats" and _lost_its_nones(table.columns["repeats"]):
+    if header.outcomes == ("repeats",) and _lost_its_nones(table.columns["repeats"]):
         raise table.error(
             np.argmax(unfilled),
             "repeats is empty, and other rows say One or Two but none says None. Write None or 0 "

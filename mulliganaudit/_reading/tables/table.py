@@ -2,18 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ..._core.rows import Integers, Rows, objects
+from ..._core.arrays import Integers, Mask, objects
 from ..._errors import InputError, at_line
 from ..cells import as_label, as_whole_number
-from ..options import ReadLog, ReadOptions
-
-Mask = NDArray[np.bool_]
-_Rows = TypeVar("_Rows", bound=Rows)
 
 
 @dataclass(frozen=True)
@@ -100,14 +96,3 @@ class Table:
     def counts(self) -> Integers:
         """How many games each row stands for."""
         return self.parse("count", self.games_in, None if "count" in self.columns else 1, np.int64)
-
-
-def possible(
-    rows: _Rows, impossible: Mask, problem: Callable[[int], str], options: ReadOptions, log: ReadLog
-) -> _Rows:
-    """The rows that stand for any games. An impossible one is an error, or is skipped."""
-    happened = rows.counts > 0
-    for row in np.flatnonzero(impossible & happened).tolist():
-        line, games = int(rows.lines[row]), int(rows.counts[row])
-        options.impossible(log, rows.file, line, problem(row), games)
-    return rows.take(happened & ~impossible)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mulliganaudit import InputError, goldfish
+from mulliganaudit import goldfish
+from mulliganaudit import InputError
 
 DECK = "6,12,13,0,13,8,7,39"
 

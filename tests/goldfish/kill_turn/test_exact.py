@@ -5,7 +5,8 @@ from statistics import fmean, stdev
 import pytest
 
 from benchmarks import plain_killturn
-from mulliganaudit import RedrawRule, goldfish
+from mulliganaudit import goldfish
+from mulliganaudit import RedrawRule
 from mulliganaudit.goldfish._kill_turn import exact
 from mulliganaudit.goldfish._kill_turn.keep_table import spelled
 from tests.goldfish.kill_turn import brute_force

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mulliganaudit import InputError, goldfish
+from mulliganaudit import goldfish
+from mulliganaudit import InputError
 from mulliganaudit.goldfish._catalog import find_format
 from mulliganaudit.goldfish._kill_turn.automaton import FIRST_RUNNING, Automaton
 from mulliganaudit.goldfish._kill_turn.casting import Card, Casting

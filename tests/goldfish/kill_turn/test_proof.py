@@ -5,10 +5,14 @@ import numba
 import numpy as np
 import pytest
 
-from mulliganaudit import InputError, RedrawRule, goldfish
+from mulliganaudit import goldfish
+from mulliganaudit import InputError, RedrawRule
 from mulliganaudit.goldfish._catalog import find_format
 from mulliganaudit.goldfish._decks import all_decks
-from mulliganaudit.goldfish._kill_turn import bounds, exact, format, proof
+from mulliganaudit.goldfish._kill_turn import bounds
+from mulliganaudit.goldfish._kill_turn import exact
+from mulliganaudit.goldfish._kill_turn import format
+from mulliganaudit.goldfish._kill_turn import proof
 from mulliganaudit.goldfish._kill_turn.bounds import Sieve
 from tests.goldfish.kill_turn import brute_force
 

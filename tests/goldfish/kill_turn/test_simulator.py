@@ -4,7 +4,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from mulliganaudit import RedrawRule, goldfish
+from mulliganaudit import goldfish
+from mulliganaudit import RedrawRule
 from mulliganaudit._jit import new_stream
 from mulliganaudit.goldfish._catalog import find_format
 from mulliganaudit.goldfish._kill_turn import automaton

@@ -4,6 +4,7 @@ from functools import cache
 
 from ..library import Counts, Library, changed, minus
 from ..rules import SwapRule
+from ..steps import after_replacing, before_replacing
 from ..swap import Belief, Piles, Swap
 from .seeker import Option, Search, Seeker, after_finding, parts_of
 
@@ -39,7 +40,7 @@ class Swapper(Seeker):
         returned, missing = (*before, *cards), self.missing(hand)
         if not cards:
             return self._finishing(belief, returned, missing)
-        belief = self.swap.put_back(belief, cards, "before-draw")
+        belief = self.swap.follow(belief, before_replacing(self.rule, cards))
         if not self.rule.one_at_a_time:
             return sum(
                 chance * self.replacing(piles, missing, returned, len(cards))
@@ -47,7 +48,7 @@ class Swapper(Seeker):
             )
         value = 0.0
         for card, after in self.swap.replacements(belief, self._barred(returned)).items():
-            after = self.swap.put_back(after, cards, "after-draw")
+            after = self.swap.follow(after, after_replacing(self.rule, cards))
             value += max(self._options(changed(hand, card, 1), after, returned))[0]
         return value
 
@@ -59,7 +60,7 @@ class Swapper(Seeker):
             return 0.0
         self.count_step()
         if not due:
-            belief = self.swap.put_back({piles: 1.0}, returned, "after-draw")
+            belief = self.swap.follow({piles: 1.0}, after_replacing(self.rule, returned))
             return self._finishing(belief, returned, missing)
         if self.rule.bars == "nothing":  # far fewer states, and nothing tells the cards apart
             settled = self.settled(missing)

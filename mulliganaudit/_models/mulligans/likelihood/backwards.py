@@ -5,84 +5,100 @@ is known at each step, and a few such tops stand for all that could have led to 
 covers rules that bar names and put cards back at random positions.
 """
 
-from collections import defaultdict
-from math import perm, prod
+from functools import lru_cache
+from math import perm
+from typing import Any
 
-from ..rules import SwapRule, batches, ends_shuffled
+from ..library import Counts, changed
+from ..rules import SwapRule
+from ..steps import Action, ends_shuffled, swap_steps
 
 Cards = tuple[int, ...]
-_Tops = dict[Cards, float]
+
+_MOST_RETURNED = 100  # each takes two levels of recursion
 
 
-def can_unwind(rule: SwapRule) -> bool:
-    return rule.bars == "name" and rule.returned_to == "random"
+def can_undo(rule: SwapRule, returned: Cards, replacements: tuple[int | None, ...]) -> bool:
+    complete = len(replacements) == len(returned) <= _MOST_RETURNED and None not in replacements
+    return complete and rule.bars == "name" and rule.returned_to == "random"
 
 
-def chance_by_unwinding(
-    rule: SwapRule, library: Cards, returned: Cards, replacements: Cards, draws: Cards
+def chance_by_undoing(
+    rule: SwapRule, library: Counts, returned: Cards, replacements: Any, draws: Cards
 ) -> float:
-    """``library`` holds the copies of each card before the swap. No replacement is missing."""
-    steps: list[tuple[int, frozenset[int] | None, float]] = []  # an insertion has nothing barred
-    left, size, barred = list(library), sum(library), frozenset[int]()
-    drawn = iter(replacements)
+    """``library`` holds the copies of each card before the swap."""
+    end = _end_of_swap(rule, library, returned, replacements)
+    return end.on_top(draws) if end else 0.0
 
-    def insert(cards: Cards, when: str) -> None:
-        nonlocal size
-        for card in cards if when == rule.put_back else ():
-            size += 1
-            left[card] += 1
-            steps.append((card, None, size))
 
-    for batch in map(tuple, batches(rule, returned)):
-        barred = barred.union(batch)
-        insert(batch, "before-draw")
-        for _, card in zip(batch, drawn, strict=False):
-            if card in barred or not left[card]:
-                return 0.0
-            steps.append((card, barred, left[card] / (size - sum(left[name] for name in barred))))
-            size -= 1
+class _Shuffled:
+    """The library at some point of a swap. Games that began alike share these, and their work."""
+
+    def __init__(self, left: Counts, chance: float = 1.0) -> None:
+        self.left, self.chance = left, chance
+        self._known: dict[Cards, float] = {}
+
+    def on_top(self, top: Cards) -> float:
+        """The chance of the replacements so far, and that these cards are now on top."""
+        if top not in self._known:
+            self._known[top] = self._on_top(top)
+        return self._known[top]
+
+    def _on_top(self, top: Cards) -> float:
+        left, ways = list(self.left), 1
+        for card in top:
+            ways *= left[card]
             left[card] -= 1
-        insert(batch, "after-draw")
-    insert(returned, "at-end")
-
-    if ends_shuffled(rule):
-        return prod(p for _, bars, p in steps if bars is not None) * _on_top(tuple(left), draws)
-    tops = {draws: 1.0}
-    for card, bars, number in reversed(steps):
-        tops = (
-            _undo_insertion(tops, card, number)
-            if bars is None
-            else _undo_draw(tops, card, bars, number)
-        )
-    return sum(chance * _on_top(library, top) for top, chance in tops.items())
+        return self.chance * ways / perm(sum(self.left), len(top)) if ways else 0.0
 
 
-def _undo_insertion(tops: _Tops, card: int, places: float) -> _Tops:
-    before: _Tops = defaultdict(float)
-    for top, chance in tops.items():
-        before[top] += chance * max(places - len(top), 0) / places
+class _Inserted(_Shuffled):
+    def __init__(self, before: _Shuffled, card: int) -> None:
+        super().__init__(changed(before.left, card, 1))
+        self.before, self.card, self.places = before.on_top, card, sum(self.left)
+
+    def _on_top(self, top: Cards) -> float:
+        chance = max(self.places - len(top), 0) * self.before(top)
         for place, there in enumerate(top):
-            if there == card:
-                before[top[:place] + top[place + 1 :]] += chance / places
-    return before
+            if there == self.card:
+                chance += self.before(top[:place] + top[place + 1 :])
+        return chance / self.places
 
 
-def _undo_draw(tops: _Tops, card: int, barred: frozenset[int], share: float) -> _Tops:
+class _Replaced(_Shuffled):
     """The replacement lay under barred cards only. ``share`` is its part of the unbarred ones."""
-    before: _Tops = defaultdict(float)
-    for top, chance in tops.items():
+
+    def __init__(self, before: _Shuffled, card: int, barred: frozenset[int]) -> None:
+        super().__init__(changed(before.left, card, -1))
+        self.before, self.card, self.barred = before.on_top, card, barred
+        self.share = before.left[card] / (sum(before.left) - sum(before.left[n] for n in barred))
+
+    def _on_top(self, top: Cards) -> float:
+        chance = 0.0
         for place, there in enumerate(top):
-            before[(*top[:place], card, *top[place:])] += chance
-            if there not in barred:
-                break
-        else:  # it lay below all that is known, and only had to be the first unbarred card there
-            before[top] += chance * share
-    return before
+            chance += self.before((*top[:place], self.card, *top[place:]))
+            if there not in self.barred:
+                return chance
+        # It may have lain below all that is known, as the first unbarred card there.
+        return chance + self.share * self.before(top)
 
 
-def _on_top(library: Cards, top: Cards) -> float:
-    left, ways = list(library), 1
-    for card in top:
-        ways *= left[card]
-        left[card] -= 1
-    return ways / perm(sum(library), len(top)) if ways else 0.0
+_shuffled, _inserted, _replaced = map(lru_cache(maxsize=2**13), (_Shuffled, _Inserted, _Replaced))
+
+
+@lru_cache(maxsize=2**13)
+def _end_of_swap(
+    rule: SwapRule, library: Counts, returned: Cards, replacements: Cards
+) -> _Shuffled | None:
+    now, barred, drawn = _shuffled(library), frozenset[int](), iter(replacements)
+    for action, cards in swap_steps(rule, returned):
+        for card in cards:
+            if action is Action.BAR:
+                barred |= {card}
+            elif action is not Action.REPLACE:
+                now = _inserted(now, card)
+            elif (replacement := next(drawn)) in barred or not now.left[replacement]:
+                return None
+            else:
+                now = _replaced(now, replacement, barred)
+    return _Shuffled(now.left, now.on_top(())) if ends_shuffled(rule) else now

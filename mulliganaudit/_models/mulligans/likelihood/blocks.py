@@ -9,11 +9,13 @@ import math
 
 import numpy as np
 
+from ...._core.arrays import Floats, Integers
 from ...._core.game import WATCHED_DRAWS
+from ...._core.records import Records, Shape, each_card
 from ...._jit import kernel, lean
 from ...._limits import MAX_DECK_SIZE
-from ..rules import RedrawRule, Rule, SwapRule, batches
-from .shape import Floats, Integers, Records, Shape
+from ..rules import RedrawRule, Rule, SwapRule
+from ..steps import Action, swap_steps
 
 # An event is (action, first card, end of cards, which watched draw it is or _UNWATCHED).
 Events = tuple[tuple[int, int, int, int], ...]
@@ -34,10 +36,10 @@ def events_of(rule: Rule, shape: Shape) -> Events:
 
 
 def score_records(records: Records, shape: Shape, events: Events) -> tuple[Floats, Floats]:
-    sent_back = sum(shape.hands)
-    return _score(
-        *records, np.array(events), sent_back, sent_back + shape.returned + shape.bottomed
-    )
+    names, start = records.first_cards(shape.first_draw + shape.draws), sum(shape.hands)
+    watched = start, start + shape.returned + shape.bottomed
+    in_deck = each_card(records.copies, names)
+    return _score(names, in_deck, records.deck_size, np.array(events), *watched)
 
 
 def _redraw_steps(rule: RedrawRule, shape: Shape) -> list[tuple[int, range]]:
@@ -52,17 +54,17 @@ def _redraw_steps(rule: RedrawRule, shape: Shape) -> list[tuple[int, range]]:
 
 
 def _swap_steps(rule: SwapRule, shape: Shape) -> list[tuple[int, range]]:
-    put_back, hand = _PUT[rule.returned_to], shape.hands[0]
-    returned = range(hand, hand + shape.returned)
-    replacements = range(returned.stop, returned.stop + shape.replacements)
-    steps = [(_DEAL, range(hand))]
-    for batch in batches(rule, returned):
-        cards = range(batch[0], batch[-1] + 1)
-        steps += [(put_back, cards)] * (rule.put_back == "before-draw")
-        steps.append((_DEAL, replacements[cards.start - hand : cards.stop - hand]))
-        steps += [(put_back, cards)] * (rule.put_back == "after-draw")
-    steps += [(put_back, returned)] * (rule.put_back == "at-end" and shape.returned > 0)
-    return steps + [(_SHUFFLE_IN, range(0))] * rule.final_shuffle
+    hand, steps = shape.hands[0], [(_DEAL, range(shape.hands[0]))]
+    replacements = range(hand + shape.returned, hand + shape.returned + shape.replacements)
+    for action, places in swap_steps(rule, range(shape.returned)):
+        first, end = (places[0], places[-1] + 1) if places else (0, 0)
+        if action is Action.REPLACE:
+            steps.append((_DEAL, replacements[first:end]))
+        elif action is Action.SHUFFLE:
+            steps.append((_SHUFFLE_IN, range(0)))
+        elif places:
+            steps.append((_PUT[rule.returned_to], range(hand + first, hand + end)))
+    return steps
 
 
 @kernel

@@ -9,13 +9,12 @@ from math import comb
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from ...._core.arrays import Integers
 from ...._jit import lean
-from ...._limits import MAX_DECK_SIZE
-from .shape import Integers
+from ...._limits import MAX_CUT_HAND, MAX_DECK_SIZE
 
-LARGEST_HAND = 12  # four such hands and the bottomed cards fit in one integer
 CHOOSE = np.array(
-    [[float(comb(n, k)) for k in range(LARGEST_HAND + 1)] for n in range(MAX_DECK_SIZE + 1)]
+    [[float(comb(n, k)) for k in range(MAX_CUT_HAND + 1)] for n in range(MAX_DECK_SIZE + 1)]
 )
 
 

@@ -6,21 +6,20 @@ places to the shuffle is what keeps the states few. A state is one row of intege
 on with one of its outcomes, and leaves the others waiting in further rows.
 """
 
+from ...._core.arrays import Floats, Integers
 from ...._jit import lean
-from .card_sets import CHOOSE, LARGEST_HAND, count, first, matching, next_part
-from .shape import Floats, Integers
-
-MOST_HANDS = 4  # each further hand multiplies the states by about thirty
+from ...._limits import MAX_CUT_HAND, MAX_CUT_HANDS
+from .card_sets import CHOOSE, count, first, matching, next_part
 
 # STEP counts the hands, then the draws. DUE holds the cards of the hand that are still to come,
 # KNOWN those in blocks, and bit b of PACKETS says that block b begins a packet. Blocks are
 # numbered from 1, so that 0 ends a chain.
 STEP, DUE, _KNOWN, _TOP, _BOTTOM, _PACKETS, _BLOCKS = range(7)
-_MOST_BLOCKS = 2 * MOST_HANDS
+_MOST_BLOCKS = 2 * MAX_CUT_HANDS
 _CARDS, _NEXT = _BLOCKS, _BLOCKS + _MOST_BLOCKS  # add a block's number to either
 WIDTH = _NEXT + _MOST_BLOCKS + 1
 NOW = 0  # the row being played; the rows above it wait their turn
-MOST_WAITING = MOST_HANDS * _MOST_BLOCKS * 2**LARGEST_HAND
+MOST_WAITING = MAX_CUT_HANDS * _MOST_BLOCKS * 2**MAX_CUT_HAND
 _PAID_TO_BOTTOM, _PAID_TO_TOP, _PAID_INTO_SHUFFLE = range(3)
 
 # For each draw: the cards with its name, the library's copies of it, and those of watched names.

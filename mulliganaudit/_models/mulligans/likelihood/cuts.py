@@ -7,7 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from ...._core.arrays import Floats, Integers
 from ...._core.game import WATCHED_DRAWS
+from ...._core.records import Records, Shape, each_card
 from ...._jit import cores, kernel, lean
 from ..rules import RedrawRule
 from .card_sets import count, span
@@ -26,7 +28,6 @@ from .cut_library import (
     draw_all,
     pay,
 )
-from .shape import Floats, Integers, Records, Shape
 
 _GAMES_A_TASK = 500
 
@@ -34,14 +35,16 @@ _GAMES_A_TASK = 500
 def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Floats, Floats]:
     starts = np.cumsum([0, *shape.hands, shape.bottomed])
     paid_to = ("bottom", "top", "shuffle").index(rule.bottomed_to)
+    shown = records.first_cards(shape.first_draw + shape.draws)
+    columns = shown, each_card(records.copies, shown), records.deck_size
 
     def score(start: int) -> tuple[Floats, Floats]:
-        names, in_deck, sizes = (column[start : start + _GAMES_A_TASK] for column in records)
+        names, in_deck, sizes = (column[start : start + _GAMES_A_TASK] for column in columns)
         table = np.empty((MOST_WAITING, WIDTH), np.int64), np.empty(MOST_WAITING)
         return _score(names, in_deck, sizes, starts, paid_to, *table)
 
     with ThreadPoolExecutor(cores()) as pool:
-        parts = list(pool.map(score, range(0, len(records.names), _GAMES_A_TASK)))
+        parts = list(pool.map(score, range(0, len(records), _GAMES_A_TASK)))
     return np.concatenate([logs for logs, _ in parts]), np.concatenate([p for _, p in parts])
 
 

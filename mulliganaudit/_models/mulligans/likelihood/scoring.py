@@ -5,19 +5,18 @@ Each record is scored against its own deck, so keep policies and early concessio
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
 
+from ...._core.arrays import Floats
 from ...._core.game import WATCHED_DRAWS, Game
+from ...._core.records import Records, Shape
 from ...._errors import InputError
+from ...._limits import MAX_CUT_HAND, MAX_CUT_HANDS
 from ..rules import RedrawRule, Rule, SwapRule
-from . import blocks, cuts
-from .barring import Patterns
-from .card_sets import LARGEST_HAND
-from .cut_library import MOST_HANDS
-from .shape import Floats, Shape, as_arrays
+from .patterns import Patterns
 
 
 @dataclass(frozen=True)
@@ -33,69 +32,62 @@ class Scores:
     shortened: dict[str, list[int]]
 
 
-def log_likelihoods(games: Sequence[Game], rules: Sequence[Rule]) -> Floats:
-    return score(games, rules).log_likelihoods
-
-
-def score(games: Sequence[Game], rules: Sequence[Rule]) -> Scores:
+def score(records: Records, rules: Sequence[Rule]) -> Scores:
     scores = Scores(
-        np.full((len(games), len(rules)), -np.inf),
-        np.full((len(games), len(rules), WATCHED_DRAWS), np.nan),
+        np.full((len(records), len(rules)), -np.inf),
+        np.full((len(records), len(rules), WATCHED_DRAWS), np.nan),
         defaultdict(list),
     )
-    by_shape: dict[tuple, list[int]] = defaultdict(list)
-    for row, game in enumerate(games):
-        by_shape[_sizes(game)].append(row)
-    for sizes, rows in by_shape.items():
-        shape, reason = _scorable(Shape(*sizes), rules)
-        alike = [games[row] for row in rows]
+    for whole, rows in records.by_shape():
+        shape, reason = _scorable(whole, rules)
         if reason:
-            scores.shortened[reason] += rows
-            alike = [_cut_short(game, shape) for game in alike]
-        for at, (logs, repeats) in _score_alike(alike, shape, rules):
+            scores.shortened[reason] += rows.tolist()
+        for at, (logs, repeats) in _score_alike(records.take(rows), shape, rules):
             scores.log_likelihoods[rows, at], scores.repeat_chances[rows, at] = logs, repeats
     return scores
 
 
 def _score_alike(
-    games: Sequence[Game], shape: Shape, rules: Sequence[Rule]
+    records: Records, shape: Shape, rules: Sequence[Rule]
 ) -> Iterator[tuple[int, tuple[Floats, Floats]]]:
-    """The scores of games of one shape, for each rule that allows it, by the cheapest method."""
-    records, patterns = cache(partial(as_arrays, games)), cache(partial(Patterns, games))
-    replayed = cache(lambda events: blocks.score_records(records(), shape, events))
+    """The scores of records that begin with one shape, for each rule that allows it."""
+    patterns, replayed = cache(partial(Patterns, records, shape)), {}
     for at, rule in enumerate(rules):
         if _misfit(shape, rule):
             continue
         if isinstance(rule, SwapRule) and rule.bars != "nothing":
             yield at, patterns(rule.returned_to == "bottom").score(rule)
-        elif isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
-            if shape.hands[0] > LARGEST_HAND:
+            continue
+        from . import (
+            blocks,
+            cuts,  # these bring in Numba
+        )
+
+        if isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
+            if shape.hands[0] > MAX_CUT_HAND:
                 raise InputError(
-                    f"{rule.name} can score hands of up to {LARGEST_HAND} cards, not "
+                    f"{rule.name} can score hands of up to {MAX_CUT_HAND} cards, not "
                     f"{shape.hands[0]}. Leave it out by listing the others with --models."
                 )
-            yield at, cuts.score_records(records(), shape, rule)
-        else:
-            yield at, replayed(blocks.events_of(rule, shape))
+            yield at, cuts.score_records(records, shape, rule)
+            continue
+        if (events := blocks.events_of(rule, shape)) not in replayed:
+            replayed[events] = blocks.score_records(records, shape, events)
+        yield at, replayed[events]
 
 
 def misfit(game: Game, rule: Rule) -> str | None:
     """Why the rule cannot have produced a record with these parts, whatever its cards."""
-    return _misfit(_scorable(Shape(*_sizes(game)), [rule])[0], rule)
-
-
-def _sizes(game: Game) -> tuple:
-    parts = game.returned, game.replacements, game.bottomed, game.draws
-    return tuple(map(len, game.hands)), *map(len, parts)
+    return _misfit(_scorable(Records.of([game]).shapes[0], [rule])[0], rule)
 
 
 def _scorable(shape: Shape, rules: Sequence[Rule]) -> tuple[Shape, str | None]:
     """How much of a record all the rules can score. It depends on no card that is left out."""
     redraws = [rule for rule in rules if isinstance(rule, RedrawRule)]
     mulligans = len(shape.hands) - 1
-    if mulligans >= MOST_HANDS and any(rule.rejected_to == "cut" for rule in redraws):
-        reason = f"only the first {MOST_HANDS} hands are scored, as a model cuts the library"
-        return shape._replace(hands=shape.hands[:MOST_HANDS], bottomed=0, draws=0), reason
+    if mulligans >= MAX_CUT_HANDS and any(rule.rejected_to == "cut" for rule in redraws):
+        reason = f"only the first {MAX_CUT_HANDS} hands are scored, as a model cuts the library"
+        return shape._replace(hands=shape.hands[:MAX_CUT_HANDS], bottomed=0, draws=0), reason
     if not shape.draws:
         return shape, None
     if shape.replacements < shape.returned:
@@ -107,11 +99,6 @@ def _scorable(shape: Shape, rules: Sequence[Rule]) -> tuple[Shape, str | None]:
     else:
         return shape, None
     return shape._replace(draws=0), reason
-
-
-def _cut_short(game: Game, shape: Shape) -> Game:
-    hands, bottomed = game.hands[: len(shape.hands)], game.bottomed[: shape.bottomed]
-    return replace(game, hands=hands, bottomed=bottomed, draws=())
 
 
 def _owed(shape: Shape, rule: RedrawRule) -> int:

@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ...._core.arrays import Integers
 from ...._jit import inlined, kernel
 from ...._models.shuffles.swaps import Decks
 
-Integers = NDArray[np.int64]
-
 _LANES = 16  # decks walked side by side, so that the processor need not wait on any one
 
-# Three ways to write an order of distinct cards as one pick a place. Each is one-to-one, so the
-# picks of a fair shuffle are independent and uniform, whatever algorithm made it.
-PICK_CODES = ("swapping from the top", "swapping from the bottom", "drawing from the list")
+# Ways to write an order of distinct cards as one pick a place: by swapping from the top, or from
+# the bottom, or by drawing from the list. Each is one-to-one, so the picks
+# of a fair shuffle are independent and uniform, whatever algorithm made it.
+PICK_CODES = 3
 
 
 @kernel

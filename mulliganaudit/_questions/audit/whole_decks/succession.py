@@ -15,25 +15,22 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ...._evidence.alternatives import SIZES, Floats, mix, one_cell, reshaped, shifted
-from ...._evidence.log_scale import log_mean
+from ...._core.arrays import Floats
+from ...._core.evidence import log_mean
+from ...._core.marked_deck import MarkedDeck
+from ...._evidence.alternatives import SIZES, mix, one_cell, reshaped, shifted
+from ...._evidence.histogram import Histogram
 from ...._models.shuffles import laws
 from ...._models.shuffles.swaps import Decks
-from ..finding import Finding, Test, any_of, shares
-from ..histograms import Histogram
-from ..marked_deck import Layout
+from ..finding import Departure, Finding, Sign, Test, any_of, found, no_data
 from . import kernels
-from .orders import Orders, count_laws, each_deck, list_drift, pick_chances
+from .orders import Orders, against, count_laws, each_deck, list_drift, pick_chances
 
 Counts = NDArray[np.int64] | int  # 0 until there is something to count
 
 _STRONG = np.maximum(SIZES, 0.25)
 _FEWEST_ORDERS = 5_000  # with fewer, even dropping duplicate rows is a strong effect
 _SORTED_SHARE = 0.9
-_CARRIED_OVER = {
-    Test.IN_PLACE: "Cards in the same place as in the game before",
-    Test.NEIGHBOURS: "Neighbours kept from the game before",
-}
 # A pick is mostly a function of one random number, so a few at each end tell as much as all.
 _PICKS_WATCHED = 12
 LAG = 13  # rows this far apart are alike in a sorted file, but not under a short memory
@@ -42,32 +39,34 @@ _ROWS_COMPARED = 256  # of each run of rows, which is plenty to see which way th
 
 
 @lru_cache(maxsize=64)
-def can_follow(layout: Layout) -> bool:
-    return laws.orders(layout.copies.tolist()) >= _FEWEST_ORDERS
+def can_follow(marked: MarkedDeck) -> bool:
+    return laws.orders(marked.copies.tolist()) >= _FEWEST_ORDERS
 
 
-def _directions(layout: Layout, decks: Decks) -> NDArray[np.int64]:
+def _directions(marked: MarkedDeck, decks: Decks) -> NDArray[np.int64]:
     """[collation, pair]: 1 where a row would sort after the one before, -1 where before it.
 
     Rows may be compared from the top or from the bottom.
     """
     pairs, differs = np.arange(len(decks) - 1), decks[1:] != decks[:-1]
-    ends = differs.argmax(axis=1), layout.size - 1 - differs[:, ::-1].argmax(axis=1)
-    ranks = _collations(layout)
+    ends = differs.argmax(axis=1), marked.size - 1 - differs[:, ::-1].argmax(axis=1)
+    ranks = _collations(marked)
     steps = [ranks[:, decks[pairs + 1, at]] - ranks[:, decks[pairs, at]] for at in ends]
     return np.sign(np.concatenate(steps))
 
 
 @lru_cache(maxsize=64)
-def _collations(layout: Layout) -> NDArray[np.int64]:
+def _collations(marked: MarkedDeck) -> NDArray[np.int64]:
     """Each name's rank in list order, as text, as text of any case, and as a whole number."""
     keys: tuple[Callable, ...] = (
-        layout.numbers.get,
+        marked.deck._numbers.get,
         str,
         str.casefold,
         lambda name: (len(name), name),
     )
-    orders = [[layout.numbers[name] for name in sorted(layout.names, key=key)] for key in keys]
+    orders = [
+        [marked.deck._numbers[name] for name in sorted(marked.names, key=key)] for key in keys
+    ]
     return np.argsort(orders, axis=1)
 
 
@@ -75,7 +74,7 @@ def _collations(layout: Layout) -> NDArray[np.int64]:
 class Pairs:
     """Counts over pairs of successive decks.
 
-    carried: for each of ``_CARRIED_OVER``, a histogram of the new order relative to the old one.
+    carried: histograms of the cards in place, and of the neighbours, relative to the old order.
     steps: for distinct cards, [code and place, change in the pick]; with copies,
         [end of the deck and old name, new name].
     drift: ``list_drift`` from the old order, as when each output is shuffled again.
@@ -90,62 +89,57 @@ class Pairs:
         for test, counts in other.carried.items():
             self.carried[test] = self.carried.get(test, 0) + counts
 
-    def finding(self, layout: Layout) -> Finding:
+    def finding(self, marked: MarkedDeck) -> Finding:
         if isinstance(self.steps, int):
-            return Finding(Test.SUCCESSION)
-        views = [self._carried_finding(layout, test) for test in self.carried]
-        drift = np.full(len(SIZES), log_mean(self.drift))
-        effect = "Where a card ends up depends on its place in the game before."
-        views.append(Finding(Test.SUCCESSION, drift, effect * layout.distinct, "naive-swap"))
-        return any_of(Test.SUCCESSION, [_step_finding(layout, self.steps), *views])
-
-    def reordered_finding(self, layout: Layout, games: int) -> Finding:
-        """Evidence that holds however the rows were reordered."""
-        found = self.finding(layout)
-        factors = [found.factors]
-        if layout.distinct and not isinstance(self.steps, int):
-            chances = pick_chances(layout.size)[:_PICKS_WATCHED]
-            by_code = np.split(self.steps, len(kernels.PICK_CODES))
-            factors += [reshaped(steps.astype(float), chances).sum(axis=1) for steps in by_code]
-        return replace(found, factors=mix(*factors) - lgamma(games + 1))
-
-    def _carried_finding(self, layout: Layout, test: Test) -> Finding:
-        histogram = Histogram.of(self.carried[test], count_laws(layout)[test])
-        seen, fair = histogram.means()
-        effect = f"{_CARRIED_OVER[test]} average {seen:.2f}, where a fair shuffle gives {fair:.2f}."
-        suspect = "partial-shuffle" if seen > fair else None
-        if self.carried[Test.IN_PLACE][0] == histogram.games:
-            suspect = "sattolo"  # run on its own last output
-        return Finding(
-            test, shifted(histogram.counts, histogram.log_laws, _STRONG), effect, suspect
+            return no_data(Test.SUCCESSION)
+        views = [self._carried_finding(marked, test) for test in self.carried]
+        drift = Departure(Sign.DRIFT_FROM_LAST, suspect="naive-swap")
+        views.append(
+            found(Test.SUCCESSION, log_mean(self.drift), drift)
+            if marked.distinct
+            else no_data(Test.SUCCESSION)
         )
+        return any_of(Test.SUCCESSION, [_step_finding(marked, self.steps), *views])
+
+    def however_reordered(self, finding: Finding, marked: MarkedDeck, games: int) -> Finding:
+        """Evidence that holds whatever was done to the order of the rows."""
+        factors = [finding.logs]
+        if marked.distinct and not isinstance(self.steps, int):
+            chances = pick_chances(marked.size)[:_PICKS_WATCHED]
+            by_code = np.split(self.steps, kernels.PICK_CODES)
+            factors += [reshaped(against(steps, chances)) for steps in by_code]
+        return replace(finding, logs=mix(*factors) - lgamma(games + 1))
+
+    def _carried_finding(self, marked: MarkedDeck, test: Test) -> Finding:
+        histogram = Histogram.of_table(self.carried[test], count_laws(marked)[test])
+        seen, fair = histogram.means()
+        suspect = "partial-shuffle" if seen > fair else None
+        if self.carried[Test.IN_PLACE][0] == histogram.games.sum():
+            suspect = "sattolo"  # run on its own last output
+        departure = Departure(Sign.CARRIED_OVER, seen, fair, {"what": test}, suspect)
+        return found(test, shifted(histogram, _STRONG), departure)
 
 
-def _step_finding(layout: Layout, steps: NDArray[np.int64]) -> Finding:
-    if layout.distinct:
-        chances = np.tile(pick_chances(layout.size)[:_PICKS_WATCHED], (len(kernels.PICK_CODES), 1))
+def _step_finding(marked: MarkedDeck, steps: NDArray[np.int64]) -> Finding:
+    if marked.distinct:
+        chances = np.tile(pick_chances(marked.size)[:_PICKS_WATCHED], (kernels.PICK_CODES, 1))
     else:
-        chances = np.tile(layout.copies / layout.size, (len(steps), 1))
+        chances = np.tile(marked.copies / marked.size, (len(steps), 1))
     pairs = steps.sum(axis=1, keepdims=True)
     cell = np.unravel_index(
         np.argmax((steps - pairs * chances) / np.sqrt(pairs * chances + 1)), steps.shape
     )
-    seen, fair = shares(steps[cell] / max(pairs[cell[0], 0], 1), chances[cell])
-    effect = (
-        f"One game predicts a card of the next: a guess that should be right {fair} of the time "
-        f"is right {seen} of the time."
-    )
-    return Finding(
-        Test.SUCCESSION, one_cell(steps.astype(float), chances, _STRONG), effect, "adjacent-seeds"
-    )
+    shares = steps[cell] / max(pairs[cell[0], 0], 1), chances[cell]
+    departure = Departure(Sign.PREDICTED, *shares, suspect="adjacent-seeds")
+    return found(Test.SUCCESSION, one_cell(steps.astype(float), chances, _STRONG), departure)
 
 
-def count_pairs(layout: Layout, orders: Orders) -> Pairs:
-    decks, size, names = orders.decks, layout.size, len(layout.names)
+def count_pairs(marked: MarkedDeck, orders: Orders) -> Pairs:
+    decks, size, names = orders.decks, marked.size, len(marked.names)
     counts, drift = {Test.IN_PLACE: each_deck(decks[1:] == decks[:-1])}, np.zeros(2)
-    if layout.distinct:
+    if marked.distinct:
         relative = kernels.look_up(orders.places[:-1], decks[1:])
-        drift = list_drift(layout, relative)
+        drift = list_drift(marked, relative)
         counts[Test.NEIGHBOURS] = each_deck(relative[:, 1:] == relative[:, :-1] + 1)
         left = np.arange(size, 0, -1, dtype=np.int16)[:_PICKS_WATCHED]
         changes = [np.diff(picks[:, :_PICKS_WATCHED], axis=0) for picks in orders.picks]
@@ -172,7 +166,7 @@ class Chain:
     turns: Counts = 0
 
     @classmethod
-    def of(cls, layout: Layout, orders: Orders, earlier: int) -> Self:
+    def of(cls, marked: MarkedDeck, orders: Orders, earlier: int) -> Self:
         """The first ``earlier`` decks were counted before, and only link the run to its past."""
         alike = orders.decks[LAG:] == orders.decks[:-LAG]
         orders = orders.after(max(earlier - 1, 0))
@@ -180,13 +174,13 @@ class Chain:
         if len(decks) < 2:
             return cls()
         changes = _each_place(decks[1:] != decks[:-1])
-        if 0 < layout.in_deck(layout.likely_lands) < layout.size:
-            lands = each_deck(layout.likely_lands.take(decks[:, : layout.hand]))
+        if 0 < marked.in_deck(marked.likely_lands) < marked.size:
+            lands = each_deck(marked.likely_lands.take(decks[:, : marked.hand]))
             changes = np.append(changes, np.count_nonzero(np.diff(lands)))
-        signs = _directions(layout, decks[:_ROWS_COMPARED])
+        signs = _directions(marked, decks[:_ROWS_COMPARED])
         turns = np.array([signs.sum(axis=1), np.abs(signs).sum(axis=1)])
         echoes = np.append(_each_place(alike), len(alike))
-        return cls(count_pairs(layout, orders), changes, echoes, turns)
+        return cls(count_pairs(marked, orders), changes, echoes, turns)
 
     def extend(self, later: Self) -> None:
         self.pairs.merge(later.pairs)
@@ -194,14 +188,14 @@ class Chain:
         self.echoes = self.echoes + later.echoes
         self.turns = self.turns + later.turns
 
-    def looks_sorted(self, layout: Layout) -> bool:
+    def looks_sorted(self, marked: MarkedDeck) -> bool:
         if isinstance(self.turns, int) or isinstance(self.echoes, int):
             return True
-        (net, moves), chance = self.turns, np.sum((layout.copies / layout.size) ** 2)
+        (net, moves), chance = self.turns, np.sum((marked.copies / marked.size) ** 2)
         expected = self.echoes[-1] * chance
         return bool(
             # A sorted column never goes back to a value, in whatever order its values come.
-            np.min(self.changes) < max(len(layout.names), layout.hand + 1)
+            np.min(self.changes) < max(len(marked.names), marked.hand + 1)
             or np.any(np.abs(net) >= (2 * _SORTED_SHARE - 1) * moves)
             or self.echoes[:-1].max() > expected + _ALIKE * (np.sqrt(expected * (1 - chance)) + 1)
         )

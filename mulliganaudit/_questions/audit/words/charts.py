@@ -1,51 +1,56 @@
 """An audit's charts, as far as its data allows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import log, log10
 
 import numpy as np
 
+from ...._core.evidence import log_mean
 from ...._evidence.alternatives import SIZES
-from ...._evidence.log_scale import log_mean
+from ...._evidence.histogram import Histogram
 from ...._report.document import BarChart, Chart, HeatMap, LineChart, Series
 from ..finding import Test, strongest
-from ..histograms import Histogram
 from ..study import Study
-from ..verdict import Judgement, evidence
+from ..verdict import Judgement
+from ..views import View
+from ..written_counts import histogram_under, kinds_in, test_of
+from .effects import marked_cards
 
 _LOG10_FACTOR = "log10 Bayes factor against fair"
 _LARGEST_MAP = 250  # cards a side
 
 
 def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
-    tally, threshold = judgement.tally, {"biased": -log10(judgement.alpha)}
-    hands = tally.first_hands
-    what = f"number of {hands.marked_words}"
+    seen, threshold = judgement.seen, {"biased": -log10(judgement.alpha)}
+    hands, what = seen.hands, f"number of {marked_cards(seen.hands)}"
     if Test.HAND in hands.counts:
-        yield _against_fair(hands.counts[Test.HAND].histogram(), "Opening hands", what)
+        yield _against_fair(hands.counts[Test.HAND], "Opening hands", what)
     if hands.kept:
-        yield _against_fair(hands.kept.histogram(), "First hands kept, among all games", what)
-    if tally.repeats and tally.repeats.games:
-        yield _against_fair(tally.repeats.histogram(), "Cards that came back", "repeats")
-    if tally.ruled_out or not judgement.ran:
+        yield _against_fair(hands.kept, "First hands kept, among all games", what)
+    for kind in kinds_in(seen.tally):
+        histogram = histogram_under(study.settings.fair_mulligan, seen.tally[kind])
+        yield _against_fair(histogram, test_of(kind).capitalize(), kind._heading.lower())
+    if seen.impossible or not judgement.ran:
         return
-    points = [*(part for part in study.snapshots if part.games < tally.games), tally]
-    if study.ordered and len(points) > 2:
-        trail = [float(log_mean(evidence(part, part.findings()))) / log(10) for part in points]
+    earlier = [part for part in study.snapshots if part.total(View.GAMES) < judgement.games]
+    if study.ordered and len(earlier) > 1:
+        points = [*(replace(judgement.alone, seen=part) for part in earlier), judgement.alone]
+        trail = [float(log_mean(point.factors[0])) / log(10) for point in points]
         yield LineChart(
             title="Evidence as the games accumulate"
-            + ", with no regard to groups" * (len(study.groups) > 1),
+            + ", with no regard to groups" * (len(study.seen.tally.groups) > 1),
             x_label="games",
             y_label=_LOG10_FACTOR,
-            x=[part.games for part in points],
+            x=[point.seen.total(View.GAMES) for point in points],
             lines=[Series("all games pooled", trail)],
             levels=threshold,
             log_x=True,
         )
     by_size = {"all tests": judgement.factors}
-    if (lead := strongest(judgement.ran)).test == Test.LIST_DRIFT:  # which has no prior to vary
+    if (lead := strongest(judgement.ran)).name == Test.LIST_DRIFT:  # which has no prior to vary
         sized = strongest(finding for finding in judgement.ran if finding is not lead)
-        by_size[str(sized.test)] = sized.factors
+        by_size[str(sized.name)] = sized.logs[0]
     yield LineChart(
         title="Sensitivity to the prior",
         x_label="size of effect that the prior expects, in standard deviations a game",
@@ -55,8 +60,8 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
         levels=threshold,
         log_x=True,
     )
-    shuffles = max(tally.shuffles.values(), key=lambda part: part.games, default=None)
-    if shuffles and shuffles.layout.size <= _LARGEST_MAP:
+    shuffles = max(seen.whole_decks, key=lambda part: part.games, default=None)
+    if shuffles and shuffles.marked.size <= _LARGEST_MAP:
         yield HeatMap(
             title="Card by position",
             x_label="place from the top",
@@ -67,15 +72,18 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
 
 
 def _against_fair(histogram: Histogram, title: str, x_label: str) -> BarChart:
-    events, scale = histogram.events, 100 / histogram.games
-    spread = 1.96 * np.sqrt(histogram.games_by_row @ (histogram.chances * (1 - histogram.chances)))
-    low, high = np.maximum(events.expected - spread, 0), events.expected + spread
-    fair = ((scale * values).tolist() for values in (events.expected, low, high))
+    seen, expected = 100 * np.array(histogram.shares())
+    variance = histogram.over_rows(histogram.chances * (1 - histogram.chances))[0]
+    spread = 196 * np.sqrt(variance) / histogram.games.sum()
+    fair = (
+        values.tolist()
+        for values in (expected, np.maximum(expected - spread, 0), expected + spread)
+    )
     return BarChart(
         title=title,
         x_label=x_label,
         y_label="percent of games",
-        categories=[str(count) for count in range(len(events.seen))],
-        bars=[Series("observed", (scale * events.seen).tolist())],
+        categories=[str(count) for count in range(len(seen))],
+        bars=[Series("observed", seen.tolist())],
         points=[Series("fair, with 95% range", *fair)],
     )

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ...._evidence.goodness import SMALLEST_SIMULATED_P
+from ...._models.mulligans.words import what_separates
 from ...._report.words import counted, factor, listed, percent
-from ...rule_words import what_separates
-from ..result import Comparison
-from ..standings import NONE_OF_THESE_WINS, Standing, likeliest_with_deck_changed
+from ..standings import NONE_OF_THESE_WINS, Ranking, Standing
 
 _CLEAR_LEAD = math.log10(20)
 _FAINT_LEAD = math.log10(3)
@@ -16,7 +15,7 @@ _MOST_SCENARIOS_TO_VARY = 20
 
 
 def names(standings: Sequence[Standing]) -> str:
-    return listed([each.rule.name for each in standings])
+    return listed([each.name for each in standings])
 
 
 def fit_p(standing: Standing) -> str:
@@ -25,50 +24,49 @@ def fit_p(standing: Standing) -> str:
     return f"{standing.fit_p:.2g}" if standing.fit_p or standing.contradiction else "<1e-300"
 
 
-def posterior(result: Comparison, standing: Standing) -> str:
+def posterior(ranking: Ranking, standing: Standing) -> str:
     """A float may round to 0 or 1; only ruling models out makes a posterior certain."""
-    alive = [each for each in result._standings if each.prior and not each.ruled_out]
+    alive = [each for each in ranking.standings if each.prior and not each.ruled_out]
     if len(alive) == 1 or standing not in alive:
         return percent(standing.posterior)
     return percent(min(max(standing.posterior, 1e-9), 1 - 1e-9))
 
 
-def conclusion(result: Comparison) -> str:
-    games = counted(result.games, "game")
-    if result.best is None:
+def conclusion(ranking: Ranking) -> str:
+    games = counted(ranking.games, "game")
+    if (best := ranking.best) is None:
         return (
             f"No model fits: each one with any prior weight is ruled out by some of the {games}. "
             "If those rows may be typos, allow for them with --error-rate 0.01."
         )
-    best = next(each for each in result._standings if each.rule.name == result.best)
-    level = [each for each in result._standings if each.log10_likelihood == best.log10_likelihood]
-    if len(result._standings) == 1:
-        ranking = f"{best.rule.name} is the only model judged on {games}."
-    elif len(level) == len(result._standings):
-        ranking = f"The {games} cannot tell these models apart."
+    level = [each for each in ranking.standings if each.log10_likelihood == best.log10_likelihood]
+    if len(ranking.standings) == 1:
+        said = f"{best.name} is the only model judged on {games}."
+    elif len(level) == len(ranking.standings):
+        said = f"The {games} cannot tell these models apart."
     else:
-        ranking = _ranking(best, level, result._standings, games)
-    if not result._summaries:
-        return f"{ranking} The records show too little of a mulligan to check any model's fit."
+        said = _order(best, level, ranking.standings, games)
+    if not ranking.summaries:
+        return f"{said} The records show too little of a mulligan to check any model's fit."
     if best.fits:
-        return f"{ranking} The counts fit {best.rule.name} (p = {fit_p(best)})."
-    hopeless = best.fit_p < _HOPELESS_P or best.log10_none_of_these_mean > NONE_OF_THESE_WINS
+        return f"{said} The counts fit {best.name} (p = {fit_p(best)})."
+    hopeless = best.fit_p < _HOPELESS_P or best.none_of_these.log10 > NONE_OF_THESE_WINS
     p = fit_p(best) if fit_p(best).startswith("<") else f"= {fit_p(best)}"
-    misfit = f"{best.rule.name} itself fits poorly (p {p.replace('<', '< ')})"
-    if best.log10_none_of_these_mean > NONE_OF_THESE_WINS:
-        misfit += f', and "none of these" beats it by {factor(best.log10_none_of_these_mean)}'
-    if hopeless and not any(each.fits for each in result._standings):
+    misfit = f"{best.name} itself fits poorly (p {p.replace('<', '< ')})"
+    if best.none_of_these.log10 > NONE_OF_THESE_WINS:
+        misfit += f', and "none of these" beats it by {factor(best.none_of_these.log10)}'
+    if hopeless and not any(each.fits for each in ranking.standings):
         return (
-            f"No model fits these games. {ranking} But {misfit}. Either the game does something "
+            f"No model fits these games. {said} But {misfit}. Either the game does something "
             "else, or the records or the assumptions below are wrong."
         )
     return (
-        f"{ranking} But {misfit}: it would seldom give counts as unusual as these, so it may be "
+        f"{said} But {misfit}: it would seldom give counts as unusual as these, so it may be "
         "only the nearest of several wrong models."
     )
 
 
-def _ranking(best: Standing, level: list[Standing], every: Sequence[Standing], games: str) -> str:
+def _order(best: Standing, level: list[Standing], every: Sequence[Standing], games: str) -> str:
     rivals: dict[float, list[Standing]] = {}
     for each in sorted(every, key=lambda each: -each.log10_likelihood):
         if each not in level and not each.ruled_out:
@@ -77,7 +75,7 @@ def _ranking(best: Standing, level: list[Standing], every: Sequence[Standing], g
     lead = min(rivals, default=math.inf)
     if lead < 0:
         sentences.append(
-            f"{best.rule.name} leads only through its prior weight, at {percent(best.posterior)}: "
+            f"{best.name} leads only through its prior weight, at {percent(best.posterior)}: "
             f"the {games} alone favour {names(rivals[lead])}, by a factor of {factor(-lead)}."
         )
     else:
@@ -94,31 +92,30 @@ def _ranking(best: Standing, level: list[Standing], every: Sequence[Standing], g
     return " ".join(sentences)
 
 
-def cautions(result: Comparison) -> Iterator[str]:
-    yield from result._log.warnings
-    tally, best = result._tally, result.best
-    for each in result._standings:
-        lone = each.contradiction and each.contradiction.games <= max(1, result.games // 100)
+def cautions(ranking: Ranking) -> Iterator[str]:
+    yield from ranking.scored.log.warnings
+    best, settings = ranking.best, ranking.settings
+    for each in ranking.standings:
+        lone = each.contradiction and each.contradiction.games <= max(1, ranking.games // 100)
         if each.contradiction and each.ruled_out and lone:
             yield (
-                f"{each.rule.name} is ruled out by only {counted(each.contradiction.games, 'game')}"
+                f"{each.name} is ruled out by only {counted(each.contradiction.games, 'game')}"
                 f", first at {each.contradiction.file}, line {each.contradiction.line}. If that "
                 "may be a typo, use --error-rate 0.01."
             )
-    if best and 0 < len(tally.scenarios) <= _MOST_SCENARIOS_TO_VARY and not tally.error_rate:
-        priors = [each.prior for each in result._standings]
+    if best and 0 < len(settings) <= _MOST_SCENARIOS_TO_VARY and not ranking.scored.error_rate:
         for change, word in ((-1, "fewer"), (1, "more")):
-            leaders = [rule.name for rule in likeliest_with_deck_changed(tally, priors, change)]
-            if leaders and best not in leaders:
+            leaders = ranking.leaders_with_deck_changed(change)
+            if leaders and best.name not in leaders:
                 yield (
                     f"With one card {word} in the deck, {listed(leaders)} would lead instead. "
                     "Check the deck size, which counts the cards before the hand is drawn."
                 )
 
 
-def inseparable(result: Comparison) -> Iterator[str]:
+def inseparable(ranking: Ranking) -> Iterator[str]:
     """A sentence for each set of models that the games leave level, with what to record."""
-    pairs = [(one.rule, other.rule) for one, other in result._inseparable()]
+    pairs = [(one.rule, other.rule) for one, other in ranking.inseparable()]
     later = {other.name for _, other in pairs}
     for first in dict.fromkeys(one.name for one, _ in pairs if one.name not in later):
         others = [other.name for one, other in pairs if one.name == first]

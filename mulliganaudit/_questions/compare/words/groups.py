@@ -5,43 +5,44 @@ from collections.abc import Iterator
 
 from ...._report.document import Block, Caution, Heading, Paragraph, Table
 from ...._report.words import counted, factor
-from ..result import Comparison
+from ...grouping import name_of
+from ..standings import Ranking
 from .conclusion import fit_p, posterior
 
 _FALSE_ALARMS = 0.05
 
 
-def disagreement(result: Comparison) -> Iterator[Caution]:
+def disagreement(ranking: Ranking) -> Iterator[Caution]:
     """Games from two models, taken together, can fit a third very well."""
-    if result.best is None:
+    if (best := ranking.best) is None:
         return
+    at = ranking.standings.index(best)
+    winners = {name: own.best for name, own in ranking.groups.items() if own.best}
     leads = {
-        name: group.log10_bayes_factors[group.best][result.best]
-        for name, group in result.groups.items()
-        if group.best and group.best != result.best
+        name: own.lead_over(ranking.groups[name].standings[at]) for name, own in winners.items()
     }
     # A true model loses by a factor of k at most once in k times, to each rival in each group.
-    chances = len(result.groups) * (len(result.posteriors) - 1)
+    chances = len(ranking.groups) * max(len(ranking.standings) - 1, 1)
     clear = [name for name, lead in leads.items() if lead >= math.log10(chances / _FALSE_ALARMS)]
     if clear:
         name = max(clear, key=leads.__getitem__)
         yield Caution(
-            f"The groups disagree with the whole: {result.best} is clearly beaten in {len(clear)} "
-            f"of {counted(len(result.groups), 'group')}. In {name or '(blank)'}, "
-            f"{result.groups[name].best} beats it by a factor of {factor(leads[name])}. Games "
+            f"The groups disagree with the whole: {best.name} is clearly beaten in {len(clear)} "
+            f"of {counted(len(ranking.groups), 'group')}. In {name_of(name) or '(blank)'}, "
+            f"{winners[name].name} beats it by a factor of {factor(leads[name])}. Games "
             "from different mulligans can together resemble another, so quote the groups."
         )
 
 
-def group_table(result: Comparison) -> Iterator[Block]:
-    if not result.groups:
+def group_table(ranking: Ranking) -> Iterator[Block]:
+    if not ranking.groups:
         return
     rows = []
-    for name, group in result.groups.items():
-        best = next((each for each in group._standings if each.rule.name == group.best), None)
-        found = [group.best, posterior(group, best), fit_p(best)] if best else ["none", "", ""]
-        rows.append([name or "(blank)", found[0] or "", f"{group.games:,}", *map(str, found[1:])])
-    yield Heading(f"By {', '.join(result._tally.by)}")
+    for name, group in ranking.groups.items():
+        best = group.best
+        found = [best.name, posterior(group, best), fit_p(best)] if best else ["none", "", ""]
+        rows.append([name_of(name) or "(blank)", found[0], f"{group.games:,}", *found[1:]])
+    yield Heading(f"By {', '.join(ranking.scored.by)}")
     yield Table(
         ["Group", "Best model", "Games", "Its posterior", "Its fit p"], rows, text_columns=2
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...._core.tally import EVERYONE
 from ...._evidence.dirichlet import CONCENTRATIONS
 from ...._report.document import (
     BarChart,
@@ -19,10 +20,9 @@ from ...._report.document import (
     Series,
     Table,
 )
-from ...._report.words import counted, factor, percent
+from ...._report.words import column_names, counted, factor, percent
 from ...reading_notes import skipped_blocks
-from ...rule_words import column_names, describe
-from ..result import Comparison
+from ..standings import Ranking
 from ..summaries import Summary
 from .conclusion import cautions, conclusion, fit_p, inseparable, posterior
 from .groups import disagreement, group_table
@@ -31,32 +31,32 @@ _MOST_OUTCOMES_SHOWN = 12
 _MOST_SCENARIOS_SHOWN = 5
 
 
-def document_of(result: Comparison) -> Document:
-    blocks: list[Block] = [Conclusion(conclusion(result)), *disagreement(result)]
-    blocks += map(Caution, cautions(result))
-    blocks += map(Paragraph, inseparable(result))
-    blocks += _standings(result)
-    for summary in result._summaries:
-        blocks += _summary(result, summary)
-    blocks += _none_of_these(result)
-    blocks += _evidence_path(result)
-    blocks += group_table(result)
-    blocks += [Heading("Assumptions"), Bullets(list(_assumptions(result)))]
-    blocks += skipped_blocks(result._log)
+def document(ranking: Ranking) -> Document:
+    blocks: list[Block] = [Conclusion(conclusion(ranking)), *disagreement(ranking)]
+    blocks += map(Caution, cautions(ranking))
+    blocks += map(Paragraph, inseparable(ranking))
+    blocks += _standings(ranking)
+    for summary in ranking.summaries:
+        blocks += _summary(ranking, summary)
+    blocks += _none_of_these(ranking)
+    blocks += _evidence_path(ranking)
+    blocks += group_table(ranking)
+    blocks += [Heading("Assumptions"), Bullets(list(_assumptions(ranking)))]
+    blocks += skipped_blocks(ranking.scored.log)
     return Document("Which mulligan produced these games?", blocks)
 
 
-def _standings(result: Comparison) -> Iterator[Block]:
-    leads = result.log10_bayes_factors.get(result.best or "", {})
+def _standings(ranking: Ranking) -> Iterator[Block]:
+    best = ranking.best
     rows = [
         [
-            each.rule.name,
+            each.name,
             percent(each.prior),
-            "ruled out" if each.ruled_out else posterior(result, each) if leads else "",
-            "" if each.ruled_out or not leads else factor(leads[each.rule.name]),
+            "ruled out" if each.ruled_out else posterior(ranking, each) if best else "",
+            "" if each.ruled_out or not best else factor(best.lead_over(each)),
             fit_p(each),
         ]
-        for each in sorted(result._standings, key=lambda each: -each.log10_likelihood)
+        for each in sorted(ranking.standings, key=lambda each: -each.log10_likelihood)
     ]
     yield Table(["Model", "Prior", "Posterior", "Best model's factor over it", "Fit p"], rows)
     yield Paragraph(
@@ -66,18 +66,19 @@ def _standings(result: Comparison) -> Iterator[Block]:
     )
     yield Bullets(
         [
-            f"{each.rule.name} cannot produce {counted(found.games, 'game')}, first at "
+            f"{each.name} cannot produce {counted(found.games, 'game')}, first at "
             f"{found.file}, line {found.line}."
-            for each in result._standings
+            for each in ranking.standings
             if (found := each.contradiction)
         ]
     )
 
 
-def _summary(result: Comparison, summary: Summary) -> Iterator[Block]:
-    expected = {name: summary.expected_overall(at) for at, name in enumerate(result.posteriors)}
+def _summary(ranking: Ranking, summary: Summary) -> Iterator[Block]:
+    expected = {s.name: summary.expected_overall(at) for at, s in enumerate(ranking.standings)}
     expected = {name: counts for name, counts in expected.items() if np.isfinite(counts).all()}
-    best = result.best if result.best in expected else next(iter(expected), None)
+    leader = ranking.best.name if ranking.best else None
+    best = leader if leader in expected else next(iter(expected), None)
     if best is None:
         return
     shown = np.flatnonzero(summary.observed + sum(expected.values()) >= 0.05)
@@ -124,9 +125,9 @@ def _with_range(name: str, expected: np.ndarray, games: float) -> Series:
     return Series(name, expected.tolist(), low.tolist(), high.tolist())
 
 
-def _none_of_these(result: Comparison) -> Iterator[Block]:
-    standing = [each for each in result._standings if not each.ruled_out]
-    if not standing or not result._summaries:
+def _none_of_these(ranking: Ranking) -> Iterator[Block]:
+    standing = [each for each in ranking.standings if not each.ruled_out]
+    if not standing or not ranking.summaries:
         return
     yield Heading("None of these")
     yield Paragraph(
@@ -139,23 +140,23 @@ def _none_of_these(result: Comparison) -> Iterator[Block]:
         ["Against", "Average", *map(str, CONCENTRATIONS)],
         [
             [
-                each.rule.name,
-                *map(factor, (each.log10_none_of_these_mean, *each.log10_none_of_these)),
+                each.name,
+                *map(factor, (each.none_of_these.log10, *each.none_of_these.logs / math.log(10))),
             ]
             for each in standing
         ],
     )
 
 
-def _evidence_path(result: Comparison) -> Iterator[Block]:
-    names, path = list(result.posteriors), result._tally.path
-    if result.best is None:
+def _evidence_path(ranking: Ranking) -> Iterator[Block]:
+    if (leader := ranking.best) is None:
         return
-    best = names.index(result.best)
-    rivals = [at for at, each in enumerate(result._standings) if at != best and not each.ruled_out]
+    names, path = [each.name for each in ranking.standings], ranking.scored.trails[EVERYONE].points
+    best = names.index(leader.name)
+    rivals = [at for at, each in enumerate(ranking.standings) if at != best and not each.ruled_out]
     if rivals and path and len(path) > 1:
         yield LineChart(
-            title=f"Evidence for {result.best} as the games accumulate",
+            title=f"Evidence for {leader.name} as the games accumulate",
             x_label="Games",
             y_label="log10 Bayes factor",
             x=[games for games, _ in path],
@@ -170,32 +171,32 @@ def _evidence_path(result: Comparison) -> Iterator[Block]:
         )
     if rivals:
         # The rivals share the rest of the prior equally.
-        leads = np.array([result.log10_bayes_factors[result.best][names[at]] for at in rivals])
+        leads = np.array([leader.lead_over(ranking.standings[at]) for at in rivals])
         against = (10.0 ** np.clip(-leads, -300, 300)).sum() / (len(names) - 1)
         priors = np.geomspace(1e-4, 0.9, 60)
         yield LineChart(
-            title=f"How the posterior of {result.best} depends on its prior",
+            title=f"How the posterior of {leader.name} depends on its prior",
             x_label="Prior probability",
             y_label="Posterior probability",
             x=priors.tolist(),
-            lines=[Series(result.best, (priors / (priors + (1 - priors) * against)).tolist())],
+            lines=[Series(leader.name, (priors / (priors + (1 - priors) * against)).tolist())],
             log_x=True,
         )
 
 
-def _assumptions(result: Comparison) -> Iterator[str]:
-    tally = result._tally
-    for scenario in tally.scenarios[:_MOST_SCENARIOS_SHOWN]:
-        yield f"Games with {scenario}. The library holds {scenario.library} cards."
-    if (further := len(tally.scenarios) - _MOST_SCENARIOS_SHOWN) > 0:
+def _assumptions(ranking: Ranking) -> Iterator[str]:
+    scored, settings = ranking.scored, ranking.settings
+    for scenario in settings[:_MOST_SCENARIOS_SHOWN]:
+        yield scenario._assumption
+    if (further := len(settings) - _MOST_SCENARIOS_SHOWN) > 0:
         yield f"And {counted(further, 'further scenario')}; each row is scored against its own."
-    if not tally.scenarios:
+    if not settings:
         yield "Each game is scored against its own deck, given the choices that the player made."
         yield "A scarce name has at most four copies; if a player sent back none, all names count."
     yield "The shuffle itself is fair, and games were recorded whatever their outcome."
-    if tally.error_rate:
-        yield f"Each row is a typo with probability {tally.error_rate:g}."
-    for reason, games in tally.shortened.items():
+    if scored.error_rate:
+        yield f"Each row is a typo with probability {scored.error_rate:g}."
+    for reason, games in scored.shortened.items():
         yield f"In {counted(games, 'game')}, {reason}."
-    yield from map(describe, tally.models)
-    yield from result._log.notes
+    yield from (model.description for model in scored.models)
+    yield from ranking.scored.log.notes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...._core.rows import HIDDEN
+from ...._core.statistic import HIDDEN
 from ...._errors import InputError
 from ...._limits import MAX_SMOOTHED_HAND
 from ...._report.document import BarChart, Block, Series, Table

@@ -10,10 +10,11 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from .._errors import InputError
-from .._models.mulligans.hypergeometric import hits_law
-from .._models.mulligans.rules import RedrawRule, Rule, SwapRule, batches, ends_shuffled
-from .repeats import Scenario
+from ..._errors import InputError
+from ..._models.mulligans.hypergeometric import hits_law
+from ..._models.mulligans.rules import RedrawRule, Rule, SwapRule
+from ..._models.mulligans.steps import Action, ends_shuffled, swap_steps
+from ..scenario import Scenario
 
 _MAX_STEPS = 150_000  # a few seconds of arithmetic on fractions
 _CERTAIN = Fraction(1)
@@ -34,11 +35,10 @@ class _Counts(NamedTuple):
 _Outcomes = Iterator[tuple[_Counts, Fraction]]
 
 
-@lru_cache(maxsize=4096)
 def repeat_law(rule: Rule, scenario: Scenario) -> tuple[Fraction, ...]:
     """The chance of 0, 1, 2... repeats."""
-    scenario.check_playable(rule)
-    law = [Fraction(0)] * (scenario.most_repeats + 1)
+    scenario._check_playable(rule)
+    law = [Fraction(0)] * (scenario._most_repeats + 1)
     outcomes = _redraw(rule, scenario) if isinstance(rule, RedrawRule) else _swap(rule, scenario)
     for repeats, chance in outcomes:
         law[repeats] += chance
@@ -50,7 +50,7 @@ def _redraw(rule: RedrawRule, scenario: Scenario) -> Iterator[tuple[int, Fractio
     top, returned, copies = scenario.top, scenario.returned, sum(scenario.copies)
     bottomed = scenario.watch == "bottomed"
     pile = returned if bottomed else scenario.hand
-    cards = scenario.library + pile
+    cards = scenario._library + pile
     from_pile: Iterable[tuple[int, Fraction]]
     match rule.bottomed_to if bottomed else rule.rejected_to:
         case "bottom":
@@ -66,7 +66,7 @@ def _redraw(rule: RedrawRule, scenario: Scenario) -> Iterator[tuple[int, Fractio
                 overlaps[overlap] += Fraction(1, cards)
             from_pile = overlaps.items()
     for overlap, chance in from_pile:
-        found = hits_law(scenario.library, copies, top - overlap)
+        found = hits_law(scenario._library, copies, top - overlap)
         for back, back_chance in hits_law(pile, returned, overlap).items():
             for further, further_chance in found.items():
                 yield back + further, chance * back_chance * further_chance
@@ -74,18 +74,16 @@ def _redraw(rule: RedrawRule, scenario: Scenario) -> Iterator[tuple[int, Fractio
 
 def _swap(rule: SwapRule, scenario: Scenario) -> Iterator[tuple[int, Fraction]]:
     swap = _Swap(rule, scenario)
-    for batch in batches(rule, scenario.copies):
-        if rule.bars == "name":
-            for copies in batch:
+    for action, cards in swap_steps(rule, scenario.copies):
+        if action is Action.SHUFFLE:
+            swap.shuffle()
+        for copies in cards:
+            if action is Action.REPLACE:
+                swap.draw_replacement()
+            elif action is not Action.BAR:
+                swap.put_back()
+            elif rule.bars == "name":  # a returned copy is barred as it is put back
                 swap.bar_name(copies)
-        if rule.put_back == "before-draw":
-            swap.put_back(len(batch))
-        for _ in batch:
-            swap.draw_replacement()
-        if rule.put_back == "after-draw":
-            swap.put_back(len(batch))
-    if rule.put_back == "at-end":
-        swap.put_back(scenario.returned)
     return swap.repeats()
 
 
@@ -103,7 +101,7 @@ class _Swap:
     def __init__(self, rule: SwapRule, scenario: Scenario) -> None:
         self.rule, self.top = rule, scenario.top
         self.unbarred_copies = sum(scenario.copies)  # as dealt, of the names not yet returned
-        start = _Counts(0, 0, self.unbarred_copies, scenario.library - self.unbarred_copies)
+        start = _Counts(0, 0, self.unbarred_copies, scenario._library - self.unbarred_copies)
         self.law = {start: _CERTAIN}
         self.steps = 0
         self.all_repeats = Fraction(0)  # the chance of the states that a long run has settled
@@ -119,9 +117,14 @@ class _Swap:
         self._advance(bar)
         self.unbarred_copies -= copies
 
-    def put_back(self, cards: int) -> None:
-        for _ in range(cards):
-            self._advance(self._insert)
+    def put_back(self) -> None:
+        self._advance(self._insert)
+
+    def shuffle(self) -> None:
+        def shuffled(now: _Counts) -> _Outcomes:
+            yield _Counts(0, now.run + now.barred + now.bottom, now.copies, now.others), _CERTAIN
+
+        self._advance(shuffled)
 
     def draw_replacement(self) -> None:
         """Turn cards until one is not barred. Most barred first, so each state is met once."""
@@ -152,8 +155,6 @@ class _Swap:
         if self.all_repeats:
             yield self.top, self.all_repeats
         for now, chance in self.law.items():
-            if self.rule.final_shuffle:
-                now = _Counts(0, now.run + now.barred + now.bottom, now.copies, now.others)
             from_middle = min(max(self.top - now.run, 0), now.middle)
             certain = self.top - from_middle  # the run and the bottom hold only repeats
             for found, share in hits_law(now.middle, now.middle - now.others, from_middle).items():

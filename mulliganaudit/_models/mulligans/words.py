@@ -1,8 +1,6 @@
 """Rules in a player's words."""
 
-from collections.abc import Sequence
-
-from .._models.mulligans.rules import RedrawRule, Rule, SwapRule
+from .rules import RedrawRule, Rule, SwapRule
 
 _WHERE = {
     "bottom": "on the bottom",
@@ -16,11 +14,6 @@ _WHEN = {
     "after-draw": "after their replacements are drawn",
     "at-end": "once all replacements are drawn",
 }
-
-
-def column_names(names: Sequence[str]) -> list[str]:
-    """A rule's mistakes go by their endings alone beside it, so that a table fits a screen."""
-    return [name.removeprefix(f"{names[0]}-") for name in names]
 
 
 def describe(rule: Rule) -> str:

@@ -1,0 +1,68 @@
+"""Sets of cards that are marked before the deal, for many decks at once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from .arrays import Integers, Mask
+from .deck import Deck
+from .records import by_name
+
+MARKED_SHARE = 0.4  # the usual share of lands
+
+_BASIC_LAND = re.compile(r"(snow-covered )?(plains|island|swamp|mountain|forest|wastes)")
+
+
+@lru_cache(maxsize=2**16)
+def is_basic_land(name: str) -> bool:
+    return bool(_BASIC_LAND.fullmatch(name.strip().casefold()))
+
+
+def leading(copies: Integers) -> Mask:
+    """The first 40% of each list, as nearly as can be without telling copies apart."""
+    running = np.cumsum(copies, axis=-1)
+    last = np.argmin(np.abs(running - MARKED_SHARE * running[..., -1:]), axis=-1)
+    return np.arange(copies.shape[-1]) <= last[..., None]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Each set is [deck, name], with names in list order.
+
+    named: the decks whose lands are known.
+    declared: the set whose counts the audit's bound covers: the lands, or else the list's start.
+    likely_lands: the lands, or else the basic lands, the commonest card or the list's start.
+    """
+
+    copies: Integers
+    named: Mask
+    list_start: Mask
+    list_end: Mask
+    declared: Mask
+    likely_lands: Mask
+
+    @classmethod
+    def of(cls, decks: Sequence[tuple[Deck, frozenset[str] | None]]) -> Self:
+        copies = by_name([deck.counts.values() for deck, _ in decks])
+        named = np.array([lands is not None for _, lands in decks])[:, None]
+        tests = [is_basic_land if lands is None else lands.__contains__ for _, lands in decks]
+        lands = by_name([[*map(t, d.counts)] for t, (d, _) in zip(tests, decks, strict=True)]) > 0
+        # Names are in the order of their first copies. From the end, their last copies decide.
+        from_end = by_name(
+            [[*map(deck._numbers.get, dict.fromkeys(reversed(deck.cards)))] for deck, _ in decks]
+        )
+        from_end[copies == 0] = -1
+        start, end = leading(copies), np.zeros_like(lands)
+        np.put_along_axis(end, from_end, leading(np.take_along_axis(copies, from_end, 1)), 1)
+        commonest = np.arange(copies.shape[1]) == copies.argmax(axis=1)[:, None]
+        is_common = copies.max(axis=1) >= np.maximum(2, copies.sum(axis=1) / 5)
+        guess = np.where(is_common[:, None], commonest, start)
+        likely = np.where(named | lands.any(axis=1, keepdims=True), lands, guess)
+        return cls(copies, named[:, 0], start, end, np.where(named, lands, start), likely)
+
+    def in_deck(self, chosen: Mask) -> Integers:
+        return (self.copies * chosen).sum(axis=1)

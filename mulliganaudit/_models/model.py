@@ -1,0 +1,220 @@
+"""How a client deals: the chance of the next thing that a player sees, given all that they have.
+
+Summed over outcomes that is a law, sampled it is a simulation, and multiplied along a record it is
+a likelihood. Each statistic's own file registers how its law follows from a model.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, singledispatch
+from typing import Any, Self
+
+import numpy as np
+
+from .._core.arrays import Floats, Integers
+from .._core.deck import Deck
+from .._core.game import Game
+from .._core.law import Law, Seed
+from .._core.records import Records
+from .._core.statistic import Observation, Statistic
+from .._errors import InputError, quoted, whole_number
+from .._limits import MAX_DECK_SIZE, MAX_HELD_GAMES, MAX_SEED, MAX_SIMULATED_GAMES
+from .mulligans.families import Mulligan, mulligan_of
+from .mulligans.likelihood.scoring import Scores, score
+from .mulligans.players import Player, Tester
+from .mulligans.rules import Rule
+from .mulligans.words import describe
+
+FAIR = "fair"
+USUAL_MULLIGANS = 3
+_SIMULATED_GAMES = 100_000  # for a law that is not known exactly
+
+
+@dataclass(frozen=True)
+class Model:
+    """A shuffle and a mulligan. ``model()`` gives one, and it serves wherever a rule's name does.
+
+    rule: the mulligan.
+    shuffle: "fair", or the name of a fault.
+    """
+
+    name: str
+    rule: Rule
+    shuffle: str = FAIR
+
+    @classmethod
+    def _of(cls, rule: Rule) -> Self:
+        return cls(rule.name, rule)
+
+    @property
+    def description(self) -> str:
+        """What it does, in a player's words."""
+        if self.shuffle == FAIR:
+            return describe(self.rule)
+        from .shuffles.faults import FAULTS
+
+        return f"{self.name}: {FAULTS[self.shuffle].mechanism}"
+
+    def law(self, statistic: Statistic, *, simulate: int | None = None, rng: Seed = 0) -> Law:
+        """The distribution of a statistic: exact if it is known, and otherwise simulated.
+
+        simulate: play so many games instead. ``rng`` is their seed, or a NumPy generator.
+        """
+        if not isinstance(statistic, Statistic):
+            raise InputError(f"A law is of a statistic such as Repeats, not {quoted(statistic)}.")
+        if simulate is None and (exact := _remembered(statistic, self)):
+            return exact
+        games = _SIMULATED_GAMES if simulate is None else simulate
+        games = whole_number("simulate", games, 1, MAX_SIMULATED_GAMES)
+        counts = simulated_counts(statistic, self, games, _seed(rng))
+        return Law(statistic.outcomes, counts / counts.sum(), None, int(counts.sum()))
+
+    def logpmf(self, game: Game | Observation | Iterable[Game | Observation]) -> Any:
+        """The natural logarithm of the chance of all that a game showed; an array for many games.
+
+        It is given the player's choices, and -inf where the model forbids the game. Draws are not
+        scored after a scry, or where the cards bottomed or some replacements are missing.
+        """
+        if isinstance(game, Game | Observation):
+            return float(self.logpmf([game])[0])
+        games = list(game) if isinstance(game, Iterable) and not isinstance(game, str) else [game]
+        logs, whole = np.zeros(len(games)), {}
+        for row, each in enumerate(games):
+            if isinstance(each, Observation):
+                logs[row] = log_chance(each.statistic, each.outcome, self)
+            else:
+                whole[row] = _scorable(each)
+        if whole:
+            records = Records.of(list(whole.values()))
+            logs[list(whole)] = score_records(records, [self]).log_likelihoods[:, 0]
+        return logs
+
+    def sample(
+        self,
+        deck: Deck | Mapping[str, int] | Sequence[str],
+        games: int,
+        *,
+        draws: int = 5,
+        lands: Iterable[str] | None = None,
+        rng: Seed = None,
+    ) -> list[Game]:
+        """Generated games, in which the player rejects hands and returns cards at random.
+
+        deck: its cards, or the copies of each. ``lands`` are those that smoothing looks at.
+        Under a faulty shuffle every first hand is kept, and lists its cards as they were dealt.
+        """
+        cards = _as_deck(deck)
+        whole_number(f"With a deck of {len(cards)}, the hand", self.rule.hand, 1, len(cards))
+        played = self._play(
+            cards,
+            whole_number("games", games, 0, MAX_HELD_GAMES),
+            most=self._mulligan.most(None, None, USUAL_MULLIGANS),
+            draws=whole_number("draws", draws, 0, MAX_DECK_SIZE),
+            lands=None if lands is None else frozenset(lands),
+            seed=_seed(rng),
+        )
+        return list(played)
+
+    @cached_property
+    def _mulligan(self) -> Mulligan:
+        return mulligan_of(self.rule)
+
+    def _exact_or_none(self, statistic: Statistic) -> Law | None:
+        return _remembered(statistic, self)
+
+    def _exact(self, statistic: Statistic) -> Law:
+        if (law := _remembered(statistic, self)) is None:
+            raise InputError(f"{self.name} has no exact law of {statistic._heading.lower()}.")
+        return law
+
+    def _play(
+        self,
+        deck: Deck,
+        games: int,
+        *,
+        most: int,
+        draws: int,
+        lands: frozenset[str] | None,
+        seed: int,
+        player: Player = Tester(),  # noqa: B008 - it is frozen
+    ) -> Iterator[Game]:
+        from .mulligans.dealer import play_games  # these bring in Numba
+        from .shuffles.faults import deal_games
+
+        rule, shuffle = self.rule, self.shuffle
+        if shuffle == FAIR:
+            played = play_games(rule, deck, games, player=player, most=most, draws=draws, seed=seed)
+        else:
+            played = deal_games(
+                shuffle, deck, games, seed=seed, hand=rule.hand, draws=draws, lands=lands
+            )
+        for game in played:
+            game.lands = lands
+            yield game
+
+
+@singledispatch
+def exact_law(statistic: Statistic, model: Model) -> Law | None:
+    """None where it is not known. A setting that the model cannot play is an error."""
+    return None
+
+
+_remembered = lru_cache(maxsize=2**16)(exact_law)
+
+
+@singledispatch
+def log_chance(statistic: Statistic, outcome: Any, model: Model) -> float:
+    """A statistic with too many outcomes to list registers a way to score one."""
+    law = model._exact(statistic)
+    return law._logs[outcome] if outcome in law.outcomes else -np.inf
+
+
+@singledispatch
+def simulated_counts(statistic: Statistic, model: Model, games: int, seed: int) -> Integers:
+    """Games by outcome. The player's choices are random, so those with another setting may go."""
+    deck, hand, lands, most, draws = statistic._trial()
+    model = replace(model, rule=replace(model.rule, hand=hand))
+    played = model._play(deck, games, most=most, draws=draws, lands=lands, seed=seed)
+    seen = Counter(map(statistic._outcome, played))
+    if seen[None] == games:
+        raise InputError(f"No simulated game of {model.name} had {statistic}.")
+    return np.array([seen[outcome] for outcome in statistic.outcomes])
+
+
+def score_observations(seen: Sequence[Observation], models: Sequence[Model]) -> Floats:
+    """Natural logarithms [observation, model]."""
+    logs = [log_chance(*each, model) for each in seen for model in models]
+    return np.reshape(logs, (len(seen), len(models)))
+
+
+def score_records(records: Records, models: Sequence[Model]) -> Scores:
+    """Every model scores as much of a record as all of them can, so that they can be compared."""
+    if faulty := [model.name for model in models if model.shuffle != FAIR]:
+        raise InputError(f"{faulty[0]} has no exact chance for a whole game. Use audit for faults.")
+    return score(records, [model.rule for model in models])
+
+
+def _scorable(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise InputError(f"logpmf takes games, as read() gives them, not {quoted(game)}.")
+    if game._lacks_hands:
+        raise InputError(
+            "The game's rejected hands were not logged, so its chance depends on which hands the "
+            "player keeps. Use audit for such games."
+        )
+    if not game.hands or any(isinstance(hand, str) for hand in game.hands):
+        raise InputError("A game's hands are a list of each hand offered, such as [[A, B, C]].")
+    return game if isinstance(game.deck, Deck) else replace(game, deck=_as_deck(game.deck))
+
+
+def _as_deck(deck: Deck | Mapping[str, int] | Sequence[str]) -> Deck:
+    if isinstance(deck, Mapping):
+        return Deck.from_counts(deck)
+    return deck if isinstance(deck, Deck) else Deck(deck)  # type: ignore[arg-type]
+
+
+def _seed(rng: Seed) -> int:
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(MAX_SEED))
+    return whole_number("The seed", rng, 0, MAX_SEED)

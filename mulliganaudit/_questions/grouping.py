@@ -1,0 +1,59 @@
+"""The groups of ``--by``, and the ways of choosing games that would bias the answer."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from .._core.arrays import Integers
+from .._core.rows import Games, Rows
+from .._core.tally import Group, Tally
+from .._errors import InputError, at_line, quoted
+from .._limits import MAX_GROUPS
+from .._reading.cells import label_order
+
+_OUTCOME = re.compile(
+    r"(?!opp_|opponent_|free_)(.*_)?"
+    r"(won|wins?|winner|lost|loss|losses|result|outcome|turns?|duration|conceded"
+    r"|mulligans?|mulliganed|hits|repeats)(_.*)?"
+    r"|kept|keep|count|game_length|position_\d+|(opening_hand|drawn|tutored)(_.*)?"
+    r"|hands|draws|bottomed|replacements|lands_(in_hand|drawn)"
+)
+
+
+def group_rows(tally: Tally, rows: Rows, by: Sequence[str]) -> Integers:
+    """Each row's group among the tally's. Rows with no label are one group."""
+    groups, which = rows.groups(by)
+    numbers = tally.numbers(group or ("",) for group in groups)
+    check_groups(tally)
+    return numbers[which]
+
+
+def check_groups(tally: Tally) -> None:
+    if len(tally.groups) > MAX_GROUPS:
+        raise InputError(
+            f"--by makes over {MAX_GROUPS:,} groups, which is the limit. Group by a coarser "
+            "column, such as the week."
+        )
+
+
+def name_of(group: Group) -> str:
+    return "/".join(group)
+
+
+def in_order(groups: Iterable[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: label_order(name_of(group)))
+
+
+def refuse_outcomes(flag: str, columns: Iterable[str]) -> None:
+    for column in columns:
+        if _OUTCOME.fullmatch(column):
+            raise InputError(
+                f"{flag} cannot use {quoted(column)}, which depends on the cards that were dealt: "
+                "games chosen by their outcome look biased under a fair shuffle. Use a column "
+                "that was fixed before the deal, such as the mode or the date."
+            )
+
+
+def refuse_missing_hands(rows: Games, consequence: str) -> None:
+    for line, game in zip(rows.lines, rows.games, strict=True):
+        if game._lacks_hands:
+            raise at_line(rows.file, line, f"the rejected hands were not logged, so {consequence}")

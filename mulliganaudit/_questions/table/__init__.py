@@ -1,0 +1,1 @@
+"""``table``: how many repeats should a player see under each model?"""

@@ -1,0 +1,208 @@
+"""Tables of a statistic, such as repeats, positions or hand counts, each row with its setting.
+
+A setting comes from the row's columns, else from the flags, else from the rule's usual game.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, fields
+from typing import Any
+
+import numpy as np
+
+from ..._core.arrays import Integers, Mask, distinct
+from ..._core.rows import Outcomes
+from ..._core.statistic import HIDDEN, Observation, Statistic
+from ..._errors import InputError
+from ..._limits import MAX_DECK_SIZE
+from ..._models.catalog import GWENT_MODELS, LONDON
+from ..._statistics.hand_count import HandCount, KeptCount
+from ..._statistics.kinds import BY_COLUMN
+from ..._statistics.positions import Positions
+from ..._statistics.repeats import Repeats
+from ..cells import as_label, as_small_number, as_small_numbers, as_switch
+from ..options import ReadLog, ReadOptions
+from .header import Header, number_in
+from .table import Table
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    "copies": as_small_numbers,
+    "watch": lambda cell: as_label(cell).casefold(),
+    "kept_only": as_switch,
+}
+_ASSUMPTIONS = {
+    "deck_size": "a deck of {} (--deck-size)",
+    "hand": "a hand of {} (--hand)",
+    "returned": "{} returned (--returned)",
+    "top": "the top {} looked at (--top)",
+}
+_NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "hidden")
+
+
+def long_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+    """A game a row, or as many as its count says."""
+    (column,) = header.outcomes
+    if (kind := BY_COLUMN[column]) is HandCount:
+        counts = table.parse(column, _hits, HIDDEN, np.int64)
+    else:
+        counts = table.parse(column, as_small_number, dtype=np.int64)
+    statistics, which = _statistics(table, header, kind, options, log)
+    rows = _outcomes(table, table.lines, table.counts(), statistics, which, counts)
+    return _possible(rows, options, log)
+
+
+def wide_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+    """A column for each number of repeats."""
+    games = np.column_stack(
+        [table.parse(name, table.games_in, 0, np.int64) for name in header.outcomes]
+    )
+    if "count" in table.columns:
+        stated, single = table.counts(), games.sum(axis=1) == 1
+        if (differs := (stated != games.sum(axis=1)) & ~single).any():
+            row = np.argmax(differs)
+            raise table.error(
+                row,
+                f"count is {stated[row]}, but the row's cells add up to {games[row].sum()} games. "
+                "Correct one of them, or rename the count column.",
+            )
+        games = games * np.where(single, stated, 1)[:, None]
+    values, (at, column) = np.array(list(map(number_in, header.outcomes))), np.nonzero(games)
+    statistics, which = _statistics(table, header, Repeats, options, log)
+    seen = table.lines[at], games[at, column], statistics, which[at], values[column]
+    rows = _possible(_outcomes(table, *seen, ordered=False), options, log)
+    if len(rows) and (unlisted := set(rows.observations[0].statistic.outcomes) - set(values)):
+        log.warn(
+            f"No number of games with {min(unlisted)} repeats is given in {table.file}, so it was "
+            "taken to be 0. If they could not happen, correct --returned or --top."
+        )
+    return rows
+
+
+def position_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+    places = np.column_stack(
+        [table.parse(name, as_small_number, HIDDEN, np.int64) for name in header.outcomes]
+    )
+    statistics, which = _statistics(
+        table, header, Positions, options, log, returned=places.shape[1]
+    )
+    returned = np.array([statistic.returned for statistic in statistics])[which]
+    expected = np.arange(places.shape[1]) < returned[:, None]
+    if (wrong := ((places != HIDDEN) != expected).any(axis=1) | (returned > places.shape[1])).any():
+        row = np.argmax(wrong)
+        raise table.error(
+            row,
+            f"{returned[row]} cards were returned, but the row has "
+            f"{np.sum(places[row] != HIDDEN)} positions. Write one for each card, 0 if it was "
+            "deeper; or set --returned, or a returned column.",
+        )
+    firsts, cell = distinct([which, *places.T])
+    seen = [
+        Observation(statistics[which[row]], tuple(places[row, : returned[row]].tolist()))
+        for row in firsts
+    ]
+    rows = Outcomes(file=table.file, lines=table.lines, counts=table.counts(), seen=seen, cell=cell)
+    return _possible(rows, options, log)
+
+
+def kept_only(table: Table, options: ReadOptions) -> Mask:
+    return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
+
+
+def _hits(cell: object) -> int:
+    return HIDDEN if as_label(cell).casefold() in _NOT_LOGGED else as_small_number(cell)
+
+
+def _outcomes(
+    table: Table,
+    lines: Integers,
+    games: Integers,
+    statistics: Sequence[Statistic],
+    which: Integers,
+    counts: Integers,
+    ordered: bool = True,
+) -> Outcomes:
+    firsts, cell = distinct([which, counts])
+    seen = [Observation(statistics[which[row]], int(counts[row])) for row in firsts]
+    return Outcomes(
+        file=table.file, lines=lines, counts=games, ordered=ordered, seen=seen, cell=cell
+    )
+
+
+def _possible(rows: Outcomes, options: ReadOptions, log: ReadLog) -> Outcomes:
+    """The rows that stand for any games. An impossible one is an error, or is skipped."""
+    problems = [statistic._impossibility(outcome) for statistic, outcome in rows.seen]
+    impossible, happened = np.array(list(map(bool, problems)), bool)[rows.cell], rows.counts > 0
+    for row in np.flatnonzero(impossible & happened).tolist():
+        line, games = int(rows.lines[row]), int(rows.counts[row])
+        options.impossible(log, rows.file, line, problems[rows.cell[row]], games)
+    return rows.take(happened & ~impossible)
+
+
+def _statistics(
+    table: Table, header: Header, kind: Any, options: ReadOptions, log: ReadLog, **given: Any
+) -> tuple[list[Any], Integers]:
+    """The distinct settings, and which of them each row has."""
+    if options.deck is not None:
+        given["deck_size"] = len(options.deck)
+        if options.lands is not None:
+            given["in_deck"] = sum(card in options.lands for card in options.deck.cards)
+    given = {
+        key: value for key, value in (given | dict(options.flags)).items() if key in header.settings
+    }
+    try:
+        columns = {
+            name: table.parse(name, _CONVERTERS.get(name, as_small_number))
+            for name in header.settings
+            if name in table.columns
+        }
+    except InputError as error:
+        raise InputError(f"{error} If the column holds something else, rename it.") from error
+    codes = [table.columns[name].codes for name in columns]
+    firsts, which = distinct(codes or [np.zeros(len(table), np.int64)])
+    statistics = {}
+    for row in np.sort(firsts):
+        own = {name: values[row] for name, values in columns.items() if values[row] is not None}
+        try:
+            statistics[which[row]] = _statistic(table.file, kind, given | own, options, log)
+        except InputError as error:
+            raise (table.error(row, str(error)) if columns else error) from None
+    return [statistics[at] for at in range(len(firsts))], which
+
+
+def _statistic(
+    file: str, kind: Any, setting: dict, options: ReadOptions, log: ReadLog
+) -> Statistic:
+    if kind is HandCount:
+        return _hand_count(file, setting, options, log)
+    statistic = kind._usual(options.rule, **setting)
+    known = {*setting, *(["returned"] if "copies" in setting else [])}
+    if assumed := [
+        _ASSUMPTIONS.get(field.name, f"{field.name} {{}}").format(value)
+        for field, value in zip(fields(statistic), astuple(statistic), strict=True)
+        if field.name not in (*known, "copies", "watch")
+    ]:
+        log.warn(
+            f"Assumed, since no flag or column says: {', '.join(assumed)}. "
+            "One card more or less can change the answer."
+        )
+    return statistic
+
+
+def _hand_count(file: str, setting: dict, options: ReadOptions, log: ReadLog) -> HandCount:
+    """No deck is usual enough to assume its lands."""
+    for name in ("deck_size", "in_deck"):
+        if name not in setting:
+            raise InputError(
+                f"{file} holds hand counts, but no {name}. Add a column of that name, fill in its "
+                f"cells, or give --{name.replace('_', '-')}."
+            )
+    if "hand" not in setting:
+        # The Gwent models are only the default for repeats; those who count lands play Magic.
+        setting["hand"] = (LONDON if options.rule is GWENT_MODELS[0].rule else options.rule).hand
+        log.warn(f"Assumed, since no flag or column says: a hand of {setting['hand']} (--hand).")
+    size, in_deck, hand = (setting[name] for name in ("deck_size", "in_deck", "hand"))
+    if not (in_deck <= size <= MAX_DECK_SIZE and 1 <= hand <= size):
+        raise InputError(
+            f"a hand of {hand} from a deck of {size} with {in_deck} marked cannot be. A deck has "
+            f"up to {MAX_DECK_SIZE:,} cards, and includes both. Correct deck_size, in_deck or hand."
+        )
+    return (KeptCount if setting.get("kept_only") else HandCount)(size, in_deck, hand)

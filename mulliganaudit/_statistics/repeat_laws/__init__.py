@@ -1,0 +1,1 @@
+"""The law of repeats, found in two ways that share no code."""
