@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ._encoding import decode
 from ._errors import InputError
@@ -24,12 +24,16 @@ def is_file(name: object) -> bool:
         return False
 
 
-def read_small_text(path: PathLike) -> str:
+def open_file(path: PathLike) -> IO[bytes]:
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_SETTINGS_BYTES + 1)
+        return Path(path).open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_small_text(path: PathLike) -> str:
+    with open_file(path) as file:
+        content = file.read(MAX_SETTINGS_BYTES + 1)
     if len(content) > MAX_SETTINGS_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_SETTINGS_BYTES:,} bytes for its kind.")
     return decode(content)

@@ -14,7 +14,6 @@ import orjson
 
 from .._core.game import Game
 from .._core.rows import Games, Objects, objects
-from .._encoding import decode
 from .._errors import InputError, at_line, quoted
 from .._files import PathLike, replacing
 from .._limits import MAX_COLUMNS, MAX_GAME_BYTES
@@ -143,7 +142,7 @@ def _records(file: str, first: int, block: bytes) -> Iterator[tuple[int, Record]
         try:
             record = orjson.loads(line) if line else None
         except orjson.JSONDecodeError:
-            record = _second_try(file, number, decode(line).strip())
+            record = _second_try(file, number, line.decode().strip())
         if type(record) is dict and "hands" in record:
             yield number, record
         elif record is not None or line.strip() == b"null":

@@ -1,6 +1,7 @@
 """Which cards are lands."""
 
 import csv
+import io
 import os
 import re
 from collections.abc import Iterable
@@ -42,10 +43,10 @@ def read_lands(lands: LandsLike) -> frozenset[str]:
 
 def _names_in(text: TextStream) -> list[str]:
     lines = []
-    for number, line in text.lines():
+    for number, line in enumerate(io.TextIOWrapper(text.binary, "utf-8"), 1):
         if number > _MOST_LINES or len(line) > csv.field_size_limit():
             raise InputError(f"{text.name} is too long to be a list of lands or of cards.")
-        lines.append(line)
+        lines.append(line.removesuffix("\n"))
     try:
         header = [column_name(cell) for cell in next(csv.reader(lines), [])]
         if "name" not in header:

@@ -10,13 +10,14 @@ import numpy as np
 
 from .._core.rows import Games, Objects, Rows
 from .._errors import InputError, quoted, unknown
+from .._files import open_file
 from . import games, shuffles
 from .arena import reader as arena
 from .cells import as_label
 from .options import ReadLog, ReadOptions
 from .seventeen_lands import reader as seventeen_lands
 from .sources import Source
-from .streams import TextStream, as_text, open_file, peek, unpacked
+from .streams import TextStream, as_text, peek, unpacked
 from .tables import frames, text
 from .tables.header import WANTED
 from .tables.kinds import tally_rows

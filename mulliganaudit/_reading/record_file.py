@@ -11,14 +11,14 @@ import numpy as np
 import orjson
 
 from .._core.rows import Games, Integers, Rows, objects
-from .._encoding import decode
 from .._errors import InputError, unknown
+from .._files import open_file
 from . import games
 from .arena import reader as arena
 from .identity import IDENTITY, Identities, game_id, identities, key_of, lesser_copies
 from .options import ReadLog, ReadOptions
 from .records import OPTIONAL_KEYS
-from .streams import open_text
+from .streams import as_file, line_runs, open_text, unpacked
 
 
 class Spool:
@@ -127,10 +127,13 @@ class RecordFile:
         """The old lines as they are, then the new. A user's own keys pass to a fuller record."""
         replaced = {}
         if self._exists:
-            with open_text(self._path) as text:
-                for number, line in enumerate(text.binary, 1):
+            name = str(self._path)
+            with open_text(name) as text, open_file(name) as file:
+                # Lines keep their own bytes, which a wrong guess at their code page would spoil.
+                as_saved = as_file(line_runs(name, unpacked(name, file)))
+                for number, (line, utf8) in enumerate(zip(as_saved, text.binary, strict=True), 1):
                     if number in outdone:
-                        record = orjson.loads(decode(line))
+                        record = orjson.loads(utf8)
                         replaced[str(record["game_id"])] = record
                     else:
                         yield line if line.endswith(b"\n") else line + b"\n"

@@ -13,7 +13,6 @@ import orjson
 from numpy.typing import NDArray
 
 from .._core.rows import Rows, objects
-from .._encoding import decode
 from .._errors import InputError, at_line
 from .._limits import MAX_DECK_SIZE
 from .cells import as_label, column_name
@@ -115,7 +114,7 @@ def _without(row: int, block: bytes) -> bytes:
 
 
 def _line_cards(file: str, number: int, line: bytes) -> list[str]:
-    cards = cards_of(decode(line)) if len(line) < _LONGEST_LINE else None
+    cards = cards_of(line.decode()) if len(line) < _LONGEST_LINE else None
     if cards is None or len(cards) > 2 * MAX_DECK_SIZE:
         raise at_line(
             file,

@@ -1,16 +1,19 @@
-"""An XLSX workbook as one CSV text a sheet, so that it is read exactly as a saved table is."""
+"""An XLSX workbook as one CSV text a sheet, so that it is read exactly as a saved table is.
+
+openpyxl does the reading. ``pandas.read_excel`` would build each sheet whole before the limits on
+its size could be checked.
+"""
 
 import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
 from typing import Any
 
 from .._errors import InputError, quoted
 from .._limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_EXPANSION
 from .cells import as_label
-from .streams import Chunks, TextStream, as_text
+from .streams import Chunks, TextStream, as_text, chunks_of
 
 ZIP_MARK = b"PK\x03\x04"
 _EXCEL_ROWS = 2**20
@@ -34,7 +37,7 @@ def sheets(name: str, chunks: Chunks) -> dict[str, TextStream]:
             "as CSV or XLSX again, or unpack the archive."
         ) from error
     return {
-        title: as_text(f"{name}, sheet {quoted(title)}", _in_chunks(text))
+        title: as_text(f"{name}, sheet {quoted(title)}", chunks_of(io.BytesIO(text)))
         for title, text in texts.items()
         if text.strip()
     }
@@ -81,10 +84,6 @@ def _as_csv(name: str, sheet: Any) -> bytes:
         writer.writerow(cells if any(cells) else ())
         _check_size(name, text.tell(), MAX_WORKBOOK_BYTES)
     return text.getvalue().encode(errors="replace")
-
-
-def _in_chunks(text: bytes) -> Iterator[bytes]:
-    return (text[start : start + 2**18] for start in range(0, len(text), 2**18))
 
 
 def _check_size(name: str, size: int, limit: int) -> None:

@@ -58,7 +58,6 @@ def _parsed(
 ) -> Iterator[tuple[int, Json | Notice]]:
     if any(key in text for key in _NEEDED):
         try:
-            # A screen name in another encoding must not cost the message.
-            yield line, orjson.loads(text.decode(errors="replace"))
+            yield line, orjson.loads(text)
         except orjson.JSONDecodeError:
             yield line, Notice.DAMAGED if ended else Notice.CUT_OFF

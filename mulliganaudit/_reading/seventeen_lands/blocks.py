@@ -17,10 +17,9 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from ..._core.rows import Integers
-from ..._encoding import decode
 from ..._errors import InputError
 from ..cells import as_label
-from ..streams import TextStream
+from ..streams import TextStream, line_ends
 from .layout import Layout, lines_above_header
 
 _Summary = TypeVar("_Summary")
@@ -30,7 +29,6 @@ BLOCK_BYTES = 2**23  # smaller blocks spend their time on setting up hundreds of
 _FRAME_ROWS = 4096
 _MOST_THREADS = 4  # each holds some 50 MB, and one thread can unpack for no more
 _MOST_BROKEN = 1_000  # in one block; with more, the header is not that of these rows
-_NEWLINE = ord("\n")
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ class Cells:
 class CsvTable:
     def __init__(self, text: TextStream) -> None:
         above = lines_above_header(text.head) or 0
-        header = [decode(text.binary.readline()) for _ in range(above + 1)][-1]
+        header = [text.binary.readline().decode() for _ in range(above + 1)][-1]
         self._delimiter = max(",;\t", key=header.count)
         self._file = text.binary
         self.name = text.name
@@ -75,7 +73,7 @@ class CsvTable:
     ) -> Iterator[_Summary]:
         """``summarise`` each block, in order, with few blocks in memory at once."""
         types = dict.fromkeys(map(str, self.layout.numbers), pa.float32())
-        types |= dict.fromkeys(map(str, texts), pa.binary())
+        types |= dict.fromkeys(map(str, texts), pa.string())
         names = list(map(str, range(self.layout.width)))
         settings = (
             pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**30),
@@ -103,7 +101,7 @@ class CsvTable:
             table = pa.csv.read_csv(pa.py_buffer(block), *settings)
         except pa.ArrowInvalid:
             return None
-        if len(table) != np.count_nonzero(np.frombuffer(block, np.uint8) == _NEWLINE):
+        if len(table) != line_ends(block):
             return None
         (batch,) = table.combine_chunks().to_batches()
         numbers = batch.select(range(batch.num_columns - len(texts))).to_tensor(row_major=False)
@@ -113,7 +111,7 @@ class CsvTable:
         """The slow way, by which one bad line costs that line only."""
         places = self.layout.numbers
         lines, broken, numbers, words = [], [], [], []
-        for line, text in enumerate(decode(block).split("\n")):
+        for line, text in enumerate(block.decode().split("\n")):
             if not text.strip(f"{self._delimiter} \t\r\x1a"):
                 continue
             if len(cells := self._split(text)) != self.layout.width:
@@ -167,7 +165,7 @@ class FrameTable:
 
 
 def _as_texts(cells: list[Any]) -> pa.Array:
-    return pa.array([as_label(cell).encode(errors="replace") for cell in cells], pa.binary())
+    return pa.array([as_label(cell).encode(errors="replace") for cell in cells], pa.string())
 
 
 def _as_numbers(cells: list[str]) -> Numbers:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ..._core.rows import Objects, objects
-from ..._encoding import decode
 from ..arena.modes import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
 from ..options import ReadLog
 from .hands import Hands
@@ -52,9 +51,9 @@ class Labels:
         return values[np.asarray(coded.indices)[hands.rows]]
 
 
-def _text(cell: bytes) -> str:
+def _text(cell: str) -> str:
     """A file that passed through pandas writes 1 as 1.0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", decode(cell).strip())
+    return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())
 
 
 def _mode(event: str) -> str:

@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..._core.rows import Rows
-from ..._encoding import decode
 from ..._errors import at_line, quoted
 from ..._limits import MAX_GAME_BYTES, MAX_GROUPS
 from ..cells import as_label, column_name
@@ -133,7 +132,7 @@ def _batches(text: TextStream, layout: Layout) -> Iterator[list[tuple[int, list[
     def arriving() -> Iterator[str]:
         nonlocal line, last_arrived
         for first, block in text.blocks(2**17):
-            lines = decode(block).removesuffix("\n").split("\n")
+            lines = block.decode().removesuffix("\n").split("\n")
             last_arrived = first + len(lines) - 1
             for content in lines[max(0, layout.first_line - first) :]:
                 line += 1
