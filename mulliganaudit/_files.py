@@ -47,12 +47,22 @@ def read_toml(path: PathLike) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuse now what would fail only when the work is done."""
+    folder = Path(path).resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    if Path(path).exists() and not Path(path).is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is read-only.")
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a draft to write; it replaces ``path`` only if the block ends without an error."""
+    check_writable(path)
     target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
     draft = target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
     try:
         draft.touch()

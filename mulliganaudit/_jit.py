@@ -4,15 +4,15 @@ Kernels release the GIL and run on plain threads, a block of games each. A block
 only on the seed and the block's number, so a seed gives one result on any number of threads.
 """
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from ._parallel import on_threads
 
 Stream = NDArray[np.uint64]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -77,21 +77,17 @@ def random_unit(stream: Stream) -> float:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, or as many as ``NUMBA_NUM_THREADS`` says."""
+    return numba.config.NUMBA_NUM_THREADS
 
 
 def play_in_blocks(
     play: Callable[[int, Stream], _Tally], games: int, seed: int, threads: int | None = None
 ) -> Iterator[_Tally]:
     """Yield ``play(games_in_block, stream)`` for each block of the games, in block order."""
+    blocks = (
+        partial(play, min(BLOCK_GAMES, games - start), new_stream(seed, block))
+        for block, start in enumerate(range(0, games, BLOCK_GAMES))
+    )
     workers = threads or cores()
-    with ThreadPoolExecutor(workers) as pool:
-        # Few blocks are queued at a time, so memory stays flat and Ctrl-C acts at once.
-        running: deque[Future[_Tally]] = deque()
-        for block, start in enumerate(range(0, games, BLOCK_GAMES)):
-            size = min(BLOCK_GAMES, games - start)
-            running.append(pool.submit(play, size, new_stream(seed, block)))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    return on_threads(blocks, workers, queued=workers)

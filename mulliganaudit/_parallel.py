@@ -1,9 +1,9 @@
-"""Run one piece of work a file, on this machine's cores or on a Dask cluster."""
+"""Pieces of work on threads, on processes or on a Dask cluster, with their results in order."""
 
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from typing import Any, TypeVar
 
@@ -14,6 +14,23 @@ _Done = TypeVar("_Done")
 CONNECT_SECONDS = 10.0
 NO_WORKER_SECONDS = 60.0  # long enough for a worker that died to be started again
 _POLL_SECONDS = 0.5
+
+
+def on_threads(
+    jobs: Iterable[Callable[[], _Done]], threads: int, queued: int = 0
+) -> Iterator[_Done]:
+    """Only ``queued`` jobs wait for a thread, so memory stays flat and Ctrl-C acts at once.
+
+    ``Executor.map`` takes all jobs at the start, and joblib runs ahead of a slow consumer.
+    """
+    with futures.ThreadPoolExecutor(threads) as pool:
+        running: deque[futures.Future[_Done]] = deque()
+        for job in jobs:
+            running.append(pool.submit(job))
+            if len(running) > threads + queued:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 class Processes:

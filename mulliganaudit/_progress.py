@@ -1,4 +1,7 @@
-"""Progress of long work, on standard error."""
+"""Progress of long work, on standard error.
+
+Not Rich's ``Progress``: it cannot keep quiet at first, and writes nothing to a log until the end.
+"""
 
 import sys
 import time

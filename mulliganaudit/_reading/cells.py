@@ -15,6 +15,8 @@ NUMBER_WORDS = {"none": 0, "no": 0} | {
         ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
     )
 }
+# In text saved from a terminal, and round the numbers of console.log where colour is forced.
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 _SWITCHES = dict.fromkeys(("true", "yes", "y", "1", "1.0"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "0.0"), False
 )
@@ -41,6 +43,11 @@ def as_label(cell: object) -> str:
     if isinstance(cell, datetime) and cell.time() == time() and cell.tzinfo is None:
         return cell.date().isoformat()
     return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def as_whole_label(cell: object) -> str:
+    """For text that may have passed through pandas, which writes 1 as 1.0."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", as_label(cell))
 
 
 def label_order(label: str) -> tuple[list[str | int], str]:

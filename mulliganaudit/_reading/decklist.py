@@ -1,12 +1,12 @@
 """Decklists as people paste them: Arena and MTGO exports, ``4x Name``, headings, sideboards."""
 
-import html
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from xml.parsers import expat
 
 import orjson
 
@@ -14,14 +14,13 @@ from .._core.deck import Deck
 from .._errors import InputError, at_line, quoted
 from .._files import PathLike, is_file, read_small_text
 from .._limits import MAX_DECK_SIZE
-from .cells import as_label
+from .cells import COLOUR_CODE, as_label
 from .options import ReadLog
 
 DeckLike = Deck | Mapping[str, int] | PathLike | Iterable[str]
 
 _MAIN = "deck"
 _LONGEST_LINE = 1_000
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # in a list saved from a terminal
 _OUTSIDE = (
     "side ?board|side ?deck|side|maybe ?board|considering|tokens?|commanders?|companions?|about|"
     "extra deck|rulers?|(?:magic )?stone deck|leader"
@@ -109,8 +108,8 @@ def _from_list(file: str, text: str, log: ReadLog | None) -> Deck:
     if "\0" in text:
         raise InputError(f"{file} is not a text file. Save the decklist as plain text.")
     notes = []
-    if re.search(r"<Deck[\s>]", text):
-        entries = list(_mtgo_entries(file, text))
+    if root := re.search(r"<Deck[\s>]", text):
+        entries = _mtgo_entries(file, text, root.start())
     elif order := _one_line(text):
         return Deck(tuple(map(as_label, order)))
     else:
@@ -177,7 +176,7 @@ def _deck_of(file: str, entries: list[_Entry]) -> Deck:
 
 
 def _entries(lines: list[str]) -> Iterator[_Entry]:
-    texts = [as_label(_COLOUR_CODE.sub("", line[:_LONGEST_LINE])) for line in lines]
+    texts = [as_label(COLOUR_CODE.sub("", line[:_LONGEST_LINE])) for line in lines]
     has_counts = any(_COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text) for text in texts)
     section, paragraph, section_has_cards = None, 0, False
     for number, text in enumerate(texts, 1):
@@ -238,14 +237,25 @@ def _mark_sideboard(entries: list[_Entry]) -> list[_Entry]:
     ]
 
 
-def _mtgo_entries(file: str, text: str) -> Iterator[_Entry]:
-    """A .dek file is flat XML. Reading its tags as text leaves no entities to expand."""
-    if "</Deck>" not in text:
+def _mtgo_entries(file: str, text: str, root: int) -> list[_Entry]:
+    """A .dek file is XML. It is parsed from its root on, so it can declare no entity to expand."""
+    if (end := text.rfind("</Deck>")) < 0:
         raise InputError(f"{file} is cut short: it has no </Deck>. Export the deck again.")
-    for number, line in enumerate(text.splitlines(), 1):
-        for tag in re.findall(r"<Cards\s[^<>]*", line):
-            card = dict(re.findall(r'\b(Name|Quantity|Sideboard)="([^"]*)"', tag))
-            if not card.get("Name") or not re.fullmatch("[0-9]{1,9}", card.get("Quantity", "")):
-                raise at_line(file, number, "a card lacks its Name or Quantity. Export it again.")
-            section = "sideboard" if card.get("Sideboard", "").lower() == "true" else _MAIN
-            yield _Entry(number, html.unescape(card["Name"]), int(card["Quantity"]), section)
+    entries, parser = [], expat.ParserCreate()
+
+    def add(tag: str, card: dict[str, str]) -> None:
+        if tag != "Cards":
+            return
+        line = parser.CurrentLineNumber
+        if not card.get("Name") or not re.fullmatch("[0-9]{1,9}", card.get("Quantity", "")):
+            raise at_line(file, line, "a card lacks its Name or Quantity. Export it again.")
+        section = "sideboard" if card.get("Sideboard", "").lower() == "true" else _MAIN
+        entries.append(_Entry(line, as_label(card["Name"]), int(card["Quantity"]), section))
+
+    parser.StartElementHandler = add
+    try:
+        parser.Parse("\n" * text.count("\n", 0, root) + text[root:end] + "</Deck>", True)
+    except expat.ExpatError as error:
+        problem = f"the XML is damaged ({expat.ErrorString(error.code)}). Export the deck again."
+        raise at_line(file, error.lineno, problem) from error
+    return entries

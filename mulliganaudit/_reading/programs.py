@@ -13,7 +13,7 @@ from threading import Thread
 from typing import IO
 
 from .._errors import InputError, between, quoted
-from .._limits import MAX_LINE_BYTES
+from .streams import whole_lines
 
 LONGEST_SECONDS = 10**6
 _CHUNK_BYTES = 2**16
@@ -42,7 +42,7 @@ class Program:
         deadline = time.monotonic() + self.time_limit
         while True:
             with closing(_Run(self.words)) as run:
-                blocks = _whole_lines(run, self.timeout, deadline)
+                blocks = _deals(run, self.timeout, deadline)
                 if not self.restart:
                     yield from blocks
                     return
@@ -62,19 +62,23 @@ def _words(command: str | Sequence[str]) -> list[str]:
     return words
 
 
-def _whole_lines(run: "_Run", timeout: float, deadline: float) -> Iterator[bytes]:
+def _deals(run: "_Run", timeout: float, deadline: float) -> Iterator[bytes]:
     """Half a line is held back, so a crash or a time limit cannot pass for a lost card."""
-    name, unfinished, dealt = quoted(run.name), b"", False
+    name, dealt = quoted(run.name), False
     due = time.monotonic() + timeout
-    try:
+
+    def printed() -> Iterator[bytes]:
         while chunk := run.read(until=min(due, deadline)):
-            block, end, unfinished = (unfinished + chunk).rpartition(b"\n")
-            if len(unfinished) > MAX_LINE_BYTES:
-                raise InputError(f"{name} printed over {MAX_LINE_BYTES:,} bytes on one line.")
-            if _DEAL.search(block + end):
-                yield block + end
+            yield chunk
+        if code := run.process.wait(max(0, min(due, deadline) - time.monotonic())):
+            end = f"was killed by signal {-code}" if code < 0 else f"failed with exit code {code}"
+            raise InputError(f"{name} {end}. Run it by itself to see why.")
+
+    try:
+        for block in whole_lines(f"the output of {name}", printed()):
+            if _DEAL.search(block + b"\n"):
+                yield block
                 due, dealt = time.monotonic() + timeout, True
-        code = run.process.wait(max(0, min(due, deadline) - time.monotonic()))
     except (Empty, subprocess.TimeoutExpired):
         if deadline < due:
             raise OutOfTime from None
@@ -82,12 +86,8 @@ def _whole_lines(run: "_Run", timeout: float, deadline: float) -> Iterator[bytes
             f"{name} printed no deal for {timeout:g} seconds, and was stopped. Make it print one "
             "deck a line and flush its output, or raise --timeout."
         ) from None
-    if code:
-        ending = f"was killed by signal {-code}" if code < 0 else f"failed with exit code {code}"
-        raise InputError(f"{name} {ending}. Run it by itself to see why.")
-    if not dealt and not _DEAL.search(unfinished + b"\n"):
+    if not dealt:
         raise InputError(f"{name} printed no deal. Make it print one deck a line.")
-    yield unfinished
 
 
 class _Run:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .._core.rows import Rows, objects
 from .._errors import InputError, at_line
 from .._limits import MAX_DECK_SIZE
-from .cells import as_label, column_name
+from .cells import COLOUR_CODE, as_label, as_whole_label, column_name
 from .options import ReadLog, ReadOptions
 from .shuffled_decks import KnownDecks, Line
 from .sources import Source
@@ -26,13 +26,12 @@ _LIVE_SAMPLE_LINES = 3  # few, as a live program's first deals should be judged 
 _LONGEST_LINE = 300 * MAX_DECK_SIZE
 _FRAME_ROWS = 2**13
 _FEWEST_COLUMNS = 7  # a smaller deck comes out in order too often for that to be a header
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as console.log gives numbers where colour is forced
 _COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's #VALUE!
 
 
 def cards_of(line: str) -> list[str]:
     """The cards of a line; none if it is blank or a comment."""
-    line = _COLOUR.sub("", line).replace("\N{NO-BREAK SPACE}", " ").strip()
+    line = COLOUR_CODE.sub("", line).replace("\N{NO-BREAK SPACE}", " ").strip()
     if _COMMENT.match(line):
         return []
     if line.startswith(("[", "(")):
@@ -58,7 +57,7 @@ def _name(card: object) -> str:
         return orjson.dumps(card).decode() if len(str(card)) < 1_000 else "..."
     if type(card) is int or (isinstance(card, str) and card.isalnum()):  # most cards, and quick
         return str(card)
-    return re.sub(r"^(\d+)\.0+$", r"\1", as_label(card)) or "null"
+    return as_whole_label(card) or "null"
 
 
 def recognises(head: str, options: ReadOptions) -> bool:

@@ -87,10 +87,10 @@ def line_runs(name: str, chunks: Chunks, *, live: bool = False) -> Chunks:
     start, chunks = peek(from_unicode(start, chunks), HEAD_BYTES, live=live)
     if b"\r" in start[:-1] and b"\n" not in start:  # as Excel for the Mac saves
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
-    return _whole_lines(name, chunks)
+    return whole_lines(name, chunks)
 
 
-def _whole_lines(name: str, chunks: Chunks) -> Chunks:
+def whole_lines(name: str, chunks: Chunks) -> Chunks:
     """Chunks cut at the ends of lines. Half a line comes only last, and not after an error."""
     line, unfinished = 1, bytearray()
     for chunk in chunks:

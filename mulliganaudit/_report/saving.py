@@ -1,10 +1,9 @@
 """Which files a report may be written to."""
 
-import os
 from pathlib import Path
 
 from .._errors import InputError, quoted
-from .._files import PathLike
+from .._files import PathLike, check_writable
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".csv": "csv"}
 
@@ -19,14 +18,3 @@ def report_format(path: PathLike) -> str:
         )
     check_writable(path)
     return _FORMATS[ending]
-
-
-def check_writable(path: PathLike) -> None:
-    """Refuse now what would fail only when the work is done."""
-    folder = Path(path).resolve().parent
-    if not folder.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
-    if Path(path).exists() and not Path(path).is_file():
-        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
-    if not os.access(folder, os.W_OK):
-        raise InputError(f"Cannot write {path}: its folder is read-only.")

@@ -49,6 +49,14 @@ def test_what_is_not_shuffled_in_is_left_out_and_said(tmp_path, way):
     assert "Left out" in log.notes[0]
 
 
+def test_a_dek_file_is_read_as_xml():
+    dek = """<Deck>
+    <!-- <Cards Quantity="9" Name="Cut"/> -->
+    <Cards Name='Minsc &amp; Boo'
+           Quantity='2'/></Deck>"""
+    assert read_deck(dek).cards == ("Minsc & Boo",) * 2
+
+
 def test_a_deck_without_a_file():
     assert read_deck("Fire // Ice=4, Jace, the Mind's Eye = 1,Île=55").cards == CARDS
     assert read_deck({"b": 1, "a": 2}).cards == ("b", "a", "a")
@@ -78,6 +86,12 @@ def test_names_that_look_like_something_else():
         ("Land=many", "'Land=many'"),
         ("no-such-deck.txt", "no file named"),
         ("<Deck>\n<Cards", "cut short"),
+        ('<?xml version="1.0"?>\n<Deck>\n<Cards Name="Ox"/></Deck>', "line 3: a card lacks"),
+        ('<Deck>\n<Cards Quantity="4" Name="Ox"\n</Deck>', "line 3: the XML is damaged"),
+        (
+            '<!DOCTYPE Deck [<!ENTITY a "Ox">]>\n<Deck><Cards Quantity="4" Name="&a;"/></Deck>',
+            "line 2.*undefined entity",
+        ),
     ],
 )
 def test_a_bad_deck_is_refused(deck, message):

@@ -5,10 +5,9 @@ which costs memory, and it neither numbers lines nor goes on after a bad cell.
 """
 
 import csv
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -18,9 +17,10 @@ from numpy.typing import NDArray
 
 from ..._core.rows import Integers
 from ..._errors import InputError
+from ..._parallel import on_threads
 from ..cells import as_label
 from ..streams import TextStream, line_ends
-from .layout import Layout, lines_above_header
+from .layout import CardColumns, lines_above_header
 
 _Summary = TypeVar("_Summary")
 Numbers = NDArray[np.float32]
@@ -51,7 +51,7 @@ class Cells:
 
     @classmethod
     def of(cls, numbers: Numbers, texts: dict[int, pa.Array]) -> Self:
-        """A block with a row on every line, from its ``Layout.numbers`` by column and row."""
+        """A block with a row on every line, from its ``CardColumns.numbers`` by column and row."""
         rows = numbers.shape[1]
         in_hand, in_deck = np.split(numbers[:-1], 2)
         return cls(rows, np.arange(rows), in_hand, in_deck, numbers[-1], texts)
@@ -64,7 +64,7 @@ class CsvTable:
         self._delimiter = max(",;\t", key=header.count)
         self._file = text.binary
         self.name = text.name
-        self.layout = Layout.of(text.name, self._split(header))
+        self.layout = CardColumns.of(text.name, self._split(header))
         self.first_line = above + 2
         self.first_row = "".join(text.head.splitlines()[above : above + 2])
 
@@ -85,15 +85,9 @@ class CsvTable:
             block += b"" if block.endswith(b"\n") else b"\n"
             return summarise(self._parse(block, texts, settings) or self._by_line(block, texts))
 
-        threads = min(pa.cpu_count(), _MOST_THREADS)
-        with ThreadPoolExecutor(threads) as pool:
-            running: deque[Future[_Summary]] = deque()
-            while block := self._file.read(BLOCK_BYTES) + self._file.readline():
-                running.append(pool.submit(work, block))
-                if len(running) > threads:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+        blocks = iter(lambda: self._file.read(BLOCK_BYTES) + self._file.readline(), b"")
+        jobs = (partial(work, block) for block in blocks)
+        return on_threads(jobs, min(pa.cpu_count(), _MOST_THREADS))
 
     def _parse(self, block: bytes, texts: list[int], settings: tuple[Any, ...]) -> Cells | None:
         """None unless every line is a row of numbers: a stray quote, say, would join two."""
@@ -147,7 +141,7 @@ class FrameTable:
     def __init__(self, name: str, frame: Any) -> None:
         self._frame = frame
         self.name = name
-        self.layout = Layout.of(name, frame.columns)
+        self.layout = CardColumns.of(name, frame.columns)
         self.first_row = frame.iloc[:1].to_csv()
 
     def map_blocks(

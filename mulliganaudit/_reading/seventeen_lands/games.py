@@ -16,7 +16,7 @@ from ..options import ReadLog, ReadOptions
 from .blocks import Cells, CsvTable, FrameTable
 from .hands import HAND, Hands
 from .labels import KEPT, Labels
-from .layout import Layout
+from .layout import CardColumns
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -109,7 +109,7 @@ def _chained_keys(last_key: int, hands: Hands) -> Keys:
 
 def _games(
     hands: Hands,
-    layout: Layout,
+    layout: CardColumns,
     keys: Keys,
     set_aside: NDArray[np.bool_],
     lands: frozenset[str] | None,

@@ -1,15 +1,15 @@
 """The columns of a 17lands file that describe a game, under the names that Arena's logs get."""
 
-import re
 from collections.abc import Callable
 
 import numpy as np
 
 from ..._core.rows import Objects, objects
 from ..arena.modes import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
+from ..cells import as_whole_label
 from ..options import ReadLog
 from .hands import Hands
-from .layout import Layout
+from .layout import CardColumns
 
 _ALIASES = {"mode": ("event_type",), "event": ("event_type",), "time": ("game_time", "draft_time")}
 # What goes into a converted file: nothing that leads to a player, or that followed from the deal.
@@ -20,7 +20,7 @@ _BEST_OF_ONE_EVENTS = ("PremierDraft", "QuickDraft", "PickTwoDraft", "Sealed")
 class Labels:
     """names: those on offer. places: the columns that must be read for those asked for."""
 
-    def __init__(self, layout: Layout, asked: tuple[str, ...]) -> None:
+    def __init__(self, layout: CardColumns, asked: tuple[str, ...]) -> None:
         offered = dict(layout.others)
         self._spellings: dict[str, Callable[[str], str]] = {}
         for alias, columns in _ALIASES.items():
@@ -38,7 +38,7 @@ class Labels:
     def of(self, hands: Hands, log: ReadLog) -> dict[str, Objects]:
         if self._event is not None:
             events = hands.cells.texts[self._event].unique().to_pylist()
-            if any(_mode(_text(event)) == BEST_OF_ONE for event in events):
+            if any(_mode(as_whole_label(event)) == BEST_OF_ONE for event in events):
                 log.warn(SMOOTHED_ON_PURPOSE)
         return {name: self._values(hands, name) for name in self._asked}
 
@@ -47,13 +47,8 @@ class Labels:
             return hands.mulligans.astype(str).astype(object)
         coded = hands.cells.texts[self._asked[name]].dictionary_encode()
         spell = self._spellings.get(name, str)
-        values = objects([spell(_text(value)) for value in coded.dictionary.to_pylist()])
+        values = objects([spell(as_whole_label(value)) for value in coded.dictionary.to_pylist()])
         return values[np.asarray(coded.indices)[hands.rows]]
-
-
-def _text(cell: str) -> str:
-    """A file that passed through pandas writes 1 as 1.0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())
 
 
 def _mode(event: str) -> str:

@@ -29,7 +29,7 @@ def lines_above_header(head: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Layout:
+class CardColumns:
     """Columns are known by their places. ``in_hand`` and ``in_deck`` follow ``cards``."""
 
     width: int

@@ -18,7 +18,7 @@ _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     separator: str
     header: Header
     first_line: int  # of the rows
@@ -27,7 +27,7 @@ class Layout:
     unknown_header: str | None = None  # to be refused, lest its rows pass for broken shuffles
 
 
-def find_layout(head: str, options: ReadOptions) -> Layout | None:
+def find_layout(head: str, options: ReadOptions) -> TextLayout | None:
     numbered = ((n, line) for n, line in enumerate(head.split("\n"), 1) if line.strip(",; \t\r"))
     lines = dict(islice(numbered, MAX_TITLE_ROWS + 1))
     separators: tuple[str, ...] = _SEPARATORS
@@ -38,12 +38,12 @@ def find_layout(head: str, options: ReadOptions) -> Layout | None:
     return _headed(readings) or _headerless(readings, options)
 
 
-def _headed(readings: dict[str, dict[int, list[str]]]) -> Layout | None:
+def _headed(readings: dict[str, dict[int, list[str]]]) -> TextLayout | None:
     """The first line that names known columns, unless it is a title above another that does."""
     found = None
     for number in next(iter(readings.values())):
         here = [
-            Layout(mark, header, number + 1, {n: row for n, row in rows.items() if n < number})
+            TextLayout(mark, header, number + 1, {n: row for n, row in rows.items() if n < number})
             for mark, rows in readings.items()
             if (mark != " " or _heads_numbers(rows, number)) and (header := Header.of(rows[number]))
         ]
@@ -63,7 +63,9 @@ def _heads_numbers(rows: dict[int, list[str]], number: int) -> bool:
     return len(below) == len(rows[number]) and any(map(is_number, below))
 
 
-def _headerless(readings: dict[str, dict[int, list[str]]], options: ReadOptions) -> Layout | None:
+def _headerless(
+    readings: dict[str, dict[int, list[str]]], options: ReadOptions
+) -> TextLayout | None:
     """Positions, if most lines hold them. A line with a typo is then refused by its number."""
     for mark, rows in readings.items():
         numbers = {n: found for n, row in rows.items() if (found := _numbers(row))}
@@ -80,7 +82,7 @@ def _headerless(readings: dict[str, dict[int, list[str]]], options: ReadOptions)
         ):
             header = Header.of_positions(columns[-1] + 1 - columns[0], indent=columns[0])
             words = None if any(map(is_number, rows[first])) else ", ".join(rows[first])
-            return Layout(mark, header, first, titles, headed=False, unknown_header=words)
+            return TextLayout(mark, header, first, titles, headed=False, unknown_header=words)
     return None
 
 

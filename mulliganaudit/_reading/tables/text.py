@@ -15,7 +15,7 @@ from ..options import ReadLog, ReadOptions
 from ..streams import TextStream
 from .header import WANTED, Header
 from .kinds import rows_of
-from .layout import Layout, find_layout, is_number, split_cells
+from .layout import TextLayout, find_layout, is_number, split_cells
 from .table import Column, Table
 
 _BATCH_CELLS = 2**18
@@ -45,7 +45,7 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]
     return rows_of(layout.header, _spelled_alike(tables, layout.header, log), options, log)
 
 
-def _report_layout(file: str, layout: Layout, log: ReadLog) -> None:
+def _report_layout(file: str, layout: TextLayout, log: ReadLog) -> None:
     if not layout.headed:
         log.note(
             f"{file} has no header. It was read as the positions of "
@@ -64,7 +64,7 @@ def _report_layout(file: str, layout: Layout, log: ReadLog) -> None:
 
 
 def _tables(
-    text: TextStream, layout: Layout, options: ReadOptions, log: ReadLog
+    text: TextStream, layout: TextLayout, options: ReadOptions, log: ReadLog
 ) -> Iterator[Table]:
     header = layout.header
     needed, width = header.needed(text.name, options), len(header.names)
@@ -97,7 +97,7 @@ def _tables(
             )
 
 
-def _is_no_game(file: str, line: int, row: list[str], layout: Layout, log: ReadLog) -> bool:
+def _is_no_game(file: str, line: int, row: list[str], layout: TextLayout, log: ReadLog) -> bool:
     filled = [text for text in map(as_label, row) if text]
     if list(map(column_name, filled)) == list(filter(None, layout.header.headings)):
         log.note(f"{file}: passed over the header where it is repeated.")
@@ -125,7 +125,7 @@ def _fitted(file: str, line: int, row: list[str], header: Header) -> list[str]:
     return row[:width] + [""] * (width - len(row))
 
 
-def _batches(text: TextStream, layout: Layout) -> Iterator[list[tuple[int, list[str]]]]:
+def _batches(text: TextStream, layout: TextLayout) -> Iterator[list[tuple[int, list[str]]]]:
     """Rows with their line numbers, handed on whenever the lines that have arrived run out."""
     line = last_arrived = layout.first_line - 1
 
