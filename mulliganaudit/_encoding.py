@@ -15,10 +15,12 @@ _CODE_PAGES = {"cp949": 0.15} | dict.fromkeys(
     0.015,
 )
 _WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][0-9@-\xff]*")
+_WORDS_JUDGED = 1_000
 
 
 def decode(content: bytes) -> str:
-    return b"".join(from_code_page([b"".join(from_unicode(content, [content]))])).decode()
+    lines = b"".join(from_unicode(content, [content]))
+    return next(from_code_page([lines])).decode()
 
 
 def from_unicode(start: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -26,6 +28,7 @@ def from_unicode(start: bytes, chunks: Iterable[bytes]) -> Iterator[bytes]:
     if _WIDE_SIGNS.search(start[:1024]):
         import chardet
 
+        # A pipe may pause within a letter, and chardet then takes UTF-32 for UTF-16.
         whole_letters = start[: len(start) // 4 * 4] or start
         guess = chardet.detect(whole_letters, include_encodings=_WIDE, no_match_encoding=None)
         if encoding := guess["encoding"]:
@@ -58,7 +61,10 @@ def _judged(text: bytes) -> tuple[str, bool]:
     words = dict.fromkeys(_WORD_BEYOND_ASCII.findall(text))
     others = [word for word in words if not _is_utf8(word)]
     guesses = chardet.detect_all(
-        b" ".join(others), ignore_threshold=True, include_encodings=_CODE_PAGES, compat_names=False
+        b" ".join(others[:_WORDS_JUDGED]),
+        ignore_threshold=True,
+        include_encodings=_CODE_PAGES,
+        compat_names=False,
     )
     ranked = ((str(guess["encoding"]), guess["confidence"]) for guess in guesses)
     sure = (name for name, confidence in ranked if confidence >= _CODE_PAGES.get(name, math.inf))

@@ -48,18 +48,16 @@ def _ranks(column: str, labels: list[str]) -> Integers:
         numbers = pd.to_numeric(pd.Series(labels), errors="coerce")
         if numbers.notna().all():
             return _ranked(numbers)
-        for parse in (_iso_dates, _other_dates):
-            if (dates := parse(column, labels)) is not None:
-                return _ranked(dates)
+        dates = pd.to_datetime(labels, format="ISO8601", errors="coerce", utc=True)
+        if dates.hasnans:
+            dates = _other_dates(column, labels)
+        if dates is not None:
+            return _ranked(dates)
     return _numbered_ranks(column, labels)
 
 
-def _iso_dates(_column: str, labels: list[str]) -> Any:
-    dates = pd.to_datetime(labels, format="ISO8601", errors="coerce", utc=True)
-    return None if dates.hasnans else dates
-
-
 def _other_dates(column: str, labels: list[str]) -> Any:
+    """Left to itself, pandas puts the day or the month first label by label, and guesses years."""
     numeric = [_DAY_AND_MONTH.match(label) for label in labels]
     if all(numeric):
         first, second = np.array([found.groups() for found in numeric if found], dtype=int).T
