@@ -5,10 +5,9 @@ which costs memory, and it neither numbers lines nor goes on after a bad cell.
 """
 
 import csv
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -17,11 +16,11 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from ..._core.arrays import Integers
-from ..._encoding import decode
 from ..._errors import InputError
+from ..._parallel import on_threads
 from ..cells import as_label
-from ..streams import TextStream
-from .layout import Layout, lines_above_header
+from ..streams import TextStream, line_ends
+from .layout import CardColumns, lines_above_header
 
 _Summary = TypeVar("_Summary")
 Numbers = NDArray[np.float32]
@@ -30,7 +29,6 @@ BLOCK_BYTES = 2**23  # smaller blocks spend their time on setting up hundreds of
 _FRAME_ROWS = 4096
 _MOST_THREADS = 4  # each holds some 50 MB, and one thread can unpack for no more
 _MOST_BROKEN = 1_000  # in one block; with more, the header is not that of these rows
-_NEWLINE = ord("\n")
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class Cells:
 
     @classmethod
     def of(cls, numbers: Numbers, texts: dict[int, pa.Array]) -> Self:
-        """A block with a row on every line, from its ``Layout.numbers`` by column and row."""
+        """A block with a row on every line, from its ``CardColumns.numbers`` by column and row."""
         rows = numbers.shape[1]
         in_hand, in_deck = np.split(numbers[:-1], 2)
         return cls(rows, np.arange(rows), in_hand, in_deck, numbers[-1], texts)
@@ -62,11 +60,11 @@ class Cells:
 class CsvTable:
     def __init__(self, text: TextStream) -> None:
         above = lines_above_header(text.head) or 0
-        header = [decode(text.binary.readline()) for _ in range(above + 1)][-1]
+        header = [text.binary.readline().decode() for _ in range(above + 1)][-1]
         self._delimiter = max(",;\t", key=header.count)
         self._file = text.binary
         self.name = text.name
-        self.layout = Layout.of(text.name, self._split(header))
+        self.layout = CardColumns.of(text.name, self._split(header))
         self.first_line = above + 2
         self.first_row = "".join(text.head.splitlines()[above : above + 2])
 
@@ -75,7 +73,7 @@ class CsvTable:
     ) -> Iterator[_Summary]:
         """``summarise`` each block, in order, with few blocks in memory at once."""
         types = dict.fromkeys(map(str, self.layout.numbers), pa.float32())
-        types |= dict.fromkeys(map(str, texts), pa.binary())
+        types |= dict.fromkeys(map(str, texts), pa.string())
         names = list(map(str, range(self.layout.width)))
         settings = (
             pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**30),
@@ -87,15 +85,9 @@ class CsvTable:
             block += b"" if block.endswith(b"\n") else b"\n"
             return summarise(self._parse(block, texts, settings) or self._by_line(block, texts))
 
-        threads = min(pa.cpu_count(), _MOST_THREADS)
-        with ThreadPoolExecutor(threads) as pool:
-            running: deque[Future[_Summary]] = deque()
-            while block := self._file.read(BLOCK_BYTES) + self._file.readline():
-                running.append(pool.submit(work, block))
-                if len(running) > threads:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+        blocks = iter(lambda: self._file.read(BLOCK_BYTES) + self._file.readline(), b"")
+        jobs = (partial(work, block) for block in blocks)
+        return on_threads(jobs, min(pa.cpu_count(), _MOST_THREADS))
 
     def _parse(self, block: bytes, texts: list[int], settings: tuple[Any, ...]) -> Cells | None:
         """None unless every line is a row of numbers: a stray quote, say, would join two."""
@@ -103,7 +95,7 @@ class CsvTable:
             table = pa.csv.read_csv(pa.py_buffer(block), *settings)
         except pa.ArrowInvalid:
             return None
-        if len(table) != np.count_nonzero(np.frombuffer(block, np.uint8) == _NEWLINE):
+        if len(table) != line_ends(block):
             return None
         (batch,) = table.combine_chunks().to_batches()
         numbers = batch.select(range(batch.num_columns - len(texts))).to_tensor(row_major=False)
@@ -113,7 +105,7 @@ class CsvTable:
         """The slow way, by which one bad line costs that line only."""
         places = self.layout.numbers
         lines, broken, numbers, words = [], [], [], []
-        for line, text in enumerate(decode(block).split("\n")):
+        for line, text in enumerate(block.decode().split("\n")):
             if not text.strip(f"{self._delimiter} \t\r\x1a"):
                 continue
             if len(cells := self._split(text)) != self.layout.width:
@@ -149,7 +141,7 @@ class FrameTable:
     def __init__(self, name: str, frame: Any) -> None:
         self._frame = frame
         self.name = name
-        self.layout = Layout.of(name, frame.columns)
+        self.layout = CardColumns.of(name, frame.columns)
         self.first_row = frame.iloc[:1].to_csv()
 
     def map_blocks(
@@ -167,7 +159,7 @@ class FrameTable:
 
 
 def _as_texts(cells: list[Any]) -> pa.Array:
-    return pa.array([as_label(cell).encode(errors="replace") for cell in cells], pa.binary())
+    return pa.array([as_label(cell).encode(errors="replace") for cell in cells], pa.string())
 
 
 def _as_numbers(cells: list[str]) -> Numbers:
