@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from mulliganaudit import goldfish
 from mulliganaudit.goldfish._cache import FOLDER_VARIABLE
-from mulliganaudit.goldfish._curve.formats import commander
+from mulliganaudit.goldfish._curve.format import commander
 from mulliganaudit.goldfish._decks import cross
 from mulliganaudit.goldfish._simulation import simulate
 

@@ -1,8 +1,8 @@
 """A goldfish deck optimizer: exact values and proven best decks."""
 
 from ._evaluate import Evaluation, evaluate
-from ._kill_turn.language import define_format
-from ._kill_turn.scripting import Turn
+from ._kill_turn.definitions import define_format
+from ._kill_turn.python_policy import Turn
 from ._optimize import optimize
 from ._optimum import Optimum
 

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from .._errors import InputError, unknown
 from .._files import PathLike, is_file
-from ._curve.formats import commander, curve
+from ._curve.format import commander, curve
 from ._format import Format, Settings
-from ._kill_turn.language import read_format, shipped_formats
+from ._kill_turn.definitions import read_format, shipped_formats
 from ._rules import redraw_rule
 
 FormatLike = Format | PathLike

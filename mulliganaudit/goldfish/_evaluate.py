@@ -10,7 +10,7 @@ from .._models.shuffles.faults import find_shuffler
 from .._report.document import Block, Caution, Conclusion, Document, Heading, Paragraph
 from .._report.provenance import recorded
 from .._report.result import Result
-from . import _simulation, _wording
+from . import _simulation, _words
 from ._catalog import FormatLike, find_format
 from ._format import Details, Format, OutOfReach, Settings
 from ._inputs import CardsLike, deck_counts, hand_counts
@@ -61,7 +61,7 @@ class Evaluation(Result):
         keys = ("format", "deck", "value", "method", "standard_error", "error_bound", "games")
         return {
             **{key: getattr(self, key) for key in keys},
-            **_wording.format_keys(self._format),
+            **_words.format_keys(self._format),
             **({"fault": vars(self._fault)} if self._fault else {}),
             **self._details.keys,
             **self._advice.keys,
@@ -71,8 +71,8 @@ class Evaluation(Result):
         return list(self._advice.records or self._details.records)
 
     def _document(self) -> Document:
-        value = _wording.value(self.value, self.standard_error if self.games else None)
-        bracket = _wording.bracket(self.error_bound)
+        value = _words.value(self.value, self.standard_error if self.games else None)
+        bracket = _words.bracket(self.error_bound)
         computed = "computed from all but the rarest games" if bracket else "computed exactly"
         how = f"in {self.games:,} simulated games" if self.games else computed
         answer = f"This deck's {self._format.score.name} is {value}{bracket}, {how}."
@@ -82,19 +82,19 @@ class Evaluation(Result):
         blocks.append(Paragraph(answer) if blocks else Conclusion(answer))
         if self._why_simulated:
             blocks.append(Caution(f"The value is simulated. {self._why_simulated}"))
-        blocks.append(_wording.decklist(self._format, self.deck))
+        blocks.append(_words.decklist(self._format, self.deck))
         if not self._advice.blocks:
             blocks += self._details.blocks
         faulty = [
             "The player decides as if all were fair. Each shuffle starts from the cards in the "
             "order above. The ± is one standard error."
         ]
-        blocks += [Heading("Rules"), _wording.rules(self._format, faulty if self._fault else [])]
+        blocks += [Heading("Rules"), _words.rules(self._format, faulty if self._fault else [])]
         return Document(f"A deck in the format {self.format}", blocks)
 
     def _cost_of(self, fault: _Fault) -> str:
         score = self._format.score
-        change = _wording.value(fault.change, fault.standard_error, signed=True)
+        change = _words.value(fault.change, fault.standard_error, signed=True)
         if not abs(fault.change) > _CLEAR_CHANGE * fault.standard_error:
             effect = "These games cannot tell that from no change"
         elif (fault.change > 0) == score.higher_is_better:
@@ -103,7 +103,7 @@ class Evaluation(Result):
             effect = "The fault hurts this deck"
         return (
             f"Under {fault.name}, the {score.name} changes by {change} from its fair value of "
-            f"{_wording.value(fault.fair_value)}. {effect}."
+            f"{_words.value(fault.fair_value)}. {effect}."
         )
 
 
@@ -154,9 +154,9 @@ def _exact_if_possible(format: Format, deck: Counts, games: int, seed: int) -> E
     try:
         details, value = format.details(deck), format.value(deck)
     except OutOfReach as error:
-        _wording.announce(f"{error} Simulating instead.")
+        _words.announce(f"{error} Simulating instead.")
         return replace(_simulated(format, deck, games, seed), _why_simulated=str(error))
-    named, error_bound = _wording.named(format, deck), format.error_bound(deck)
+    named, error_bound = _words.named(format, deck), format.error_bound(deck)
     return Evaluation(format.name, named, value, 0.0, None, format, details, error_bound)
 
 
@@ -165,7 +165,7 @@ def _simulated(
 ) -> Evaluation:
     estimate = _simulation.simulate(format, deck, games, seed, shuffle=shuffle)
     details = format.tallied(deck, estimate.tally, games)
-    named = _wording.named(format, deck)
+    named = _words.named(format, deck)
     return Evaluation(
         format.name, named, estimate.value, estimate.standard_error, games, format, details
     )

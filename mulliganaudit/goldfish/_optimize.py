@@ -18,7 +18,7 @@ from ._ranking import Counts, Ranking
 from ._rules import is_faulty
 from ._search import article_search, search
 from ._simulation import simulate, simulate_change
-from ._wording import announce, named
+from ._words import announce, named
 
 METHODS = ("auto", "proof", "search", "article")
 

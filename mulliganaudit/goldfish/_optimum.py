@@ -17,7 +17,7 @@ from .._report.document import (
 )
 from .._report.result import Result
 from .._report.words import counted
-from . import _wording
+from . import _words
 from ._format import Format, Limits
 from ._ranking import TIE
 
@@ -75,7 +75,7 @@ class Optimum(Result):
             **{key: getattr(self, key) for key in keys},
             "standard_error": self.standard_error or 0.0,
             "error_bound": self.error_bound,
-            **_wording.format_keys(self._format),
+            **_words.format_keys(self._format),
             "runners_up": [{"deck": rival.deck, **keys_of(rival)} for rival in self.runners_up],
             "swaps": [
                 dict(zip(("cut", "add"), self._exchange(swap), strict=True)) | keys_of(swap)
@@ -96,17 +96,17 @@ class Optimum(Result):
         blocks: list[Block] = [Conclusion(self._conclusion())]
         if self._caution:
             blocks.append(Caution(self._caution))
-        blocks.append(_wording.decklist(self._format, self.deck))
+        blocks.append(_words.decklist(self._format, self.deck))
         if self.runners_up:
             blocks += self._runners_up()
         if self.swaps:
             blocks += self._swaps()
-        blocks += [Heading("Rules"), _wording.rules(self._format, list(self._user_limits()))]
+        blocks += [Heading("Rules"), _words.rules(self._format, list(self._user_limits()))]
         return Document(f"The best deck in the format {self.format}", blocks)
 
     def _conclusion(self) -> str:
         counts = ",".join(map(str, self.deck.values()))
-        value = _wording.value(self.value, self.standard_error) + _wording.bracket(self.error_bound)
+        value = _words.value(self.value, self.standard_error) + _words.bracket(self.error_bound)
         deck = f"{counts}, with a {self._format.score.name} of {value}"
         legal = counted(self.legal_decks, "legal deck")
         if not self.certified:
@@ -122,8 +122,8 @@ class Optimum(Result):
         rows = [
             [
                 ",".join(map(str, rival.deck.values())),
-                _wording.value(rival.value, rival.standard_error),
-                _wording.value(self._cost(rival)),
+                _words.value(rival.value, rival.standard_error),
+                _words.value(self._cost(rival)),
             ]
             for rival in self._ranked()
         ]
@@ -136,7 +136,7 @@ class Optimum(Result):
     def _swaps(self) -> list[Block]:
         shown = self.swaps[:_SWAPS_SHOWN]
         rows = [
-            [*self._exchange(swap), _wording.value(self._cost(swap), swap.standard_error)]
+            [*self._exchange(swap), _words.value(self._cost(swap), swap.standard_error)]
             for swap in shown
         ]
         blocks: list[Block] = [

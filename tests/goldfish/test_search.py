@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from mulliganaudit.goldfish import _search
-from mulliganaudit.goldfish._curve.formats import curve
+from mulliganaudit.goldfish._curve.format import curve
 from mulliganaudit.goldfish._format import Limits
 from mulliganaudit.goldfish._ranking import Ranking
 

@@ -9,10 +9,10 @@ from ..._report.document import Block, Conclusion, Paragraph, Table
 from ..._report.words import listed
 from .._format import Details
 from .._ranking import Counts
-from .model import Hands, Model
+from .model import CurveModel, Hands
 from .mulligans import dealt_hands, fixed_policy
 from .optimal import Choices, solve
-from .wording import seat_name
+from .words import seat_name
 
 _BOTTOMS_SHOWN = 5
 
@@ -37,7 +37,7 @@ class _Answer:
         return f"Mulligan. That is worth {fresh}, and the hand {kept}."
 
 
-def advise(model: Model, deck: Counts, hand: Counts, mulligans: int) -> Details:
+def advise(model: CurveModel, deck: Counts, hand: Counts, mulligans: int) -> Details:
     row = int(np.flatnonzero((dealt_hands(model) == hand).all(axis=1))[0])
     answers, sentences, tables = [], [], []
     for seat, solution in zip(model.seats, solve(model, deck), strict=True):
@@ -71,7 +71,7 @@ def advise(model: Model, deck: Counts, hand: Counts, mulligans: int) -> Details:
     return Details({"keep": keep, "advice": answers}, answers, blocks)
 
 
-def _best_bottoms(model: Model, choices: Choices, row: int) -> list[list[str]]:
+def _best_bottoms(model: CurveModel, choices: Choices, row: int) -> list[list[str]]:
     values = choices.values[row]
     return [
         [_cards(_named(model, choices.bottoms[way])), f"{values[way]:.3f}"]
@@ -80,7 +80,7 @@ def _best_bottoms(model: Model, choices: Choices, row: int) -> list[list[str]]:
     ]
 
 
-def _named(model: Model, counts: Hands) -> dict[str, int]:
+def _named(model: CurveModel, counts: Hands) -> dict[str, int]:
     return {name: int(copies) for name, copies in zip(model.names, counts, strict=True) if copies}
 
 

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from .._branch_and_bound import branch_and_bound
 from .._cache import Arrays, cached
 from .._format import Limits
 from .._multisets import count_up_to, numbers, of_size, orders
 from .._polynomials import Floats, after_hands, order_chances, without_last_card
-from .._proof import branch_and_bound
 from .._ranking import Counts, Ranking
-from .hands import check_reach, hand_polynomials
-from .model import HAND, LAND, ROCK, Model, Outlook
+from .model import HAND, LAND, ROCK, CurveModel, Outlook
 from .mulligans import dealt_hands, fixed_policy
+from .spending import check_reach, hand_polynomials
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ class _Polynomials:
 
 
 @lru_cache(maxsize=4)
-def _polynomials(model: Model) -> _Polynomials:
+def _polynomials(model: CurveModel) -> _Polynomials:
     check_reach(model)
     return _Polynomials(**cached(repr(model), lambda: _build(model)))
 
 
-def _build(model: Model) -> Arrays:
+def _build(model: CurveModel) -> Arrays:
     cards, dealt, policy = len(model.kinds), dealt_hands(model), fixed_policy(model)
     rows = np.full(policy.keeps.shape, -1)
     kept = policy.kept[policy.keeps]
@@ -56,7 +56,7 @@ def _build(model: Model) -> Arrays:
 
 
 @lru_cache(maxsize=1)  # a result asks for the value and then for the details
-def outlook(model: Model, deck: Counts) -> Outlook:
+def outlook(model: CurveModel, deck: Counts) -> Outlook:
     polynomials, cards = _polynomials(model), len(deck)
     chances = order_chances(np.array(deck, np.int64), HAND + model.turns)
 
@@ -70,7 +70,7 @@ def outlook(model: Model, deck: Counts) -> Outlook:
     return Outlook(np.array(spent) @ reached, reached * np.maximum(1 - rejected, 0))
 
 
-def prove(model: Model, limits: Limits, ranking: Ranking) -> None:
+def prove(model: CurveModel, limits: Limits, ranking: Ranking) -> None:
     polynomials, cards, deals = _polynomials(model), len(model.listed), len(model.bottomed)
     # The scores of the deals, then the chances that each deal but the last is rejected.
     chain = np.zeros((2 * deals - 1, polynomials.spent.shape[1]))

@@ -15,11 +15,11 @@ MOST_BOTTOMED = 3  # a hand of four is always kept
 DEAREST, ROCK, LAND, SOL_RING = 6, 7, 8, 9
 _NAMES = {ROCK: "Signet (mana rock)", LAND: "Land", SOL_RING: "Sol Ring"}
 
-Hands = NDArray[np.int8]  # the last axis counts the cards of ``Model.kinds``
+Hands = NDArray[np.int8]  # the last axis counts the cards of ``CurveModel.kinds``
 
 
 @dataclass(frozen=True, kw_only=True)
-class Model:
+class CurveModel:
     """All that the polynomials depend on.
 
     listed: the kinds of card whose counts make a deck.

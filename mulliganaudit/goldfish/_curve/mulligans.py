@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._multisets import listing, of_size
-from .model import DEAREST, HAND, LAND, MOST_BOTTOMED, ROCK, SOL_RING, Hands, Model
+from .model import DEAREST, HAND, LAND, MOST_BOTTOMED, ROCK, SOL_RING, CurveModel, Hands
 
 _IDEAL_LANDS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Policy:
+class MulliganPolicy:
     """By mulligans taken and row of ``dealt_hands``: whether to keep, and the cards then held."""
 
     keeps: NDArray[np.bool_]
     kept: Hands
 
 
-def dealt_hands(model: Model) -> Hands:
+def dealt_hands(model: CurveModel) -> Hands:
     """Every hand of seven that some deck can deal."""
     cards = len(model.kinds)
     hands = listing(cards, HAND)[of_size(cards, HAND)]
@@ -28,15 +28,15 @@ def dealt_hands(model: Model) -> Hands:
 
 
 @lru_cache(maxsize=8)
-def fixed_policy(model: Model) -> Policy:
+def fixed_policy(model: CurveModel) -> MulliganPolicy:
     """Whether it keeps depends on no drop, which the proof relies on."""
     dealt = dealt_hands(model)
     kept = [_after_bottoming(model, dealt, cards) for cards in model.bottomed]
     keeps = [_keeps(model, hands, mulligans) for mulligans, hands in enumerate(kept)]
-    return Policy(np.array(keeps), np.array(kept))
+    return MulliganPolicy(np.array(keeps), np.array(kept))
 
 
-def _keeps(model: Model, hands: Hands, mulligans: int) -> NDArray[np.bool_]:
+def _keeps(model: CurveModel, hands: Hands, mulligans: int) -> NDArray[np.bool_]:
     lands, bottomed = model.held(hands, LAND), model.bottomed[mulligans]
     if bottomed == MOST_BOTTOMED:
         return np.ones(len(hands), bool)
@@ -47,7 +47,7 @@ def _keeps(model: Model, hands: Hands, mulligans: int) -> NDArray[np.bool_]:
     return with_ring | (lands >= fewest) & (lands + model.held(hands, ROCK) <= 5)
 
 
-def _after_bottoming(model: Model, dealt: Hands, cards: int) -> Hands:
+def _after_bottoming(model: CurveModel, dealt: Hands, cards: int) -> Hands:
     hands, owed = dealt.copy(), np.full(len(dealt), cards, np.int8)
 
     def bottom(kind: int, spare: Hands | int = HAND) -> None:

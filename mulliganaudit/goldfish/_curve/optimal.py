@@ -13,9 +13,9 @@ import numpy as np
 from .._multisets import count_up_to, listing, numbers, of_size, orders
 from .._polynomials import Floats, order_chances
 from .._ranking import TIE, Counts
-from .hands import check_reach, hand_polynomials
-from .model import HAND, Hands, Model, Outlook
-from .mulligans import Policy, dealt_hands
+from .model import HAND, CurveModel, Hands, Outlook
+from .mulligans import MulliganPolicy, dealt_hands
+from .spending import check_reach, hand_polynomials
 
 
 @dataclass(frozen=True)
@@ -32,23 +32,23 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Solution:
+class BestMulligans:
     """One seat's decisions. ``choices`` and ``deal_values`` go by the mulligans taken."""
 
-    policy: Policy
+    policy: MulliganPolicy
     choices: tuple[Choices, ...]
     deal_values: tuple[float, ...]  # before the hand is seen
     outlook: Outlook
 
 
 @lru_cache(maxsize=2)
-def solve(model: Model, deck: Counts) -> tuple[Solution, ...]:
+def solve(model: CurveModel, deck: Counts) -> tuple[BestMulligans, ...]:
     """The solution for each of the model's seats."""
     check_reach(model)
     return tuple(_solve_seat(model, deck, seat) for seat in model.seats)
 
 
-def optimal_outlook(model: Model, deck: Counts) -> Outlook:
+def optimal_outlook(model: CurveModel, deck: Counts) -> Outlook:
     seats = [solution.outlook for solution in solve(model, deck)]
     return Outlook(
         np.mean([seat.spent for seat in seats], axis=0),
@@ -56,13 +56,13 @@ def optimal_outlook(model: Model, deck: Counts) -> Outlook:
     )
 
 
-def hand_chances(model: Model, deck: Counts) -> Floats:
+def hand_chances(model: CurveModel, deck: Counts) -> Floats:
     """The chance of being dealt each hand of ``dealt_hands``."""
     dealt = dealt_hands(model)
     return order_chances(model.whole_deck(deck), HAND)[numbers(dealt)] * orders(dealt)
 
 
-def _solve_seat(model: Model, deck: Counts, draws_first: bool) -> Solution:
+def _solve_seat(model: CurveModel, deck: Counts, draws_first: bool) -> BestMulligans:
     by_cost = {cards: _choices(model, deck, cards, draws_first) for cards in set(model.bottomed)}
     choices = tuple(by_cost[cards] for cards in model.bottomed)
     chances = hand_chances(model, deck)
@@ -79,11 +79,11 @@ def _solve_seat(model: Model, deck: Counts, draws_first: bool) -> Solution:
         )
         deal_values.insert(0, outlook.value)
     bottomed = np.array([offered.bottoms[offered.values.argmax(axis=1)] for offered in choices])
-    policy = Policy(keeps, np.maximum(dealt_hands(model) - bottomed, 0))
-    return Solution(policy, choices, tuple(deal_values), outlook)
+    policy = MulliganPolicy(keeps, np.maximum(dealt_hands(model) - bottomed, 0))
+    return BestMulligans(policy, choices, tuple(deal_values), outlook)
 
 
-def _choices(model: Model, deck: Counts, bottomed: int, draws_first: bool) -> Choices:
+def _choices(model: CurveModel, deck: Counts, bottomed: int, draws_first: bool) -> Choices:
     cards, dealt, whole_deck = len(model.kinds), dealt_hands(model), model.whole_deck(deck)
     bottoms = listing(cards, bottomed)[of_size(cards, bottomed)]
     kept = dealt[:, None] - bottoms

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..._jit import kernel
 from .._polynomials import Floats
-from .model import DEAREST, LAND, ROCK, SOL_RING, Hands, Model
+from .model import DEAREST, LAND, ROCK, SOL_RING, CurveModel, Hands
 
 Games = NDArray[np.int8]  # by row and game
 
@@ -24,7 +24,7 @@ _ROWS = _CHOSEN + 1
 _SCALE_BITS = 9
 
 
-def opening_games(model: Model, hands: Hands) -> Games:
+def opening_games(model: CurveModel, hands: Hands) -> Games:
     """A game for each kept hand, which the commander joins as a drop."""
     games = np.zeros((_ROWS, len(hands)), np.int8)
     for kind, counts in zip(model.kinds, hands.T, strict=True):
@@ -34,7 +34,7 @@ def opening_games(model: Model, hands: Hands) -> Games:
     return games
 
 
-def take_turn(model: Model, games: Games, drawn: NDArray[np.uint8], turn: int) -> Floats:
+def take_turn(model: CurveModel, games: Games, drawn: NDArray[np.uint8], turn: int) -> Floats:
     """Draw a card of the given kind and play. Returns the worth of the drops cast."""
     worth = np.empty(len(drawn))
     _take_turn(games, drawn, worth, turn, model.rock_cost, model.pairs, model.six_drop_worth)

@@ -14,8 +14,8 @@ from ..._jit import Stream, inlined, kernel, random_below, random_bits
 from .._format import Libraries, Played, Player
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
-from .model import HAND, Hands, Model, Outlook
-from .mulligans import Policy, dealt_hands
+from .model import HAND, CurveModel, Hands, Outlook
+from .mulligans import MulliganPolicy, dealt_hands
 from .play import NO_CARD, opening_games, take_turn
 
 Draws = NDArray[np.uint8]  # kinds of card, by turn and game
@@ -26,7 +26,9 @@ _BATCH = 8_256
 _REJECTED = -1
 
 
-def player(model: Model, deck: Counts, policies: Sequence[Policy], bottomed_to: str) -> Player:
+def player(
+    model: CurveModel, deck: Counts, policies: Sequence[MulliganPolicy], bottomed_to: str
+) -> Player:
     """``policies`` has one policy for each seat."""
     kinds = np.array(model.kinds, np.uint8)
     decklist = np.repeat(np.arange(len(kinds), dtype=np.uint8), model.whole_deck(deck))
@@ -56,12 +58,14 @@ def player(model: Model, deck: Counts, policies: Sequence[Policy], bottomed_to: 
     return play
 
 
-def tallied_outlook(model: Model, tally: NDArray[np.float64], games: int) -> Outlook:
+def tallied_outlook(model: CurveModel, tally: NDArray[np.float64], games: int) -> Outlook:
     return Outlook(tally[: model.turns] / games, tally[model.turns :] / games)
 
 
 @lru_cache(maxsize=4)
-def _decisions(model: Model, policies: tuple[Policy, ...]) -> tuple[NDArray, Hands, Hands]:
+def _decisions(
+    model: CurveModel, policies: tuple[MulliganPolicy, ...]
+) -> tuple[NDArray, Hands, Hands]:
     """Each keep's number, by seat, mulligans and hand; by that, the cards held and bottomed."""
     dealt = dealt_hands(model)
     keeps = np.array([policy.keeps for policy in policies])

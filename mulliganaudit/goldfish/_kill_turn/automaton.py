@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..._errors import interruptible
 from ..._limits import MAX_SIMULATOR_STATES
-from .numbering import Numbering
+from .._distinct_rows import DistinctRows
 from .policy import NOT_WON, OVER, TURN, WANTS, Policy, Positions
 
 States = NDArray[np.int32]
@@ -20,7 +20,7 @@ UNKNOWN = 0
 FIRST_RUNNING = NOT_WON + 1
 
 
-class Table(NamedTuple):
+class Transitions(NamedTuple):
     """By state. A reader may keep using an old table: it lacks moves, but none is wrong."""
 
     successors: States  # by the card drawn or found, with a last column for none
@@ -31,13 +31,13 @@ class Table(NamedTuple):
 class Automaton:
     def __init__(self, policy: Policy, cards: int) -> None:
         self.cards = cards
-        self.table = Table(
+        self.table = Transitions(
             np.zeros((FIRST_RUNNING, cards + 1), np.int32),
             np.arange(FIRST_RUNNING, dtype=np.uint8),
             np.full(FIRST_RUNNING, OVER, np.uint8),
         )
         self._policy = policy
-        self._positions = Numbering(policy.opened(np.zeros((0, cards), np.int8)).shape[1])
+        self._positions = DistinctRows(policy.opened(np.zeros((0, cards), np.int8)).shape[1])
         self._lock, self._was_interrupted = Lock(), False
 
     def __len__(self) -> int:
@@ -59,7 +59,7 @@ class Automaton:
             moves = states * np.int64(self.cards + 1) + cards
             reached = self.table.successors.take(moves)
             if len(unknown := np.flatnonzero(reached == UNKNOWN)):
-                distinct = Numbering(moves.itemsize)
+                distinct = DistinctRows(moves.itemsize)
                 copies = distinct.number(moves[unknown, None].view(np.uint8))
                 reached[unknown] = self._learn(distinct.rows.view(np.int64)[:, 0])[copies]
             return reached
@@ -87,7 +87,7 @@ class Automaton:
         known = len(self)
         states[running] = FIRST_RUNNING + self._positions.number(positions.take(running, axis=0))
         if len(self) > len(self.table.turns):
-            self.table = Table(*(_lengthened(part, 2 * len(self)) for part in self.table))
+            self.table = Transitions(*(_lengthened(part, 2 * len(self)) for part in self.table))
         new = self._positions.rows[known - FIRST_RUNNING :]
         self.table.turns[known : len(self)] = new[:, TURN]
         self.table.wants[known : len(self)] = new[:, WANTS]

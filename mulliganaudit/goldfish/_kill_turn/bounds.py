@@ -16,13 +16,13 @@ from scipy.sparse import csr_array, vstack
 
 from ..._jit import cores, kernel
 from ..._limits import MAX_KILL_TURN_MOVES
+from .._distinct_rows import DistinctRows
 from .._format import OutOfReach
 from .._multisets import orders
 from .automaton import FIRST_RUNNING, Automaton
 from .deals import Deal, Floats
-from .numbering import Numbering
 from .policy import DRAW, blank_rows
-from .unfolding import Situations, unfold
+from .situations import Situations, unfold
 
 Decks = NDArray[np.uint8]  # counts, by deck and card
 DealsFor = Callable[[NDArray[np.int64]], list[Deal]]  # given the most copies of each card
@@ -74,7 +74,7 @@ class _Costs:
         self._copies, self._size = decks.max(axis=0).astype(np.int64), int(decks[0].sum())
         self._varying = np.flatnonzero(decks.min(axis=0) < self._copies)
         self.deals = sieve.deals_for(self._copies)
-        self._multisets = Numbering(blank_rows(0, len(self._copies)).shape[1])
+        self._multisets = DistinctRows(blank_rows(0, len(self._copies)).shape[1])
         rows = [part for deal in self.deals for part in self._rows_of(deal)]
         for part in rows:
             part.resize(part.shape[0], self._multisets.count)

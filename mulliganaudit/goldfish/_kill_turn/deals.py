@@ -16,7 +16,7 @@ from ..._models.mulligans.rules import RedrawRule
 from .._multisets import listing, numbers, of_size, orders
 from .automaton import Automaton
 from .policy import DRAW, OVER
-from .unfolding import Situations
+from .situations import Situations
 
 Hands = NDArray[np.int8]  # copies, by hand and card
 Flags = NDArray[np.bool_]

@@ -21,7 +21,7 @@ from .._ranking import PRINTED, TIE, Counts
 from .automaton import FIRST_RUNNING, Automaton
 from .deals import Deal, Flags, Floats, Plan
 from .policy import NOT_WON
-from .unfolding import Situations, unfold
+from .situations import Situations, unfold
 
 LOW, HIGH = 0, 1  # the last axis of a bracket
 _FIRST_THRESHOLD, _LAST_THRESHOLD = 1e-5, 1e-20

@@ -14,12 +14,12 @@ from ..._models.mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, Player, Score, Settings
 from .._multisets import count_up_to
 from .._ranking import Counts, Ranking
-from . import describing, proof
+from . import proof, words
 from .bounds import Sieve
-from .casting import MOST
 from .deals import FIXED_RULE, Flags
-from .planner import Planner
 from .policy import LAST_TURN, NOT_WON, Policy
+from .solver import Solver
+from .toml_policy import MOST
 
 _QUICK_HANDS = 800  # with so few possible hands, a search can plan anew for each deck
 _LARGEST_HAND = 30
@@ -81,27 +81,27 @@ class KillTurnFormat(Format):
         ]
 
     def value(self, deck: Counts) -> float:
-        return self._planner.solution(deck).value
+        return self._solver.solution(deck).value
 
     def error_bound(self, deck: Counts) -> float:
-        return self._planner.solution(deck).error
+        return self._solver.solution(deck).error
 
     def details(self, deck: Counts) -> Details:
-        return describing.solved(self._planner.solution(deck), self.cards, self._is_land, self.rule)
+        return words.solved(self._solver.solution(deck), self.cards, self._is_land, self.rule)
 
     def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
-        rejected = self._planner.if_rejected(deck, mulligans)
-        offered = self._planner.deal(mulligans, np.array([hand], np.int8))
+        rejected = self._solver.if_rejected(deck, mulligans)
+        offered = self._solver.deal(mulligans, np.array([hand], np.int8))
         ruled = bool(offered.may_keep[0]) if self._is_fixed else None
-        return describing.advised(self._planner.if_kept(deck, offered), rejected, ruled, self.cards)
+        return words.advised(self._solver.if_kept(deck, offered), rejected, ruled, self.cards)
 
     def player(self, deck: Counts) -> Player:
-        simulator = self._planner.simulator(None if self._is_fixed else self.keeps_like or deck)
+        simulator = self._solver.simulator(None if self._is_fixed else self.keeps_like or deck)
         return partial(simulator.play, deck)
 
     def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
-        fell_back = not (self._is_fixed or self._planner.plan(self.keeps_like or deck))
-        return describing.simulated(tally / games, fell_back)
+        fell_back = not (self._is_fixed or self._solver.plan(self.keeps_like or deck))
+        return words.simulated(tally / games, fell_back)
 
     def stand_in(self, near: Counts | None) -> Format | None:
         if self._is_fixed or count_up_to(len(self.cards), self.rule.hand) < _QUICK_HANDS:
@@ -109,11 +109,11 @@ class KillTurnFormat(Format):
         if near is None:
             return replace(self, mulligan="fixed")
         closer = replace(self, keeps_like=near)
-        return closer if closer._planner.plan(near) else None
+        return closer if closer._solver.plan(near) else None
 
     def prove(self, limits: Limits, ranking: Ranking) -> None:
-        planner = self._planner
-        proof.prove(Sieve(planner.automaton(), planner.deals), planner.solution, limits, ranking)
+        solver = self._solver
+        proof.prove(Sieve(solver.automaton(), solver.deals), solver.solution, limits, ranking)
 
     @property
     def _is_fixed(self) -> bool:
@@ -124,6 +124,6 @@ class KillTurnFormat(Format):
         return np.array([card in self.land_names for card in self.cards])
 
     @cached_property
-    def _planner(self) -> Planner:
+    def _solver(self) -> Solver:
         policy = partial(self.policy, self.life, self.on_the_draw)
-        return Planner(policy, self.rule, self._is_land, self._is_fixed)
+        return Solver(policy, self.rule, self._is_land, self._is_fixed)

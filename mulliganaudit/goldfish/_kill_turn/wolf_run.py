@@ -1,6 +1,6 @@
 """The play of the Wolf Run format, whose lands are beyond the TOML language."""
 
-from .scripting import Turn
+from .python_policy import Turn
 
 CARDS = GOLEM, EMPATH, WOLF_RUN, TURF = (
     "Hexplate Golem",

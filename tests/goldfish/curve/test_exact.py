@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
-from mulliganaudit.goldfish._curve.formats import commander, curve
+from mulliganaudit.goldfish._curve.format import commander, curve
 from mulliganaudit.goldfish._decks import all_decks, count_decks
 from mulliganaudit.goldfish._format import Limits
 from mulliganaudit.goldfish._ranking import Ranking

@@ -7,7 +7,7 @@ from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
 from mulliganaudit._jit import new_stream
 from mulliganaudit._models.catalog import RULES
-from mulliganaudit.goldfish._curve.formats import commander
+from mulliganaudit.goldfish._curve.format import commander
 from mulliganaudit.goldfish._simulation import simulate, simulate_change
 
 PUBLISHED = (6, 12, 13, 0, 13, 8, 7, 39)

@@ -29,7 +29,7 @@ def test_proof_and_bounds_against_trying_every_deck(rule):
     for swap in best.swaps:
         assert swap.value == pytest.approx(values[decks.index(tuple(swap.deck.values()))])
 
-    sieve = Sieve(tiny._planner.automaton(), tiny._planner.deals)
+    sieve = Sieve(tiny._solver.automaton(), tiny._solver.deals)
     early, late, last = (
         sieve.bounds(np.array(decks, np.uint8), horizon, lambda done: None)
         for horizon in (4, 6, 51)
@@ -42,7 +42,7 @@ def test_proof_and_bounds_against_trying_every_deck(rule):
 def test_bounds_hold_when_long_turns_are_cut_short(monkeypatch):
     tiny = brute_force.tiny_format(LONDON)
     decks = np.array([(2, 0, 4, 2), (1, 1, 5, 1), (3, 0, 3, 2)], np.uint8)
-    sieve = Sieve(tiny._planner.automaton(), tiny._planner.deals)
+    sieve = Sieve(tiny._solver.automaton(), tiny._solver.deals)
     whole = sieve.bounds(decks, 4, lambda done: None)
     monkeypatch.setattr(bounds, "_CARDS_A_TURN", 1)
     cut = sieve.bounds(decks, 4, lambda done: None)

@@ -27,7 +27,7 @@ _MOST_EXACT_CARDS = 11  # different ones in a deck; with more, the bracket never
 _DECKS_REMEMBERED = 64
 
 
-class Planner:
+class Solver:
     def __init__(
         self, policy: Callable[[], Policy], rule: RedrawRule, is_land: Flags, is_fixed: bool
     ) -> None:

@@ -11,11 +11,11 @@ from ..._models.catalog import LONDON, RULES
 from ..._models.mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
 from .._ranking import Counts, Ranking
-from . import exact, optimal, simulator, wording
+from . import exact, optimal, simulator, words
 from .advice import advise
-from .hands import check_reach
-from .model import DEAREST, HAND, LAND, ROCK, Model
+from .model import DEAREST, HAND, LAND, ROCK, CurveModel
 from .mulligans import fixed_policy
+from .spending import check_reach
 
 _POLICIES = ("fixed", "optimal")
 _MOST_FREE_MULLIGANS = 3
@@ -30,7 +30,7 @@ class CurveFormat(Format):
     settings: ClassVar[tuple[str, ...]] = ("mulligan", "rules", "on_the_draw", "turns")
 
     name: str
-    model: Model
+    model: CurveModel
     rule: RedrawRule
     is_optimal: bool = False
 
@@ -66,7 +66,7 @@ class CurveFormat(Format):
         return replace(self, model=model, rule=rule, is_optimal=policy == "optimal")
 
     def assumptions(self) -> list[str]:
-        return list(wording.assumptions(self.model, self.is_optimal))
+        return list(words.assumptions(self.model, self.is_optimal))
 
     def value(self, deck: Counts) -> float:
         outlook = optimal.optimal_outlook if self.is_optimal else exact.outlook
@@ -75,10 +75,10 @@ class CurveFormat(Format):
     def details(self, deck: Counts) -> Details:
         fixed = exact.outlook(self.model, deck)
         if not self.is_optimal:
-            return wording.games(self.model, fixed)
+            return words.games(self.model, fixed)
         best = optimal.optimal_outlook(self.model, deck)
-        games = wording.games(self.model, best)
-        policy = wording.optimal_policy(self.model, deck, best.value, fixed.value)
+        games = words.games(self.model, best)
+        policy = words.optimal_policy(self.model, deck, best.value, fixed.value)
         keys = {**games.keys, **policy.keys}
         return Details(keys, games.records, [*policy.blocks, *games.blocks])
 
@@ -93,7 +93,7 @@ class CurveFormat(Format):
         return simulator.player(self.model, deck, policies, self.rule.bottomed_to)
 
     def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
-        return wording.games(self.model, simulator.tallied_outlook(self.model, tally, games))
+        return words.games(self.model, simulator.tallied_outlook(self.model, tally, games))
 
     def stand_in(self, near: Counts | None) -> None:
         self._check_optimizable()
@@ -119,7 +119,7 @@ class CommanderFormat(CurveFormat):
 
 def commander() -> CommanderFormat:
     rule = _london(RULES["commander"])
-    model = Model(
+    model = CurveModel(
         listed=(*range(1, DEAREST + 1), ROCK, LAND),
         deck_size=99,
         sol_ring=True,
@@ -132,7 +132,7 @@ def commander() -> CommanderFormat:
 
 
 def curve(deck_size: int) -> CurveFormat:
-    model = Model(listed=(*range(1, DEAREST), LAND), deck_size=deck_size)
+    model = CurveModel(listed=(*range(1, DEAREST), LAND), deck_size=deck_size)
     return CurveFormat(f"curve-{deck_size}", model, LONDON)
 
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..._jit import kernel
+from .._distinct_rows import DistinctRows, Rows
 from .automaton import Automaton, States
-from .numbering import Numbering, Rows
 from .policy import DRAW, blank_rows
 
 _SEEN = 4  # a row starts with the bytes of its state
@@ -61,7 +61,7 @@ def unfold(
     starts, cards, weights, rows = _moves(situations.rows, wants, copies, deck_size, count_orders)
     reached = Situations(rows, situations.cards)
     reached.states[:] = automaton.after(reached.states, cards)
-    distinct = Numbering(rows.shape[1])
+    distinct = DistinctRows(rows.shape[1])
     columns = distinct.number(rows)
     onward = csr_array((weights, columns, starts), shape=(len(situations), distinct.count))
     return onward, Situations(distinct.rows, situations.cards)

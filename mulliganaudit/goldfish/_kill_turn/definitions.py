@@ -13,11 +13,11 @@ from ..._models.catalog import RuleLike
 from .._format import Limits
 from .._inputs import LimitLike, folded, narrowed
 from .._rules import redraw_rule
-from . import casting, wolf_run
-from .casting import MOST, MOST_COMBO_PIECES, Card, Casting
+from . import toml_policy, wolf_run
 from .format import KillTurnFormat
 from .policy import Policy
-from .scripting import Scripting, Turn
+from .python_policy import PythonPolicy, Turn
+from .toml_policy import MOST, MOST_COMBO_PIECES, Card, TomlPolicy
 
 _SHIPPED = Path(__file__).with_name("formats")
 _KEYS = ("version", "name", "deck_size", "life", "rules", "on_the_draw", "cards")
@@ -50,7 +50,9 @@ def define_format(
     names = _card_names(cards)
     told = [description] if isinstance(description, str) else description
     table = {"deck_size": deck_size, "life": life, "rules": rules, "on_the_draw": on_the_draw}
-    return _format(name, names, partial(Scripting, policy, names), lands, limits or {}, told, table)
+    return _format(
+        name, names, partial(PythonPolicy, policy, names), lands, limits or {}, told, table
+    )
 
 
 def shipped_formats() -> dict[str, Callable[[], KillTurnFormat]]:
@@ -88,10 +90,10 @@ def _from_table(table: dict[str, Any], path: Path) -> KillTurnFormat:
     return _format(
         table.get("name", path.stem),
         names,
-        partial(Casting, cards),
+        partial(TomlPolicy, cards),
         [card.name for card in cards if card.land],
         {entry["name"]: (entry.get("min"), entry.get("max")) for entry in entries},
-        casting.described(cards),
+        toml_policy.described(cards),
         table,
     )
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from .._format import OutOfReach
 from .._multisets import of_size
 from .._polynomials import Floats, before_draw
-from .model import DEAREST, LAND, SOL_RING, Hands, Model
+from .model import DEAREST, LAND, SOL_RING, CurveModel, Hands
 from .play import NO_CARD, SOURCES, Games, opening_games, take_turn
 
 # Each further turn about doubles the time and the memory; these stay under 4 GB.
@@ -15,7 +15,7 @@ _MOST_TURNS_WITHOUT = 12
 _BITS = 5  # of each count in a state's key
 
 
-def check_reach(model: Model) -> None:
+def check_reach(model: CurveModel) -> None:
     most = _MOST_TURNS_WITH_SIX_DROPS if DEAREST in model.kinds else _MOST_TURNS_WITHOUT
     if model.turns > most:
         raise OutOfReach(
@@ -23,7 +23,7 @@ def check_reach(model: Model) -> None:
         )
 
 
-def hand_polynomials(model: Model, hands: Hands, draws_first: bool) -> Floats:
+def hand_polynomials(model: CurveModel, hands: Hands, draws_first: bool) -> Floats:
     """By hand and multiset of draws. The terms of t cards give the worth cast on turn t.
 
     Forward, each turn's distinct states are played once for each card that can be drawn. Backward,

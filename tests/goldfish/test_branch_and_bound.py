@@ -7,11 +7,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from mulliganaudit.goldfish._branch_and_bound import branch_and_bound
 from mulliganaudit.goldfish._decks import all_decks, count_decks, cross, even_deck, star
 from mulliganaudit.goldfish._format import Limits
 from mulliganaudit.goldfish._multisets import listing, orders
 from mulliganaudit.goldfish._polynomials import order_chances
-from mulliganaudit.goldfish._proof import branch_and_bound
 from mulliganaudit.goldfish._ranking import Ranking
 
 DEGREE = 4

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from mulliganaudit import InputError, goldfish
 from mulliganaudit.goldfish._catalog import find_format
 from mulliganaudit.goldfish._kill_turn.automaton import FIRST_RUNNING, Automaton
-from mulliganaudit.goldfish._kill_turn.casting import Card, Casting
+from mulliganaudit.goldfish._kill_turn.toml_policy import Card, TomlPolicy
 
 LAND = Card("Land", land=True)
 BOLT, BALL = Card("Bolt", cost=1, burn=3), Card("Ball", cost=3, burn=6)
@@ -30,7 +30,7 @@ land = true
 def kill_turn(hand, life, draws=()):
     """Play a hand whose later draws are these, and then nothing."""
     cards = list(dict.fromkeys([*hand, *draws]))
-    automaton = Automaton(Casting(cards, life, False), len(cards))
+    automaton = Automaton(TomlPolicy(cards, life, False), len(cards))
     state = automaton.opened(np.array([[hand.count(card) for card in cards]]))
     coming = map(cards.index, draws)
     while state[0] >= FIRST_RUNNING:

@@ -61,7 +61,7 @@ def described(cards: Sequence[Card]) -> list[str]:
     ]
 
 
-class Casting:
+class TomlPolicy:
     """The ``Policy`` of a list of cards."""
 
     def __init__(self, cards: Sequence[Card], life: int, on_the_draw: bool) -> None:

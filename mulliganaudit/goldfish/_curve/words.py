@@ -8,12 +8,12 @@ from ..._report.document import BarChart, Block, Heading, Paragraph, Series, Tab
 from ..._report.words import counted, percent
 from .._format import Details
 from .._ranking import Counts
-from .model import DEAREST, HAND, LAND, ROCK, SOL_RING, Model, Outlook
+from .model import DEAREST, HAND, LAND, ROCK, SOL_RING, CurveModel, Outlook
 from .mulligans import dealt_hands
 from .optimal import hand_chances, solve
 
 
-def assumptions(model: Model, is_optimal: bool) -> Iterator[str]:
+def assumptions(model: CurveModel, is_optimal: bool) -> Iterator[str]:
     yield (
         f"Compounded mana is the cost of the drops in play, summed over turns 1 to {model.turns}. "
         "The opponent does nothing, and lands come in untapped and make any colour."
@@ -36,7 +36,7 @@ def assumptions(model: Model, is_optimal: bool) -> Iterator[str]:
     yield f"London mulligans go down to four cards{free}. Keeping and bottoming {how}."
 
 
-def games(model: Model, outlook: Outlook) -> Details:
+def games(model: CurveModel, outlook: Outlook) -> Details:
     """Mana spent by turn, and the chance of each mulligan."""
     turns = [str(turn + 1) for turn in range(model.turns)]
     spent, in_play = outlook.spent.tolist(), outlook.spent.cumsum().tolist()
@@ -71,7 +71,7 @@ def games(model: Model, outlook: Outlook) -> Details:
     )
 
 
-def optimal_policy(model: Model, deck: Counts, optimal: float, fixed: float) -> Details:
+def optimal_policy(model: CurveModel, deck: Counts, optimal: float, fixed: float) -> Details:
     """The gain over the fixed policy, and the share of hands kept by their lands."""
     gain = max(optimal - fixed, 0.0)  # equal policies may differ by a rounding error
     blocks: list[Block] = [

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._jit import kernel
+from .._jit import kernel
 
 Rows = NDArray[np.uint8]  # each a whole number of 64-bit words
 _FREE = -1
 
 
-class Numbering:
+class DistinctRows:
     """Numbers distinct rows from 0 upward, in the order that they are first met."""
 
     def __init__(self, width: int) -> None:

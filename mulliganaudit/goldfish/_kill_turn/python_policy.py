@@ -68,7 +68,7 @@ class _Paused(NamedTuple):
     given: tuple[int, ...] = ()
 
 
-class Scripting:
+class PythonPolicy:
     """The ``Policy`` of a function. A position's second half is the number of a paused turn."""
 
     def __init__(
