@@ -1,6 +1,7 @@
 """A goldfish deck optimizer: exact values and proven best decks."""
 
-from ._evaluate import Evaluation, evaluate
+from ._evaluate import evaluate
+from ._evaluation import Evaluation
 from ._kill_turn.definitions import define_format
 from ._kill_turn.python_policy import Turn
 from ._optimize import optimize

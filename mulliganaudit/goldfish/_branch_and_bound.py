@@ -12,12 +12,12 @@ inside the slack that ``Ranking.cutoff`` leaves.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import kernel
+from .._models.mulligans.hypergeometric import hits_law
 from .._progress import progress
 from ._decks import completions, legal_counts
 from ._format import Limits
@@ -114,12 +114,9 @@ def _fix_first_card(means: Floats, cards: int, degree: int, places: int, counts:
 def _branch_chances(degree: int, places: int, counts: range) -> tuple[Floats, NDArray[np.int64]]:
     """For each count: the chance that so many cards seen are other cards, and the new degree."""
     seen = min(degree, places)
-    ways = [
-        [comb(count, seen - others) * comb(places - count, others) for others in range(seen + 1)]
-        for count in counts
-    ]
-    degrees = [min(degree, places - count) for count in counts]
-    return np.array(ways, float) / float(comb(places, seen)), np.array(degrees)
+    laws = [hits_law(places, places - count, seen) for count in counts]
+    chances = [[law.get(others, 0) for others in range(seen + 1)] for law in laws]
+    return np.array(chances, float), np.array([min(degree, places - count) for count in counts])
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,8 @@
-"""Arrays that are slow to build, kept on disk. Any trouble with the cache costs only time."""
+"""Arrays that are slow to build, kept on disk. Any trouble with the cache costs only time.
+
+They are NumPy archives, whose checksums make a damaged file a miss. ``joblib.Memory`` returns the
+damaged numbers unless it compresses, and then it reads them four times as slowly.
+"""
 
 import hashlib
 import os
@@ -20,47 +24,26 @@ Arrays = dict[str, Any]
 FOLDER_VARIABLE = "MULLIGANAUDIT_CACHE"
 _MOST_FILES = 32
 _PREFIX = "polynomials-"
-_SEAL = "seal"
 
 
 def cached(key: str, build: Callable[[], Arrays]) -> Arrays:
     """What ``build`` returns, from disk if this code has built it for this key before."""
     folder = Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("mulliganaudit"))
     path = folder / f"{_PREFIX}{hashlib.sha256(key.encode()).hexdigest()[:16]}.npz"
-    arrays = _read(path, key)
-    if arrays is None:
-        arrays = build()
-        with suppress(OSError, InputError):
-            _write(path, key, arrays)
-    return arrays
-
-
-def _read(path: Path, key: str) -> Arrays | None:
+    origin = f"{_code_version()} {key}"
     # A damaged archive can raise nearly any error, and each of them means: build it again.
-    with suppress(Exception), path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-        arrays = dict(stored)
-        if str(arrays.pop(_SEAL)) == _seal(key, arrays):
-            return arrays
-    return None
-
-
-def _write(path: Path, key: str, arrays: Arrays) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    sealed: Arrays = {**arrays, _SEAL: _seal(key, arrays)}
-    with replacing(path) as draft:
-        np.savez(draft, **sealed)
-    files = sorted(path.parent.glob(f"{_PREFIX}*.npz"), key=lambda file: file.stat().st_mtime)
-    for old in files[:-_MOST_FILES]:
-        old.unlink()
-
-
-def _seal(key: str, arrays: Arrays) -> str:
-    """A checksum that fails for other code, another key or any changed number."""
-    digest = hashlib.sha256(f"{_code_version()} {key}".encode())
-    for name, array in sorted(arrays.items()):
-        digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()
+    with suppress(Exception), path.open("rb") as file, np.load(file) as stored:
+        if stored["origin"] == origin and stored.zip.testzip() is None:
+            return {name: stored[name] for name in stored if name != "origin"}
+    arrays = build()
+    with suppress(OSError, InputError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            np.savez(draft, **arrays, origin=origin)
+        files = sorted(folder.glob(f"{_PREFIX}*.npz"), key=os.path.getmtime)
+        for old in files[:-_MOST_FILES]:
+            old.unlink()
+    return arrays
 
 
 @cache

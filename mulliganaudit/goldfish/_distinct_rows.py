@@ -9,12 +9,17 @@ Rows = NDArray[np.uint8]  # each a whole number of 64-bit words
 _FREE = -1
 
 
+def blank_rows(rows: int, width: int) -> Rows:
+    """Zeros, widened to whole 64-bit words so that they can be hashed and copied quickly."""
+    return np.zeros((rows, -(-width // 8) * 8), np.uint8)
+
+
 class DistinctRows:
     """Numbers distinct rows from 0 upward, in the order that they are first met."""
 
     def __init__(self, width: int) -> None:
         self.count = 0
-        self._words = np.empty((0, width // 8), np.uint64)
+        self._words = blank_rows(0, width).view(np.uint64)
         self._slots = np.empty(0, np.int32)
 
     @property

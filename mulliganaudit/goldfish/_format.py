@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self, TypedDict
+from typing import Any, ClassVar, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import InputError
+from .._errors import InputError, unknown
 from .._files import PathLike
 from .._jit import Stream
 from .._models.mulligans.rules import RedrawRule
@@ -16,8 +16,10 @@ from .._report.document import Block
 from ._ranking import Counts, Ranking
 
 # Libraries that were shuffled elsewhere, by game, mulligans taken and place from the top. Each
-# entry is a card's index in ``Format.cards``; ``Format.always_added`` follow in their order.
+# entry is a card's index in ``Format.all_cards``.
 Libraries = NDArray[np.uint8]
+
+_MULLIGANS = ("fixed", "optimal")
 
 
 class Settings(TypedDict, total=False):
@@ -79,26 +81,42 @@ class Played:
 Player = Callable[[int, Stream, Libraries | None], Played]
 
 
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Format(ABC):
-    """Cards, the legal decks of them, a mulligan rule, a way to play and a score."""
+    """Cards, the legal decks of them, a mulligan rule, a way to play and a score.
+
+    always_added: cards that every deck has one of, outside the counts and ``limits.size``.
+    lands: the cards that count as lands, for keep rules and for a shuffler that smooths hands.
+    mulligan: whether hands are kept by a "fixed" policy or by the "optimal" one for each deck.
+    settings: the keys of ``Settings`` that ``adjusted`` takes.
+    """
 
     score: ClassVar[Score]
-    settings: ClassVar[tuple[str, ...]]  # the keys of ``Settings`` that ``adjusted`` takes
 
     name: str
     cards: tuple[str, ...]
+    always_added: tuple[str, ...] = ()
+    lands: tuple[str, ...]
     limits: Limits
     rule: RedrawRule
+    mulligan: str
+    settings: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if self.mulligan not in _MULLIGANS:
+            raise unknown("way to mulligan:", self.mulligan, _MULLIGANS)
 
     @property
-    def always_added(self) -> tuple[str, ...]:
-        """Cards that every deck has one of, outside the counts and ``limits.size``."""
-        return ()
+    def is_optimal(self) -> bool:
+        return self.mulligan == "optimal"
 
     @property
-    def lands(self) -> tuple[str, ...]:
-        """The cards that a shuffler which smooths hands would take for lands."""
-        return self.cards[-1:]
+    def all_cards(self) -> tuple[str, ...]:
+        return self.cards + self.always_added
+
+    def whole_deck(self, deck: Counts) -> Counts:
+        """The counts of ``all_cards``."""
+        return deck + (1,) * len(self.always_added)
 
     @property
     def deals(self) -> int:
@@ -106,7 +124,7 @@ class Format(ABC):
         return self.rule.free_mulligans + self.rule.hand
 
     @abstractmethod
-    def adjusted(self, settings: Settings) -> Self:
+    def adjusted(self, settings: Settings) -> "Format":
         """This format under other settings, which it validates. None of them is None.
 
         ``rules`` is a ``RedrawRule``. Its ``rejected_to`` is the engine's business, and its
@@ -129,12 +147,9 @@ class Format(ABC):
     def details(self, deck: Counts) -> Details:
         """The exact figures behind the value. May raise ``OutOfReach``."""
 
+    @abstractmethod
     def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
-        """Keep this hand? ``hand`` counts ``cards``, then ``always_added``.
-
-        The first block is a ``Conclusion``.
-        """
-        raise InputError(f"The format {self.name} gives no advice on single hands.")
+        """Keep this hand? It counts ``all_cards``. The first block is a ``Conclusion``."""
 
     @abstractmethod
     def player(self, deck: Counts) -> Player:

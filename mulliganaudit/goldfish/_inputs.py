@@ -49,8 +49,7 @@ def hand_counts(format: Format, hand: CardsLike, deck: Counts, mulligans: int) -
             f"With --mulligans {mulligans}, the hand offered has {dealt} cards, not "
             f"{sum(counts):,}. Give the whole hand, and the mulligans taken before it."
         )
-    owned = deck + (1,) * len(format.always_added)
-    for name, held, copies in zip(format.cards + format.always_added, counts, owned, strict=True):
+    for name, held, copies in zip(format.all_cards, counts, format.whole_deck(deck), strict=True):
         if held > copies:
             raise InputError(f"The hand has {held} of {name}, but the deck has {copies}.")
     return counts
@@ -78,6 +77,12 @@ def narrowed(
             f"{limits.size}. Loosen a limit."
         )
     return Limits(limits.size, tuple(fewest), tuple(most))
+
+
+def true_or_false(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {quoted(value)}.")
+    return value
 
 
 def folded(name: object) -> str:
@@ -124,7 +129,7 @@ def _bounds(card: str, limit: object) -> tuple[int, int]:
 
 def _counts(format: Format, given: object, what: str) -> Counts:
     """Copies of each of the format's cards, and then of those that are always added."""
-    names = format.cards + format.always_added
+    names = format.all_cards
     if isinstance(given, str) and _COUNTS.fullmatch(given) and not is_file(given):
         parts = given.replace(",", " ").split()
         given = [int(part) if part.isdigit() and len(part) < 10 else part for part in parts]
@@ -144,7 +149,7 @@ def _counts(format: Format, given: object, what: str) -> Counts:
 
 
 def _in_order(format: Format, counts: Sequence[object], what: str) -> Counts:
-    names = format.cards + format.always_added
+    names = format.all_cards
     if len(counts) not in (len(format.cards), len(names)):
         raise InputError(
             f"A {what} of {format.name} takes {len(format.cards)} counts, not {len(counts)}: "

@@ -92,13 +92,13 @@ class _Run:
     def search(self, *, as_article: bool) -> None:
         format, limits, seed = self.format, self.limits, self.seed
         stand_in = format.stand_in(None)
-        self.ranking = self._empty_ranking()
+        self.ranking = self.ranking.emptied()
         if not (as_article or stand_in):
             with suppress(OutOfReach):
                 format.value(even_deck(limits))
                 search(format, limits, self.ranking, exact=True, seed=seed)
                 return
-            self.ranking = self._empty_ranking()
+            self.ranking = self.ranking.emptied()
         self.simulated = stand_in or format
         if as_article:
             article_search(self.simulated, limits, self.ranking, seed=seed)
@@ -106,7 +106,7 @@ class _Run:
             search(self.simulated, limits, self.ranking, exact=False, seed=seed)
         best = self.ranking.best[0][0]
         if closer := format.stand_in(best):
-            ranking = self._empty_ranking()
+            ranking = self.ranking.emptied()
             article_search(closer, limits, ranking, seed=seed, start=best)
             ranking.covered = max(ranking.covered, self.ranking.covered)
             self.simulated, self.ranking = closer, ranking
@@ -145,7 +145,7 @@ class _Run:
         if not self.in_a_hurry:
             with suppress(OutOfReach, KeyboardInterrupt), interruptible():
                 rivals = {deck: self._rival(deck, self.format.value(deck), None) for deck in decks}
-        ranking = self._empty_ranking()
+        ranking = self.ranking.emptied()
         for deck in decks:
             if deck not in rivals:
                 run = simulate(self.simulated, deck, USUAL_GAMES, self.seed + 1)
@@ -171,6 +171,3 @@ class _Run:
 
     def _rival(self, deck: Counts, value: float, standard_error: float | None) -> Rival:
         return Rival(named(self.format, deck), value, standard_error)
-
-    def _empty_ranking(self) -> Ranking:
-        return Ranking(self.ranking.higher_is_better, self.ranking.places)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import kernel
+from .._models.mulligans.induction import Floats
 from ._multisets import (
     count_up_to,
     held_from,
@@ -20,8 +21,6 @@ from ._multisets import (
     orders,
     with_card,
 )
-
-Floats = NDArray[np.float64]
 
 
 @kernel

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-Counts = tuple[int, ...]  # a deck or a hand: copies of each card, in the format's order
+from .._models.mulligans.library import Counts
 
 TIE = 1e-9  # values this close are equal: far above rounding error, far below what is printed
 PRINTED = 5e-7  # an error that the six decimals of a value do not show
@@ -24,6 +24,9 @@ class Ranking:
         worst = -math.inf if self.higher_is_better else math.inf
         last = self.best[-1][1] if len(self.best) == self.places else worst
         return last - TIE if self.higher_is_better else last + TIE
+
+    def emptied(self) -> "Ranking":
+        return Ranking(self.higher_is_better, self.places)
 
     def offer(self, deck: Counts, value: float) -> None:
         """Enter a deck, or replace its value. Among ties, the deck with fewer names comes first."""

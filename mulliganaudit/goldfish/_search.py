@@ -6,9 +6,8 @@ more often would win. Here all decks of a round are dealt from the same random n
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import count, islice
 from statistics import fmean
 
@@ -23,6 +22,7 @@ FIRST_SAMPLE = 10_000  # games a deck in the article's first round; the rest sca
 _GROWTH = 0.1  # of the first sample, added each round
 _STAR_AFTER = 15  # first samples of the best deck before the star replaces the cross
 _STOP_AFTER = 20
+_TASK = "Searching, decks tried"
 _GRID_DECKS = 300
 _STARTS = 4
 _LARGEST_STAR = 3_200  # decks, as around one of nine kinds of card; larger stars are left out
@@ -38,7 +38,7 @@ def search(
     first_sample: int = FIRST_SAMPLE,
 ) -> None:
     """Try a coarse grid, climb from several of its best decks, then widen around the winner."""
-    with _counting(ranking) as advance:
+    with progress(_TASK) as advance:
         judge = (
             _ExactJudge(format.value, ranking, advance)
             if exact
@@ -61,21 +61,9 @@ def article_search(
     first_sample: int = FIRST_SAMPLE,
 ) -> None:
     """The article's own method: one start, single swaps and simulation throughout."""
-    with _counting(ranking) as advance:
+    with progress(_TASK) as advance:
         judge = _SimulatedJudge(format, ranking, advance, seed, first_sample)
         _settle(judge, limits, start or even_deck(limits))
-
-
-@contextmanager
-def _counting(ranking: Ranking) -> Iterator[Callable[[int], None]]:
-    """Yield a function that counts newly tried decks."""
-    with progress("Searching, decks tried") as show:
-
-        def advance(decks: int) -> None:
-            ranking.covered += decks
-            show(decks)
-
-        yield advance
 
 
 class _Judge(ABC):
@@ -98,6 +86,10 @@ class _Judge(ABC):
         """Whether the deck's value rests on so many times the first sample, or is exact."""
         return True
 
+    def _count_new_deck(self) -> None:
+        self._ranking.covered += 1
+        self._advance(1)
+
     @abstractmethod
     def _measure(self, decks: list[Counts]) -> None:
         """Bring the values of these decks up to date."""
@@ -115,7 +107,7 @@ class _ExactJudge(_Judge):
             if deck not in self.values:
                 self.values[deck] = self._value(deck)
                 self._ranking.offer(deck, self.values[deck])
-                self._advance(1)
+                self._count_new_deck()
 
 
 class _SimulatedJudge(_Judge):
@@ -149,7 +141,8 @@ class _SimulatedJudge(_Judge):
         with ThreadPoolExecutor(cores()) as pool:
             for deck, score in zip(decks, pool.map(mean_score, decks), strict=True):
                 scores[deck] = score
-                self._advance(deck not in self.values)
+                if deck not in self.values:
+                    self._count_new_deck()
                 if not self.values:  # an interrupted first round still has an answer
                     self._ranking.offer(deck, score)
         # The decks of a round share its luck. Those met before tell how much it was, and without
@@ -160,7 +153,7 @@ class _SimulatedJudge(_Judge):
             earlier = self.values.get(deck, 0.0)
             self.values[deck] = earlier + (score - luck - earlier) * games / self._games[deck]
         # Only this round is ranked: a deck left behind may owe its value to one lucky sample.
-        ranked = Ranking(self._ranking.higher_is_better, self._ranking.places)
+        ranked = self._ranking.emptied()
         for deck in decks:
             ranked.offer(deck, self.values[deck])
         self._ranking.best = ranked.best

@@ -16,6 +16,7 @@ from .._jit import BLOCK_GAMES, Stream, new_stream, play_in_blocks
 from .._models.shuffles.faults import deal
 from .._progress import progress
 from ._format import Format, Libraries, Played
+from ._hands import laid_out
 from ._ranking import Counts
 
 
@@ -23,7 +24,6 @@ from ._ranking import Counts
 class Estimate:
     value: float
     standard_error: float
-    games: int
     tally: NDArray[Any]
 
 
@@ -78,16 +78,13 @@ def _estimate(
             total, squares, tally = total + block_total, squares + block_squares, tally + counted
             advance(size)
     variance = max(squares - total**2 / games, 0) / (games - 1) if games > 1 else math.inf
-    return Estimate(float(total / games), math.sqrt(variance / games), games, tally)
+    return Estimate(float(total / games), math.sqrt(variance / games), tally)
 
 
 def _libraries(format: Format, deck: Counts, shuffle: str, games: int, stream: Stream) -> Libraries:
     """The library at each deal. It does not depend on the player, who rejects whole hands."""
-    names = format.cards + format.always_added
-    listed = np.repeat(
-        np.arange(len(names), dtype=np.uint8), deck + (1,) * len(format.always_added)
-    )
-    is_land = np.isin(names, format.lands)[listed]
+    listed = laid_out(format.whole_deck(deck))
+    is_land = np.isin(format.all_cards, format.lands)[listed]
     rule = format.rule
 
     def shuffled(mulligans: int) -> Libraries:

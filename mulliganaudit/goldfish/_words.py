@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._report.document import Bullets, Table
-from .._report.words import printable
+from .._report.words import listed, printable
 from ._format import Format
 from ._ranking import PRINTED, Counts
 
@@ -24,6 +24,28 @@ def value(mean: float, standard_error: float | None = None, *, signed: bool = Fa
 def bracket(error_bound: float) -> str:
     """What to add to a computed value, if leaving out the rarest games may show in it."""
     return f" (or at most {error_bound:.2g} worse)" if error_bound > PRINTED else ""
+
+
+def verdict(
+    score: str,
+    keep: bool,
+    if_kept: float,
+    if_mulligan: float | None,
+    steps: Sequence[str],
+    *,
+    is_ruled: bool = False,
+    is_close: bool = False,
+) -> str:
+    """Advice on one hand. ``steps`` follow a keep, and the last hand has no ``if_mulligan``."""
+    decision = ("Keep" if keep else "Mulligan") + (", by the fixed rule" if is_ruled else "")
+    text = f"{decision}. The {score} is {if_kept:.3f} if you keep"
+    if if_mulligan is None:
+        text += "; this is the last hand allowed."
+    else:
+        text += f", and {if_mulligan:.3f} if you mulligan."
+    if is_close:
+        text += " The two are too close to tell apart."
+    return f"{text} If you keep, {listed(steps)}." if steps else text
 
 
 def named(format: Format, deck: Counts) -> dict[str, int]:

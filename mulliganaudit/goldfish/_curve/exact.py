@@ -6,14 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..._models.mulligans.induction import chances_reached
 from .._branch_and_bound import branch_and_bound
 from .._cache import Arrays, cached
 from .._format import Limits
+from .._hands import distinct_hands
 from .._multisets import count_up_to, numbers, of_size, orders
 from .._polynomials import Floats, after_hands, order_chances, without_last_card
 from .._ranking import Counts, Ranking
 from .model import HAND, LAND, ROCK, CurveModel, Outlook
-from .mulligans import dealt_hands, fixed_policy
+from .mulligans import fixed_policy
 from .spending import check_reach, hand_polynomials
 
 
@@ -36,13 +38,12 @@ def _polynomials(model: CurveModel) -> _Polynomials:
 
 
 def _build(model: CurveModel) -> Arrays:
-    cards, dealt, policy = len(model.kinds), dealt_hands(model), fixed_policy(model)
-    rows = np.full(policy.keeps.shape, -1)
-    kept = policy.kept[policy.keeps]
-    _, first, rows[policy.keeps] = np.unique(numbers(kept), return_index=True, return_inverse=True)
+    policy = fixed_policy(model)
+    cards, dealt, rows = len(model.kinds), policy.dealt, np.full(policy.keeps.shape, -1)
+    kept, rows[policy.keeps] = distinct_hands(policy.kept[policy.keeps])
     spent = np.mean(
         [
-            after_hands(dealt, hand_polynomials(model, kept[first], seat), rows, model.turns)
+            after_hands(dealt, hand_polynomials(model, kept, seat), rows, model.turns)
             for seat in model.seats
         ],
         axis=0,
@@ -65,7 +66,7 @@ def outlook(model: CurveModel, deck: Counts) -> Outlook:
         return np.einsum("dm,m->d", terms[:, seen], chances[seen])  # BLAS would start threads
 
     rejected = evaluated(polynomials.rejected, HAND)
-    reached = np.cumprod([1, *rejected[:-1]])
+    reached = chances_reached(rejected[:-1])
     spent = [evaluated(polynomials.spent, HAND + turn + 1) for turn in range(model.turns)]
     return Outlook(np.array(spent) @ reached, reached * np.maximum(1 - rejected, 0))
 
@@ -116,4 +117,4 @@ def _chain_bound(means: Floats) -> Floats:
 def _merged(means: Floats) -> Floats:
     """Once the chances of rejection are the same in every row, the chain is one polynomial."""
     scores, rejected = np.array_split(means, 2)
-    return np.einsum("d,dr->r", np.cumprod([1, *rejected[:, 0]]), scores)[None]
+    return np.einsum("d,dr->r", chances_reached(rejected[:, 0]), scores)[None]

@@ -1,89 +1,80 @@
 """The curve formats, as the engine sees them."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
-from ..._errors import InputError, between, quoted, unknown, whole_number
+from ..._errors import InputError, between, whole_number
 from ..._limits import MAX_CURVE_TURNS
 from ..._models.catalog import LONDON, RULES
 from ..._models.mulligans.rules import RedrawRule
 from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
+from .._inputs import true_or_false
 from .._ranking import Counts, Ranking
 from . import exact, optimal, simulator, words
-from .advice import advise
 from .model import DEAREST, HAND, LAND, ROCK, CurveModel
 from .mulligans import fixed_policy
 from .spending import check_reach
 
-_POLICIES = ("fixed", "optimal")
+_SETTINGS = ("mulligan", "rules", "on_the_draw", "turns")
+_COMMANDER_SETTINGS = (*_SETTINGS, "commander", "rock_cost", "sol_ring", "six_drop_worth")
 _MOST_FREE_MULLIGANS = 3
 _DEAREST_ROCK = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CurveFormat(Format):
     """Drops and lands, scored by the mana in play on each of the first turns."""
 
-    score: ClassVar[Score] = Score("compounded mana", higher_is_better=True)
-    settings: ClassVar[tuple[str, ...]] = ("mulligan", "rules", "on_the_draw", "turns")
+    score: ClassVar[Score] = Score(words.SCORE, higher_is_better=True)
 
-    name: str
     model: CurveModel
-    rule: RedrawRule
-    is_optimal: bool = False
 
     def __post_init__(self) -> None:
-        cards, size = len(self.model.listed), self.model.deck_size - self.model.sol_ring
-        object.__setattr__(self, "cards", self.model.names[:cards])
-        object.__setattr__(self, "limits", Limits(size, (0,) * cards, (size,) * cards))
-
-    @property
-    def always_added(self) -> tuple[str, ...]:
-        return self.model.names[len(self.cards) :]
-
-    @property
-    def deals(self) -> int:
-        return len(self.model.bottomed)
-
-    def adjusted(self, settings: Settings) -> Self:
-        given: dict[str, Any] = dict(settings)
-        policy = given.pop("mulligan", _POLICIES[self.is_optimal])
-        if policy not in _POLICIES:
-            raise unknown("mulligan policy", policy, _POLICIES)
-        rule = _london(given.pop("rules", self.rule))
-        changes = dict(_checked(setting, value) for setting, value in given.items())
-        model = replace(self.model, free_mulligans=rule.free_mulligans, **changes)
-        if policy == "optimal":
+        super().__post_init__()
+        if self.is_optimal:
             try:
-                check_reach(model)
+                check_reach(self.model)
             except OutOfReach as error:
                 raise InputError(
                     f"Optimal mulligans need exact values. {error} Use fewer turns, or the fixed "
                     "policy."
                 ) from None
-        return replace(self, model=model, rule=rule, is_optimal=policy == "optimal")
+
+    @property
+    def deals(self) -> int:
+        return len(self.model.bottomed)
+
+    def adjusted(self, settings: Settings) -> Format:
+        given: dict[str, Any] = dict(settings)
+        mulligan = given.pop("mulligan", self.mulligan)
+        rule = _london(given.pop("rules", self.rule))
+        changes = dict(_checked(setting, value) for setting, value in given.items())
+        model = replace(self.model, free_mulligans=rule.free_mulligans, **changes)
+        return _format(self.name, model, rule, self.settings, mulligan)
 
     def assumptions(self) -> list[str]:
         return list(words.assumptions(self.model, self.is_optimal))
 
     def value(self, deck: Counts) -> float:
-        outlook = optimal.optimal_outlook if self.is_optimal else exact.outlook
+        outlook = optimal.outlook if self.is_optimal else exact.outlook
         return outlook(self.model, deck).value
 
     def details(self, deck: Counts) -> Details:
         fixed = exact.outlook(self.model, deck)
         if not self.is_optimal:
             return words.games(self.model, fixed)
-        best = optimal.optimal_outlook(self.model, deck)
+        best = optimal.outlook(self.model, deck)
         games = words.games(self.model, best)
-        policy = words.optimal_policy(self.model, deck, best.value, fixed.value)
+        policy = words.optimal_policy(self.model, optimal.solve(self.model, deck), best, fixed)
         keys = {**games.keys, **policy.keys}
         return Details(keys, games.records, [*policy.blocks, *games.blocks])
 
     def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
-        return advise(self.model, deck, hand, mulligans)
+        seats = [best.advice(hand, mulligans) for best in optimal.solve(self.model, deck)]
+        fixed_bottom = fixed_policy(self.model).bottom(hand, mulligans)
+        return words.advised(self.model, hand, seats, fixed_bottom)
 
     def player(self, deck: Counts) -> Player:
         if self.is_optimal:
@@ -111,13 +102,7 @@ class CurveFormat(Format):
             )
 
 
-class CommanderFormat(CurveFormat):
-    """A curve with six-drops, mana rocks and a commander."""
-
-    settings = (*CurveFormat.settings, "commander", "rock_cost", "sol_ring", "six_drop_worth")
-
-
-def commander() -> CommanderFormat:
+def commander() -> CurveFormat:
     rule = _london(RULES["commander"])
     model = CurveModel(
         listed=(*range(1, DEAREST + 1), ROCK, LAND),
@@ -128,12 +113,33 @@ def commander() -> CommanderFormat:
         free_mulligans=rule.free_mulligans,
         seats=(True,),
     )
-    return CommanderFormat("commander", model, rule)
+    return _format("commander", model, rule, _COMMANDER_SETTINGS)
 
 
 def curve(deck_size: int) -> CurveFormat:
     model = CurveModel(listed=(*range(1, DEAREST), LAND), deck_size=deck_size)
-    return CurveFormat(f"curve-{deck_size}", model, LONDON)
+    return _format(f"curve-{deck_size}", model, LONDON, _SETTINGS)
+
+
+def _format(
+    name: str,
+    model: CurveModel,
+    rule: RedrawRule,
+    settings: tuple[str, ...],
+    mulligan: str = "fixed",
+) -> CurveFormat:
+    cards, size = len(model.listed), model.deck_size - model.sol_ring
+    return CurveFormat(
+        name=name,
+        cards=model.names[:cards],
+        always_added=model.names[cards:],
+        lands=(model.names[model.listed.index(LAND)],),
+        limits=Limits(size, (0,) * cards, (size,) * cards),
+        rule=rule,
+        mulligan=mulligan,
+        settings=settings,
+        model=model,
+    )
 
 
 def _london(rule: object) -> RedrawRule:
@@ -160,6 +166,6 @@ def _checked(setting: str, value: object) -> tuple[str, Any]:
             return setting, whole_number("The cost of a rock", value, 1, _DEAREST_ROCK)
         case "six_drop_worth":
             return setting, between("The worth of a six-drop", value, 0, 100)
-    if not isinstance(value, bool):
-        raise InputError(f"{setting} must be True or False, not {quoted(value)}.")
-    return ("seats", (value,)) if setting == "on_the_draw" else (setting, value)
+        case "on_the_draw":
+            return "seats", (true_or_false(setting, value),)
+    return setting, true_or_false(setting, value)

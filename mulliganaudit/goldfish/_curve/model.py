@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .._hands import Hands
 from .._polynomials import Floats
 from .._ranking import Counts
 
@@ -14,8 +15,6 @@ MOST_BOTTOMED = 3  # a hand of four is always kept
 # The kinds of card. A drop's kind is its cost, and no card is of kind 0.
 DEAREST, ROCK, LAND, SOL_RING = 6, 7, 8, 9
 _NAMES = {ROCK: "Signet (mana rock)", LAND: "Land", SOL_RING: "Sol Ring"}
-
-Hands = NDArray[np.int8]  # the last axis counts the cards of ``CurveModel.kinds``
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,34 +6,37 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .._multisets import listing, of_size
-from .model import DEAREST, HAND, LAND, MOST_BOTTOMED, ROCK, SOL_RING, CurveModel, Hands
+from .._hands import Hands, hands_within
+from .._ranking import Counts
+from .model import DEAREST, HAND, LAND, MOST_BOTTOMED, ROCK, SOL_RING, CurveModel
 
 _IDEAL_LANDS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class MulliganPolicy:
-    """By mulligans taken and row of ``dealt_hands``: whether to keep, and the cards then held."""
+    """By mulligans taken and row of ``dealt``: whether to keep, and the cards then held."""
 
+    dealt: Hands
     keeps: NDArray[np.bool_]
     kept: Hands
 
+    def row(self, hand: Counts) -> int:
+        return int(np.flatnonzero((self.dealt == hand).all(axis=1))[0])
 
-def dealt_hands(model: CurveModel) -> Hands:
-    """Every hand of seven that some deck can deal."""
-    cards = len(model.kinds)
-    hands = listing(cards, HAND)[of_size(cards, HAND)]
-    return hands[model.held(hands, SOL_RING) <= 1]
+    def bottom(self, hand: Counts, mulligans: int) -> Hands | None:
+        """The cards that go under if the hand is kept, or None if it is not."""
+        row = self.row(hand)
+        return self.dealt[row] - self.kept[mulligans, row] if self.keeps[mulligans, row] else None
 
 
 @lru_cache(maxsize=8)
 def fixed_policy(model: CurveModel) -> MulliganPolicy:
-    """Whether it keeps depends on no drop, which the proof relies on."""
-    dealt = dealt_hands(model)
+    """For the hands of every deck. Whether it keeps depends on no drop, as the proof needs."""
+    dealt = hands_within(model.whole_deck((HAND,) * len(model.listed)), HAND)
     kept = [_after_bottoming(model, dealt, cards) for cards in model.bottomed]
     keeps = [_keeps(model, hands, mulligans) for mulligans, hands in enumerate(kept)]
-    return MulliganPolicy(np.array(keeps), np.array(kept))
+    return MulliganPolicy(dealt, np.array(keeps), np.array(kept))
 
 
 def _keeps(model: CurveModel, hands: Hands, mulligans: int) -> NDArray[np.bool_]:

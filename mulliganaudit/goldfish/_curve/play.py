@@ -10,8 +10,9 @@ from numpy import int8, uint8, uint16
 from numpy.typing import NDArray
 
 from ..._jit import kernel
+from .._hands import Hands
 from .._polynomials import Floats
-from .model import DEAREST, LAND, ROCK, SOL_RING, CurveModel, Hands
+from .model import DEAREST, LAND, ROCK, SOL_RING, CurveModel
 
 Games = NDArray[np.int8]  # by row and game
 

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
 from .._format import Libraries, Played, Player
+from .._hands import Hands, laid_out
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
-from .model import HAND, CurveModel, Hands, Outlook
-from .mulligans import MulliganPolicy, dealt_hands
+from .model import HAND, CurveModel, Outlook
+from .mulligans import MulliganPolicy
 from .play import NO_CARD, opening_games, take_turn
 
 Draws = NDArray[np.uint8]  # kinds of card, by turn and game
@@ -31,7 +32,7 @@ def player(
 ) -> Player:
     """``policies`` has one policy for each seat."""
     kinds = np.array(model.kinds, np.uint8)
-    decklist = np.repeat(np.arange(len(kinds), dtype=np.uint8), model.whole_deck(deck))
+    decklist = laid_out(model.whole_deck(deck))
     decisions, hands, bottomed = _decisions(model, tuple(policies))
     added, seats = with_card(len(kinds), HAND - 1).view(np.uint32), np.array(model.seats)
     cards_under = {"top": 0, "shuffle": len(decklist) - HAND}.get(bottomed_to)
@@ -67,7 +68,7 @@ def _decisions(
     model: CurveModel, policies: tuple[MulliganPolicy, ...]
 ) -> tuple[NDArray, Hands, Hands]:
     """Each keep's number, by seat, mulligans and hand; by that, the cards held and bottomed."""
-    dealt = dealt_hands(model)
+    dealt = policies[0].dealt
     keeps = np.array([policy.keeps for policy in policies])
     kept = np.array([policy.kept for policy in policies])
     decisions = np.empty((*keeps.shape[:2], count_up_to(len(model.kinds), HAND)), np.int32)

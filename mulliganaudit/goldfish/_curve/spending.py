@@ -3,16 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._models.mulligans.induction import Flags
+from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
+from .._hands import Hands
 from .._multisets import of_size
 from .._polynomials import Floats, before_draw
-from .model import DEAREST, LAND, SOL_RING, CurveModel, Hands
+from .model import DEAREST, LAND, SOL_RING, CurveModel
 from .play import NO_CARD, SOURCES, Games, opening_games, take_turn
 
 # Each further turn about doubles the time and the memory; these stay under 4 GB.
 _MOST_TURNS_WITH_SIX_DROPS = 8
 _MOST_TURNS_WITHOUT = 12
-_BITS = 5  # of each count in a state's key
 
 
 def check_reach(model: CurveModel) -> None:
@@ -45,10 +47,7 @@ def hand_polynomials(model: CurveModel, hands: Hands, draws_first: bool) -> Floa
         if turns_left := model.turns - turn:
             games[LAND] = np.minimum(games[LAND], turns_left)  # the rest can never be played
             ring_seen = ring_seen[origins] | (drawn == SOL_RING)
-            _, distinct, successors[possible] = np.unique(
-                _keys(games, ring_seen), return_index=True, return_inverse=True
-            )
-            states, ring_seen = games.take(distinct, axis=1), ring_seen[distinct]
+            states, ring_seen, successors[possible] = _merged(games, ring_seen)
 
     polynomials = np.zeros((0, 1))
     for degree, (successors, worth) in enumerate(reversed(turns)):
@@ -57,9 +56,13 @@ def hand_polynomials(model: CurveModel, hands: Hands, draws_first: bool) -> Floa
     return polynomials
 
 
-def _keys(games: Games, ring_seen: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """One number for all that lasts from turn to turn."""
-    keys = ring_seen.astype(np.int64)
-    for counts in games[NO_CARD + 1 : SOURCES + 1]:
-        keys = keys << _BITS | counts
-    return keys
+def _merged(games: Games, ring_seen: Flags) -> tuple[Games, Flags, NDArray[np.int32]]:
+    """The games that differ in what lasts from turn to turn, and which of them each game is."""
+    lasting = blank_rows(len(ring_seen), SOURCES + 1)
+    lasting[:, : SOURCES + 1] = games[: SOURCES + 1].T
+    lasting[:, NO_CARD] = ring_seen  # in place of a count that play never reads
+    distinct = DistinctRows(SOURCES + 1)
+    which = distinct.number(lasting)
+    states = np.zeros((len(games), distinct.count), np.int8)
+    states[: SOURCES + 1] = distinct.rows[:, : SOURCES + 1].T
+    return states, states[NO_CARD] > 0, which

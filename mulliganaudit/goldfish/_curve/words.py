@@ -1,16 +1,20 @@
 """What a curve format has to say: its rules, how a deck's games go, and its best mulligans."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..._report.document import BarChart, Block, Heading, Paragraph, Series, Table
-from ..._report.words import counted, percent
+from ..._report.document import BarChart, Block, Conclusion, Heading, Paragraph, Series, Table
+from ..._report.words import counted, listed, percent
 from .._format import Details
+from .._hands import Hands
 from .._ranking import Counts
+from .._words import verdict
 from .model import DEAREST, HAND, LAND, ROCK, SOL_RING, CurveModel, Outlook
-from .mulligans import dealt_hands
-from .optimal import hand_chances, solve
+from .optimal import Advice, BestMulligans
+
+SCORE = "compounded mana"
+_BOTTOMS_SHOWN = 5
 
 
 def assumptions(model: CurveModel, is_optimal: bool) -> Iterator[str]:
@@ -71,35 +75,88 @@ def games(model: CurveModel, outlook: Outlook) -> Details:
     )
 
 
-def optimal_policy(model: CurveModel, deck: Counts, optimal: float, fixed: float) -> Details:
+def optimal_policy(
+    model: CurveModel, seats: Sequence[BestMulligans], optimal: Outlook, fixed: Outlook
+) -> Details:
     """The gain over the fixed policy, and the share of hands kept by their lands."""
-    gain = max(optimal - fixed, 0.0)  # equal policies may differ by a rounding error
+    gain = max(optimal.value - fixed.value, 0.0)  # equal policies may differ by a rounding error
     blocks: list[Block] = [
         Heading("Optimal mulligans"),
         Paragraph(
-            f"They add {gain:.6f} to the fixed policy's {fixed:.6f}. Of the hands dealt with so "
-            "many lands, they keep the share below; the rest of the hand decides, so ask about "
+            f"They add {gain:.6f} to the fixed policy's {fixed.value:.6f}. Of the hands dealt with "
+            "so many lands, they keep the share below; the rest of the hand decides, so ask about "
             "one with --hand."
         ),
     ]
-    dealt, chances = dealt_hands(model), hand_chances(model, deck)
+    dealt = seats[0].policy.dealt
     lands, rings = model.held(dealt, LAND), model.held(dealt, SOL_RING)
     deals = [
         f"Keep {HAND - cards}" + (" (free mulligan)" if taken < model.free_mulligans else "")
         for taken, cards in enumerate(model.bottomed[:-1])
     ]
-    for seat, solution in zip(model.seats, solve(model, deck), strict=True):
+    for seat, best in zip(model.seats, seats, strict=True):
         rows = []
         for ring, count in np.ndindex(2, HAND + 1):
-            alike = chances * (lands == count) * (rings == ring)
-            if alike.any():
-                shares = [(alike * keeps).sum() / alike.sum() for keeps in solution.policy.keeps]
+            if (alike := (lands == count) & (rings == ring)).any():
+                shares = best.shares_kept(alike)
                 hand = counted(count, "land") + (", Sol Ring" if ring else "")
                 rows.append([hand, *(percent(share, 0) for share in shares[:-1])])
-        title = seat_name(seat) if len(model.seats) > 1 else "Hand dealt"
+        title = _seat_name(seat) if len(model.seats) > 1 else "Hand dealt"
         blocks.append(Table([title, *deals], rows))
-    return Details(keys={"fixed_value": fixed, "gain": gain}, blocks=blocks)
+    return Details(keys={"fixed_value": fixed.value, "gain": gain}, blocks=blocks)
 
 
-def seat_name(draws_first: bool) -> str:
+def advised(
+    model: CurveModel, hand: Counts, seats: Sequence[Advice], fixed_bottom: Hands | None
+) -> Details:
+    """``fixed_bottom`` is what the fixed policy bottoms, or None if it takes a mulligan."""
+    answers, verdicts, tables = [], [], []
+    for seat, advice in zip(model.seats, seats, strict=True):
+        bottom, keep_value = advice.bottoms[0], float(advice.keep_values[0])
+        answers.append(
+            {
+                "on_the_draw": seat,
+                "keep": advice.keep,
+                "bottom": _named(model, bottom),
+                "keep_value": keep_value,
+                "mulligan_value": advice.mulligan_value,
+            }
+        )
+        where = f"{_seat_name(seat)}: " if len(seats) > 1 else ""
+        steps = [f"bottom {_spelled(model, bottom)}"] if bottom.any() else []
+        verdicts.append(
+            where + verdict(SCORE, advice.keep, keep_value, advice.mulligan_value, steps)
+        )
+        if bottom.any():
+            ways = zip(advice.bottoms[:_BOTTOMS_SHOWN], advice.keep_values, strict=False)
+            rows = [[_spelled(model, cards), f"{value:.3f}"] for cards, value in ways]
+            tables.append(Table([f"{where}Bottom", "Worth"], rows))
+
+    fixed = "Mulligan" if fixed_bottom is None else "Keep"
+    if fixed_bottom is not None and fixed_bottom.any():
+        fixed += f", and bottom {_spelled(model, fixed_bottom)}"
+    blocks: list[Block] = [
+        Conclusion(" ".join(verdicts)),
+        Paragraph(
+            f"The hand is {_spelled(model, hand)}. The figures are means, and a mulligan's assumes "
+            f"the best decisions after it. The fixed policy says: {fixed}."
+        ),
+        *tables,
+    ]
+    keeps = {advice.keep for advice in seats}
+    keep = keeps.pop() if len(keeps) == 1 else None  # None where it depends on the seat
+    return Details({"keep": keep, "advice": answers}, answers, blocks)
+
+
+def _seat_name(draws_first: bool) -> str:
     return "On the draw" if draws_first else "On the play"
+
+
+def _named(model: CurveModel, counts: Hands | Counts) -> dict[str, int]:
+    return {name: int(copies) for name, copies in zip(model.names, counts, strict=True) if copies}
+
+
+def _spelled(model: CurveModel, counts: Hands | Counts) -> str:
+    """The copies come last, since the name of a drop starts with a number."""
+    cards = _named(model, counts).items()
+    return listed([name + (f" x{copies}" if copies > 1 else "") for name, copies in cards])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..._errors import interruptible
 from ..._limits import MAX_SIMULATOR_STATES
 from .._distinct_rows import DistinctRows
+from .._hands import Hands
 from .policy import NOT_WON, OVER, TURN, WANTS, Policy, Positions
 
 States = NDArray[np.int32]
@@ -48,7 +49,7 @@ class Automaton:
         """Too large, or left half-changed by Ctrl-C: new work should begin a new automaton."""
         return self._was_interrupted or len(self) > MAX_SIMULATOR_STATES
 
-    def opened(self, hands: NDArray[np.int8]) -> States:
+    def opened(self, hands: Hands) -> States:
         """The state that each kept hand leads to."""
         with self._growing():
             return self._states_of(self._policy.opened(np.ascontiguousarray(hands, np.int8)))

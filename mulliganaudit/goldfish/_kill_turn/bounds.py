@@ -16,12 +16,13 @@ from scipy.sparse import csr_array, vstack
 
 from ..._jit import cores, kernel
 from ..._limits import MAX_KILL_TURN_MOVES
-from .._distinct_rows import DistinctRows
+from ..._models.mulligans.induction import Floats, deal_values
+from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
 from .._multisets import orders
 from .automaton import FIRST_RUNNING, Automaton
-from .deals import Deal, Floats
-from .policy import DRAW, blank_rows
+from .deals import Deal
+from .policy import DRAW
 from .situations import Situations, unfold
 
 Decks = NDArray[np.uint8]  # counts, by deck and card
@@ -74,7 +75,7 @@ class _Costs:
         self._copies, self._size = decks.max(axis=0).astype(np.int64), int(decks[0].sum())
         self._varying = np.flatnonzero(decks.min(axis=0) < self._copies)
         self.deals = sieve.deals_for(self._copies)
-        self._multisets = DistinctRows(blank_rows(0, len(self._copies)).shape[1])
+        self._multisets = DistinctRows(len(self._copies))
         rows = [part for deal in self.deals for part in self._rows_of(deal)]
         for part in rows:
             part.resize(part.shape[0], self._multisets.count)
@@ -96,10 +97,9 @@ class _Costs:
         """The cost of each deck under its best decisions."""
         values = _values(decks, self._seen, self._starts, self._columns, self._coefficients)
         parts = np.split(values, self._ends)
-        cost = np.zeros(len(decks))
-        for deal, costs, chances in zip(self.deals[::-1], parts[-2::-2], parts[::-2], strict=True):
-            cost = deal.cost(deal.keep_costs(costs), chances * cost)
-        return cost
+        by_deal = zip(self.deals, parts[::2], parts[1::2], strict=True)
+        offers = [deal.offer(chances, deal.keep_costs(costs)) for deal, costs, chances in by_deal]
+        return deal_values(offers)[0]
 
     def _rows_of(self, deal: Deal) -> Sequence[csr_array]:
         situations, hand_orders = deal.openings(self._automaton)

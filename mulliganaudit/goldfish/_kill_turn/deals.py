@@ -12,22 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import InputError
+from ..._models.mulligans.induction import Flags, Floats, Offer
 from ..._models.mulligans.rules import RedrawRule
-from .._multisets import listing, numbers, of_size, orders
+from .._hands import Hands, distinct_hands, ways_to_keep
+from .._multisets import orders
 from .automaton import Automaton
 from .policy import DRAW, OVER
 from .situations import Situations
-
-Hands = NDArray[np.int8]  # copies, by hand and card
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-
-FIXED_RULE = (
-    "Keep seven cards with at least 2 lands and 2 spells, five or six with at least 2 lands and 1 "
-    "spell, and any hand that is smaller or from a format without lands. Bottom a land while lands "
-    "are the majority, and else the spell held most. Scry away a land when holding over 2, and a "
-    "spell when holding under 2"
-)
 
 
 @dataclass(frozen=True)
@@ -63,6 +54,10 @@ class Deal:
         firsts = np.cumsum(counts) - counts
         return firsts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
 
+    def fixed_plan(self) -> Plan:
+        """The plan of a deal that leaves no choice."""
+        return Plan(self.hands, self.may_keep, self.kept, self.leaves_top[:, :, 0])
+
     def by_opening(self, of_hands: NDArray) -> NDArray:
         return np.repeat(of_hands[self.hand_of], self.leaves_top[0].size, axis=0)
 
@@ -75,16 +70,13 @@ class Deal:
         costs = self.way_costs(opening_costs)
         return costs[self.ways].min(axis=1) if len(costs) > len(self.hands) else costs
 
-    def cost(self, keep_costs: Floats, reject_costs: Floats) -> Floats:
-        best = np.minimum(keep_costs, reject_costs)
-        best[~self.may_reject] = keep_costs[~self.may_reject]
-        best[~self.may_keep] = reject_costs[~self.may_keep]
-        return best.sum(axis=0)
+    def offer(self, chances: Floats, keep_costs: Floats) -> Offer:
+        return Offer(chances, keep_costs, self.may_keep, self.may_reject, higher_is_better=False)
 
     def openings(self, automaton: Automaton) -> tuple[Situations, Floats]:
         """Each opening's situation, and the orders in which its hand can be dealt."""
-        _, first, copies = np.unique(numbers(self.kept), return_index=True, return_inverse=True)
-        states = np.repeat(automaton.opened(self.kept[first])[copies], self.leaves_top[0].size)
+        distinct, which = distinct_hands(self.kept)
+        states = np.repeat(automaton.opened(distinct)[which], self.leaves_top[0].size)
         seen = self.by_opening(self.hands)
         if self.scry:
             tops = np.indices(self.leaves_top.shape)[1].ravel()
@@ -104,20 +96,9 @@ def refuse_search_before_draw(first_wants: NDArray[np.uint8]) -> None:
         )
 
 
-def hands_within(copies: NDArray[np.int64], size: int) -> Hands:
-    hands = listing(len(copies), size)[of_size(len(copies), size)]
-    return hands[(hands <= copies).all(axis=1)]
-
-
 def free_deal(rule: RedrawRule, mulligans: int, hands: Hands) -> Deal:
     """Every option is open."""
-    hand_of, kept = np.arange(len(hands)), hands
-    first_allowed = np.zeros(len(hands), np.intp)  # bottoming in card order lists each way once
-    for _ in range(rule.cards_dealt(mulligans) - rule.cards_kept(mulligans)):
-        allowed = (kept > 0) & (np.arange(hands.shape[1]) >= first_allowed[:, None])
-        ways, first_allowed = np.nonzero(allowed)
-        hand_of, kept = hand_of[ways], kept[ways]
-        kept[np.arange(len(kept)), first_allowed] -= 1
+    hand_of, kept = ways_to_keep(hands, rule.cards_dealt(mulligans) - rule.cards_kept(mulligans))
     scry = rule.scry and mulligans > 0
     options = [[True, False]] * hands.shape[1] if scry else [[True]]
     may_reject = np.full(
@@ -128,7 +109,7 @@ def free_deal(rule: RedrawRule, mulligans: int, hands: Hands) -> Deal:
 
 
 def fixed_deal(rule: RedrawRule, mulligans: int, hands: Hands, is_land: Flags) -> Deal:
-    """Only the options of ``FIXED_RULE`` are open."""
+    """Only the options of the rule of thumb, ``words.FIXED_RULE``, are open."""
     size, kept = rule.cards_kept(mulligans), hands.copy()
     for held in range(rule.cards_dealt(mulligans), size, -1):
         is_flooded = 2 * kept[:, is_land].sum(axis=1) > held
@@ -141,7 +122,3 @@ def fixed_deal(rule: RedrawRule, mulligans: int, hands: Hands, is_land: Flags) -
     wanted = np.where(is_land, lands[:, None] <= 2, lands[:, None] >= 2)
     leaves_top = wanted[:, :, None] if free.scry else free.leaves_top
     return replace(free, hands=hands, may_keep=keep, may_reject=~keep, leaves_top=leaves_top)
-
-
-def fixed_plan(deal: Deal) -> Plan:
-    return Plan(deal.hands, deal.may_keep, deal.kept, deal.leaves_top[:, :, 0])

@@ -11,9 +11,9 @@ from ..._files import PathLike, is_file, read_toml
 from ..._limits import MAX_KILL_TURN_CARDS
 from ..._models.catalog import RuleLike
 from .._format import Limits
-from .._inputs import LimitLike, folded, narrowed
+from .._inputs import LimitLike, folded, narrowed, true_or_false
 from .._rules import redraw_rule
-from . import toml_policy, wolf_run
+from . import wolf_run, words
 from .format import KillTurnFormat
 from .policy import Policy
 from .python_policy import PythonPolicy, Turn
@@ -93,7 +93,7 @@ def _from_table(table: dict[str, Any], path: Path) -> KillTurnFormat:
         partial(TomlPolicy, cards),
         [card.name for card in cards if card.land],
         {entry["name"]: (entry.get("min"), entry.get("max")) for entry in entries},
-        toml_policy.described(cards),
+        words.described(cards),
         table,
     )
 
@@ -114,7 +114,7 @@ def _format(
     return KillTurnFormat(
         name=_name("A format", name),
         cards=cards,
-        land_names=tuple(lands),
+        lands=tuple(lands),
         limits=narrowed(Limits(size, (0,) * len(cards), (size,) * len(cards)), cards, (), limits),
         rule=redraw_rule(table.get("rules", "paris")),
         life=table.get("life", 20),
@@ -131,8 +131,8 @@ def _card(entry: dict[str, Any], names: Sequence[str]) -> Card:
     for key, value in entry.items():
         if kinds.get(key) is int:
             whole_number(f"The {key} of {what}", value, 0, MOST)
-        elif kinds.get(key) is bool and not isinstance(value, bool):
-            raise InputError(f"For {what}, {key} must be true or false, not {quoted(value)}.")
+        elif kinds.get(key) is bool:
+            true_or_false(f"For {what}, {key}", value)
     card = Card(**{key: value for key, value in entry.items() if key not in _LIMIT_KEYS})
     if card.wins_with is not None and card.wins_with not in names:
         raise unknown(f"card in wins_with of {what}:", card.wins_with, names)

@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..._limits import MAX_KILL_TURN_MOVES
+from ..._models.mulligans.induction import Flags, Floats, Offer, chances_reached, deal_values
 from ..._progress import progress
-from .._multisets import numbers, orders
+from .._hands import hand_chances
+from .._multisets import numbers
 from .._polynomials import order_chances
 from .._ranking import PRINTED, TIE, Counts
 from .automaton import FIRST_RUNNING, Automaton
-from .deals import Deal, Flags, Floats, Plan
+from .deals import Deal, Plan
 from .policy import NOT_WON
 from .situations import Situations, unfold
 
@@ -97,9 +99,9 @@ class _Choices:
         self.deal = deal
         self.openings, opening_orders = deal.openings(automaton)
         chances = order_chances(copies, int(deal.hands[0].sum()) + deal.scry)
-        hand_chances = orders(deal.hands) * chances[numbers(deal.hands)]
-        offered = hand_chances.sum()  # below 1 when only some hands are asked about
-        self.hand_chances = hand_chances / offered
+        dealt = hand_chances(copies, deal.hands)
+        offered = dealt.sum()  # below 1 when only some hands are asked about
+        self.hand_chances = dealt / offered
         self.opening_chances = opening_orders * chances[numbers(self.openings.seen)] / offered
         self.costs = np.outer(self.opening_chances, [1.0, NOT_WON])
         self.reject_score = np.zeros(2)
@@ -109,13 +111,13 @@ class _Choices:
         self.costs[:, LOW] = np.maximum(self.costs[:, LOW], costs[:, LOW])
         self.costs[:, HIGH] = np.minimum(self.costs[:, HIGH], costs[:, HIGH])
 
-    @property
-    def reject_costs(self) -> Floats:
-        return np.outer(self.hand_chances, self.reject_score)
+    def offer(self) -> Offer:
+        """With both ends of each bracket side by side."""
+        return self.deal.offer(self.hand_chances[:, None], self.deal.keep_costs(self.costs))
 
     def open_options(self) -> tuple[Floats, Flags]:
         """The openings that may yet be best, sharing their hand; and the hands that may yet go."""
-        deal, reject = self.deal, self.reject_costs
+        deal, reject = self.deal, np.outer(self.hand_chances, self.reject_score)
         keep, slack = deal.keep_costs(self.costs), TIE * self.hand_chances
         to_beat = np.minimum(keep[:, HIGH], np.where(deal.may_reject, reject[:, HIGH], np.inf))
         ways = deal.way_costs(self.costs)[:, LOW] <= (to_beat + slack)[deal.hand_of]
@@ -150,29 +152,29 @@ class _Choices:
         deal = self.deal
         way_costs = deal.way_costs(self.costs) @ _GUESS
         ways = deal.ways[np.arange(len(deal.hands)), way_costs[deal.ways].argmin(axis=1)]
-        is_no_worse = way_costs[ways] <= self.reject_costs @ _GUESS + TIE * self.hand_chances
+        keep = deal.offer(self.hand_chances, way_costs[ways]).keeps(self.reject_score @ _GUESS, TIE)
         options = (self.costs @ _GUESS).reshape(deal.leaves_top.shape).argmin(axis=2, keepdims=True)
-        return deal.may_keep & (is_no_worse | ~deal.may_reject), ways, options
+        return keep, ways, options
 
 
 def _settle(choices: Sequence[_Choices]) -> Floats:
-    """The bracket of the whole game, from the last deal back to the first."""
-    score = np.zeros(2)
-    for known in reversed(choices):
+    """Tell each deal the bracket of a mulligan, and give that of the whole game."""
+    whole_game, *mulligans = deal_values([known.offer() for known in choices])
+    for known, score in zip(choices[:-1], mulligans, strict=True):
         known.reject_score = score
-        score = known.deal.cost(known.deal.keep_costs(known.costs), known.reject_costs)
-    return score
+    return whole_game
 
 
 def _spread(
     choices: Sequence[_Choices], options: Sequence[tuple[NDArray, NDArray]]
 ) -> tuple[Floats, Floats]:
     """The chance of each deal and of each opening, if all of these options are taken."""
-    reached, weights = [1.0], []
+    rejected, weights = [], []
     for known, (openings, rejects) in zip(choices, options, strict=True):
-        weights.append(reached[-1] * known.opening_chances * openings)
-        reached.append(reached[-1] * (known.hand_chances * rejects).sum())
-    return np.array(reached[:-1]), np.concatenate(weights)
+        rejected.append((known.hand_chances * rejects).sum())
+        weights.append(known.opening_chances * openings)
+    reached = chances_reached(rejected[:-1])
+    return reached, np.concatenate([reached[deal] * own for deal, own in enumerate(weights)])
 
 
 def _play_out(

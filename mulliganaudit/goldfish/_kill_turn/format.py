@@ -8,16 +8,17 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import InputError, quoted, unknown, whole_number
+from ..._errors import InputError, whole_number
 from ..._limits import MAX_PLANNED_HANDS
-from ..._models.mulligans.rules import RedrawRule
+from ..._models.mulligans.induction import Flags
 from .._format import Details, Format, Limits, Player, Score, Settings
+from .._inputs import true_or_false
 from .._multisets import count_up_to
 from .._ranking import Counts, Ranking
 from . import proof, words
 from .bounds import Sieve
-from .deals import FIXED_RULE, Flags
 from .policy import LAST_TURN, NOT_WON, Policy
+from .simulator import MULLIGANS
 from .solver import Solver
 from .toml_policy import MOST
 
@@ -27,27 +28,20 @@ _LARGEST_HAND = 30
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class KillTurnFormat(Format):
-    score: ClassVar[Score] = Score("mean kill turn", higher_is_better=False)
-    settings: ClassVar[tuple[str, ...]] = ("rules", "mulligan", "on_the_draw", "life")
+    score: ClassVar[Score] = Score(words.SCORE, higher_is_better=False)
 
-    name: str
-    cards: tuple[str, ...]
-    land_names: tuple[str, ...]
-    limits: Limits
-    rule: RedrawRule
+    settings: tuple[str, ...] = ("rules", "mulligan", "on_the_draw", "life")
+    mulligan: str = "optimal"
     life: int
     on_the_draw: bool
     policy: Callable[[int, bool], Policy]  # from the life total and on_the_draw
     description: tuple[str, ...]
-    mulligan: str = "optimal"
     keeps_like: Counts | None = None  # every deck is simulated with this deck's plan
 
     def __post_init__(self) -> None:
         whole_number("The life total", self.life, 1, MOST)
-        if not isinstance(self.on_the_draw, bool):
-            raise InputError(f"on_the_draw must be true or false, not {quoted(self.on_the_draw)}.")
-        if self.mulligan not in ("optimal", "fixed"):
-            raise unknown("way to mulligan:", self.mulligan, ("optimal", "fixed"))
+        true_or_false("on_the_draw", self.on_the_draw)
+        super().__post_init__()
         largest = min(self.limits.size - 1, _LARGEST_HAND)
         whole_number(f"With {self.limits.size} cards, the hand", self.rule.hand, 1, largest)
         if count_up_to(len(self.cards), self.rule.hand) > MAX_PLANNED_HANDS:
@@ -59,10 +53,6 @@ class KillTurnFormat(Format):
     def __repr__(self) -> str:
         return f"<kill-turn format {self.name}: {', '.join(self.cards)}>"
 
-    @property
-    def lands(self) -> tuple[str, ...]:
-        return self.land_names
-
     def adjusted(self, settings: Settings) -> Self:
         changes: dict[str, Any] = dict(settings)
         changes["rule"] = changes.pop("rules", self.rule)
@@ -70,7 +60,7 @@ class KillTurnFormat(Format):
 
     def assumptions(self) -> list[str]:
         seat = "draw" if self.on_the_draw else "play"
-        keeps = FIXED_RULE if self._is_fixed else "Each decision in them is the best one"
+        keeps = "Each decision in them is the best one" if self.is_optimal else words.FIXED_RULE
         if self.keeps_like:
             keeps += f" for the deck {','.join(map(str, self.keeps_like))}"
         return [
@@ -90,21 +80,19 @@ class KillTurnFormat(Format):
         return words.solved(self._solver.solution(deck), self.cards, self._is_land, self.rule)
 
     def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Details:
-        rejected = self._solver.if_rejected(deck, mulligans)
-        offered = self._solver.deal(mulligans, np.array([hand], np.int8))
-        ruled = bool(offered.may_keep[0]) if self._is_fixed else None
-        return words.advised(self._solver.if_kept(deck, offered), rejected, ruled, self.cards)
+        advice = self._solver.advice(deck, hand, mulligans)
+        return words.advised(advice, self.cards, is_ruled=not self.is_optimal)
 
     def player(self, deck: Counts) -> Player:
-        simulator = self._solver.simulator(None if self._is_fixed else self.keeps_like or deck)
+        simulator = self._solver.simulator((self.keeps_like or deck) if self.is_optimal else None)
         return partial(simulator.play, deck)
 
     def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
-        fell_back = not (self._is_fixed or self._solver.plan(self.keeps_like or deck))
-        return words.simulated(tally / games, fell_back)
+        fell_back = self.is_optimal and not self._solver.plan(self.keeps_like or deck)
+        return words.simulated(tally[:MULLIGANS] / games, tally[MULLIGANS:] / games, fell_back)
 
     def stand_in(self, near: Counts | None) -> Format | None:
-        if self._is_fixed or count_up_to(len(self.cards), self.rule.hand) < _QUICK_HANDS:
+        if not self.is_optimal or count_up_to(len(self.cards), self.rule.hand) < _QUICK_HANDS:
             return None if near else self
         if near is None:
             return replace(self, mulligan="fixed")
@@ -116,14 +104,10 @@ class KillTurnFormat(Format):
         proof.prove(Sieve(solver.automaton(), solver.deals), solver.solution, limits, ranking)
 
     @property
-    def _is_fixed(self) -> bool:
-        return self.mulligan == "fixed"
-
-    @property
     def _is_land(self) -> Flags:
-        return np.array([card in self.land_names for card in self.cards])
+        return np.array([card in self.lands for card in self.cards])
 
     @cached_property
     def _solver(self) -> Solver:
         policy = partial(self.policy, self.life, self.on_the_draw)
-        return Solver(policy, self.rule, self._is_land, self._is_fixed)
+        return Solver(policy, self.rule, self._is_land, is_fixed=not self.is_optimal)

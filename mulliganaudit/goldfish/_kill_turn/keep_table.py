@@ -1,84 +1,104 @@
-"""Hundreds of keep decisions as a few lines that a player can learn."""
+"""Hundreds of keep decisions as a few rules that a player can learn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations_with_replacement, groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from ..._report.words import counted, listed, percent
-from .deals import Flags, Floats, Hands
+from ..._models.mulligans.induction import Flags, Floats
+from .._hands import Hands
 from .exact import Decisions
 
-_MOST_CONDITIONS = 3  # alternatives in one line
+_MOST_CONDITIONS = 3  # alternatives in one rule
+
+
+class Held(NamedTuple):
+    """A test of the copies of one card in a hand."""
+
+    card: int
+    fewest: int
+    most: int | None
+
+
+class Exceptions(NamedTuple):
+    """The hands that pass each test of some condition, and a few others that no condition names."""
+
+    conditions: tuple[tuple[Held, ...], ...] = ()
+    others: int = 0
+    others_share: float = 0.0
+
+
+class Bottoming(NamedTuple):
+    """What is most often put on the bottom."""
+
+    lands: int
+    spells: int
+    always: bool
+
+
+class KeepRule(NamedTuple):
+    """``keep`` is the decision but for the exceptions, or None if no hand's decision is clear."""
+
+    keep: bool | None
+    exceptions: Exceptions | None = None
+    bottom: Bottoming | None = None
 
 
 class Line(NamedTuple):
     """The hands of one deal with these numbers of lands: their chance, and the share kept."""
 
-    mulligans: int
     lands: list[int]
     chance: float
     kept: float
-    decision: str
+    rule: KeepRule
 
 
-def lines(
-    decisions: Decisions, mulligans: int, cards: Sequence[str], is_land: Flags
-) -> Iterator[Line]:
+def lines(decisions: Decisions, is_land: Flags) -> Iterator[Line]:
     lands = decisions.hands[:, is_land].sum(axis=1)
-    rules = {
-        int(held): _rule(decisions, lands == held, cards, is_land) for held in np.unique(lands)
-    }
+    rules = {int(held): _rule(decisions, lands == held, is_land) for held in np.unique(lands)}
     for rule, run in groupby(rules, rules.__getitem__):
         chances = decisions.chances * np.isin(lands, counts := list(run))
         kept = chances[decisions.keep].sum() / chances.sum()
-        yield Line(mulligans, counts, chances.sum(), round(kept, 12), rule)
+        yield Line(counts, chances.sum(), round(kept, 12), rule)
 
 
-def spelled(counts: Sequence[int], cards: Sequence[str]) -> str:
-    return ", ".join(f"{held} {card}" for held, card in zip(counts, cards, strict=True) if held)
-
-
-def _rule(decisions: Decisions, among: Flags, cards: Sequence[str], is_land: Flags) -> str:
+def _rule(decisions: Decisions, among: Flags, is_land: Flags) -> KeepRule:
     clear = among & decisions.is_clear
     keep, hands, chances = decisions.keep[clear], decisions.hands[clear], decisions.chances[clear]
-    if not clear.any():
-        return "either"
-    if keep.all() or not keep.any():
-        rule = "keep" if keep.all() else "mulligan"
-    else:
-        _, _, rule = min(
-            _exceptions("keep only with", hands, keep, chances, cards),
-            _exceptions("keep, except with", hands, ~keep, chances, cards),
-        )
-    bottomed = (decisions.hands - decisions.kept)[kept := among & decisions.keep]
-    if bottomed.any() and rule != "mulligan":
-        shares = np.bincount(bottomed[:, is_land].sum(axis=1), decisions.chances[kept])
-        usual = {"land": int(shares.argmax()), "spell": int(bottomed[0].sum() - shares.argmax())}
-        verb = "Bottom" if np.count_nonzero(shares) == 1 else "Mostly bottom"
-        rule += f". {verb} {listed([counted(n, kind) for kind, n in usual.items() if n])}"
-    return rule
+    if not keep.any():
+        return KeepRule(False if clear.any() else None)
+    bottom = _bottoming(decisions, among & decisions.keep, is_land)
+    if keep.all():
+        return KeepRule(True, None, bottom)
+    exceptions = {usual: _exceptions(hands, keep != usual, chances) for usual in (False, True)}
+    usual = min(
+        exceptions, key=lambda k: (exceptions[k].others_share, len(exceptions[k].conditions))
+    )
+    return KeepRule(usual, exceptions[usual], bottom)
 
 
-def _exceptions(
-    opening: str, hands: Hands, wanted: Flags, chances: Floats, cards: Sequence[str]
-) -> tuple[float, int, str]:
-    """Conditions that only wanted hands meet: the chance left uncovered, their number, the text.
+def _bottoming(decisions: Decisions, among: Flags, is_land: Flags) -> Bottoming | None:
+    bottomed = (decisions.hands - decisions.kept)[among]
+    if not bottomed.any():
+        return None
+    by_lands = np.bincount(bottomed[:, is_land].sum(axis=1), decisions.chances[among])
+    lands = int(by_lands.argmax())
+    return Bottoming(lands, int(bottomed[0].sum()) - lands, bool(np.count_nonzero(by_lands) == 1))
 
-    Each limits the count of one card or of two, picked greedily by the chance it covers.
-    """
-    tests = {"": np.ones(len(hands), bool)}
-    for card, held in zip(cards, hands.T, strict=True):
+
+def _exceptions(hands: Hands, wanted: Flags, chances: Floats) -> Exceptions:
+    """Conditions of one test or two that only wanted hands meet, picked greedily by chance."""
+    tests: dict[Held | None, Flags] = {None: np.ones(len(hands), bool)}
+    for card, held in enumerate(hands.T):
         for count in range(held.min(), held.max()):
-            tests[f"{count + 1}+ {card}"] = held > count
-            tests[f"at most {count} {card}" if count else f"no {card}"] = held <= count
+            tests[Held(card, count + 1, None)] = held > count
+            tests[Held(card, 0, count)] = held <= count
         for fewest, most in combinations_with_replacement(range(held.min() + 1, held.max()), 2):
-            span = f"{fewest}-{most}" if fewest < most else f"exactly {most}"
-            tests[f"{span} {card}"] = (fewest <= held) & (held <= most)
-    names, passes = list(tests), np.array(list(tests.values()), float)
+            tests[Held(card, fewest, most)] = (fewest <= held) & (held <= most)
+    listed, passes = list(tests), np.array(list(tests.values()), float)
     is_safe = np.triu(passes[:, ~wanted] @ passes[:, ~wanted].T == 0)
-    conditions: list[str] = []
+    conditions: list[tuple[Held, ...]] = []
     uncovered = wanted.copy()
     while len(conditions) < _MOST_CONDITIONS:
         gains = ((passes * (chances * uncovered)) @ passes.T) * is_safe
@@ -86,9 +106,7 @@ def _exceptions(
         first, second = np.argwhere(gains >= gains.max() * (1 - 1e-9))[0]
         if not gains[first, second]:
             break
-        conditions.append(" and ".join(filter(None, [names[first], names[second]])))
+        conditions.append(tuple(filter(None, [listed[first], listed[second]])))
         uncovered &= passes[first] * passes[second] == 0
-    if uncovered.any():
-        share = percent(chances[uncovered].sum() / chances.sum())
-        conditions.append(f"{counted(int(uncovered.sum()), 'other hand')} ({share} of these)")
-    return chances[uncovered].sum(), len(conditions), f"{opening} {'; or '.join(conditions)}"
+    share = chances[uncovered].sum() / chances.sum()
+    return Exceptions(tuple(conditions), int(uncovered.sum()), share)

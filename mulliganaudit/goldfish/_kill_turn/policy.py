@@ -5,6 +5,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from .._hands import Hands
+
 LAST_TURN = 50
 NOT_WON = LAST_TURN + 1  # the score of a game that is still going after the last turn
 
@@ -17,13 +19,8 @@ DRAW, OVER = 254, 255
 
 
 class Policy(Protocol):
-    def opened(self, hands: NDArray[np.int8]) -> Positions:
+    def opened(self, hands: Hands) -> Positions:
         """Play on from each kept hand."""
 
     def continued(self, positions: Positions, cards: NDArray[np.intp]) -> Positions:
         """Play on, now that each position has its card. One past the last card means none."""
-
-
-def blank_rows(rows: int, width: int) -> NDArray[np.uint8]:
-    """Zeros, widened to whole 64-bit words so that they can be hashed and copied quickly."""
-    return np.zeros((rows, -(-width // 8) * 8), np.uint8)

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import InputError, quoted, unknown
-from .policy import DRAW, NOT_WON, OVER, TURN, WANTS, Positions, blank_rows
+from .._distinct_rows import blank_rows
+from .._hands import Hands
+from .policy import DRAW, NOT_WON, OVER, TURN, WANTS, Positions
 
 _MOST_CARDS_A_TURN = 250
 
@@ -78,7 +80,7 @@ class PythonPolicy:
         self._paused: list[_Paused] = []
         self._numbers: dict[_Paused, int] = {}
 
-    def opened(self, hands: NDArray[np.int8]) -> Positions:
+    def opened(self, hands: Hands) -> Positions:
         starts = (_Paused(1, self._life, tuple(hand)) for hand in hands.tolist())
         return _positions([self._run(start, ()) for start in starts])
 

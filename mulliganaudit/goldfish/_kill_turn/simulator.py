@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
+from ..._models.mulligans.induction import Flags
 from ..._models.mulligans.rules import RedrawRule
 from .._format import Libraries, Played
+from .._hands import Hands, laid_out
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
 from .automaton import FIRST_RUNNING, UNKNOWN, Automaton, States
-from .deals import Flags, Hands, Plan, refuse_search_before_draw
+from .deals import Plan, refuse_search_before_draw
 from .policy import DRAW
 
 MULLIGANS = FIRST_RUNNING  # a tally counts games by score, and from here on by mulligans taken
@@ -50,7 +52,7 @@ class Simulator:
             if self._prepared[0].is_spent:
                 self._prepared = self._prepare()
             automaton, opening = self._prepared
-        listed = np.repeat(np.arange(len(deck), dtype=np.uint8), deck)
+        listed = laid_out(deck)
         if libraries is None:
             libraries = np.empty((0, 0, 0), np.uint8)
         scores, tally = np.empty(games), np.zeros(MULLIGANS + len(opening.dealt), np.int64)

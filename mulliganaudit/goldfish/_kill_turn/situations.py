@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..._jit import kernel
-from .._distinct_rows import DistinctRows, Rows
+from .._distinct_rows import DistinctRows, Rows, blank_rows
 from .automaton import Automaton, States
-from .policy import DRAW, blank_rows
+from .policy import DRAW
 
 _SEEN = 4  # a row starts with the bytes of its state
 

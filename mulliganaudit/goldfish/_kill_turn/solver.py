@@ -1,20 +1,22 @@
 """The costly work of one format, done when first asked for and then remembered."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS
+from ..._models.mulligans.induction import Flags
 from ..._models.mulligans.rules import RedrawRule
 from .._format import OutOfReach
+from .._hands import Hands, hands_within
 from .._multisets import count_up_to
-from .._ranking import Counts
+from .._ranking import TIE, Counts
 from . import exact
 from .automaton import Automaton
-from .deals import Deal, Flags, Hands, Plan, fixed_deal, fixed_plan, free_deal, hands_within
+from .deals import Deal, Plan, fixed_deal, free_deal
 from .exact import Decisions, Solution
 from .policy import Policy
 from .simulator import Simulator
@@ -25,6 +27,16 @@ _PLAN_ERROR = 1e-3  # enough for a plan, whose loss is far smaller than the erro
 _WORST_PLAN_ERROR = 0.1  # beyond this, the fixed rule is the safer plan
 _MOST_EXACT_CARDS = 11  # different ones in a deck; with more, the bracket never closes in time
 _DECKS_REMEMBERED = 64
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The game if one hand is kept, and if it is rejected, unless it is the last."""
+
+    keep: bool
+    kept: Solution
+    rejected: Solution | None
+    is_close: bool = False  # the two cannot be told apart
 
 
 class Solver:
@@ -51,25 +63,24 @@ class Solver:
         openings = count_up_to(2 * cards - 1 if bottoms else cards, rule.hand)
         if cards > _MOST_EXACT_CARDS or openings * (cards if rule.scry else 1) > MAX_EXACT_OPENINGS:
             raise OutOfReach(f"{cards} different cards make too many hands for exact work.")
-        return [self.deal(*offered) for offered in enumerate(self._hands(copies))]
-
-    def deal(self, mulligans: int, hands: Hands) -> Deal:
-        if self._is_fixed:
-            return fixed_deal(self._rule, mulligans, hands, self._is_land)
-        return free_deal(self._rule, mulligans, hands)
+        return [self._deal(*offered) for offered in enumerate(self._hands(copies))]
 
     def solution(self, deck: Counts) -> Solution:
         return _within(self._solve(deck, exact.TIGHT), _WIDEST_ERROR)
 
-    def if_kept(self, deck: Counts, offered: Deal) -> Solution:
-        """The game from keeping the one hand of this deal."""
-        forced = replace(offered, may_keep=np.array([True]), may_reject=np.array([False]))
-        return _within(exact.solve(self.automaton(), [forced], deck), _WIDEST_ERROR)
+    def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Advice:
+        def game(deals: list[Deal]) -> Solution:
+            return _within(exact.solve(self.automaton(), deals, deck), _WIDEST_ERROR)
 
-    def if_rejected(self, deck: Counts, mulligans: int) -> Solution | None:
-        """The game from one more mulligan, if one is allowed."""
         later = self.deals(np.array(deck))[mulligans + 1 :]
-        return _within(exact.solve(self.automaton(), later, deck), _WIDEST_ERROR) if later else None
+        rejected = game(later) if later else None
+        deal = self._deal(mulligans, np.array([hand], np.int8))
+        kept = game([replace(deal, may_keep=np.array([True]), may_reject=np.array([False]))])
+        if rejected is None:
+            return Advice(True, kept, None)
+        [keep] = deal.offer(np.ones(1), np.array([kept.value])).keeps(rejected.value, TIE)
+        is_close = abs(kept.value - rejected.value) <= max(kept.error, rejected.error, TIE)
+        return Advice(bool(keep), kept, rejected, is_close)
 
     def plan(self, deck: Counts) -> list[Decisions] | None:
         """The deck's best decisions, if they are in reach."""
@@ -77,6 +88,11 @@ class Solver:
             return _within(self._solve(deck, _PLAN_ERROR), _WORST_PLAN_ERROR).decisions
         except OutOfReach:
             return None
+
+    def _deal(self, mulligans: int, hands: Hands) -> Deal:
+        if self._is_fixed:
+            return fixed_deal(self._rule, mulligans, hands, self._is_land)
+        return free_deal(self._rule, mulligans, hands)
 
     def _solve(self, deck: Counts, tolerance: float) -> Solution:
         known = self._solutions(deck)
@@ -96,7 +112,7 @@ class Solver:
     @cached_property
     def _fixed_plans(self) -> list[Plan]:
         offers = enumerate(self._hands(np.full(len(self._is_land), self._rule.hand)))
-        return [fixed_plan(fixed_deal(self._rule, *offered, self._is_land)) for offered in offers]
+        return [fixed_deal(self._rule, *offered, self._is_land).fixed_plan() for offered in offers]
 
     def _hands(self, copies: NDArray[np.int64]) -> list[Hands]:
         deals = range(self._rule.free_mulligans + self._rule.hand)

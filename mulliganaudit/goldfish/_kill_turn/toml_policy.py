@@ -14,7 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import inlined, kernel
-from .policy import DRAW, NOT_WON, OVER, TURN, WANTS, Positions, blank_rows
+from .._distinct_rows import blank_rows
+from .._hands import Hands
+from .policy import DRAW, NOT_WON, OVER, TURN, WANTS, Positions
 
 MOST = 255  # what a byte of a position holds
 MOST_COMBO_PIECES = 8  # a bit each
@@ -47,20 +49,6 @@ class Card:
     wins_with: str | None = None
 
 
-def described(cards: Sequence[Card]) -> list[str]:
-    def facts(card: Card) -> str:
-        named = {key: fact for key, fact in vars(card).items() if fact and key != "name"}
-        words = [key if fact is True else f"{key} {fact}" for key, fact in named.items()]
-        return ", ".join(words).replace("wins_with", "wins with") or "does nothing"
-
-    return [
-        "; ".join(f"{card.name}: {facts(card)}" for card in cards) + ".",
-        "Each turn: play a land, attack, and win if the hand can. Otherwise cast permanents "
-        "(refunds and haste first, two two-drops at exactly 4 mana, else the dearest), then burn, "
-        "then spells that draw.",
-    ]
-
-
 class TomlPolicy:
     """The ``Policy`` of a list of cards."""
 
@@ -80,7 +68,7 @@ class TomlPolicy:
         priorities = ("draw", "damage", "power", "cost", "first")  # the last one counts most
         self._cards = facts[np.lexsort([-facts[fact] for fact in priorities])]
 
-    def opened(self, hands: NDArray[np.int8]) -> Positions:
+    def opened(self, hands: Hands) -> Positions:
         games = blank_rows(len(hands), HAND + len(self._cards))
         games[:, HAND : HAND + len(self._cards)] = hands
         games[:, [TURN, LIFE, DRAWS_DUE]] = 1, self._life, 1 + self._on_the_draw

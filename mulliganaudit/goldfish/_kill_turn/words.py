@@ -1,10 +1,11 @@
-"""What a kill-turn format says about a deck or a hand."""
+"""What a kill-turn format says about its cards, a deck or a hand."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from ..._models.mulligans.induction import Flags, Floats
 from ..._models.mulligans.rules import RedrawRule
 from ..._report.document import (
     BarChart,
@@ -16,33 +17,52 @@ from ..._report.document import (
     Series,
     Table,
 )
-from ..._report.words import listed, percent
+from ..._report.words import counted, listed, percent
 from .._format import Details
-from .._ranking import TIE
+from .._words import verdict
 from . import keep_table
-from .deals import FIXED_RULE, Flags, Floats
 from .exact import HIGH, LOW, Decisions, Solution
-from .keep_table import spelled
+from .keep_table import Held, KeepRule
 from .policy import LAST_TURN, NOT_WON
-from .simulator import MULLIGANS
+from .solver import Advice
+from .toml_policy import Card
 
+SCORE = "mean kill turn"
+FIXED_RULE = (
+    "Keep seven cards with at least 2 lands and 2 spells, five or six with at least 2 lands and 1 "
+    "spell, and any hand that is smaller or from a format without lands. Bottom a land while lands "
+    "are the majority, and else the spell held most. Scry away a land when holding over 2, and a "
+    "spell when holding under 2"
+)
 _SHOWN = 1e-3  # turns and deals that are rarer than this are left to the JSON and the data frame
+
+
+def described(cards: Sequence[Card]) -> list[str]:
+    def facts(card: Card) -> str:
+        named = {key: fact for key, fact in vars(card).items() if fact and key != "name"}
+        words = [key if fact is True else f"{key} {fact}" for key, fact in named.items()]
+        return ", ".join(words).replace("wins_with", "wins with") or "does nothing"
+
+    return [
+        "; ".join(f"{card.name}: {facts(card)}" for card in cards) + ".",
+        "Each turn: play a land, attack, and win if the hand can. Otherwise cast permanents "
+        "(refunds and haste first, two two-drops at exactly 4 mana, else the dearest), then burn, "
+        "then spells that draw.",
+    ]
 
 
 def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: RedrawRule) -> Details:
     reached = [deal for deal in enumerate(solution.decisions) if solution.reached[deal[0]] > 0]
-    lines = [line for n, deal in reached for line in keep_table.lines(deal, n, cards, is_land)]
-    rows = [
-        [
-            f"{line.mulligans} (to {rule.cards_kept(line.mulligans)})",
-            "-".join(map(str, sorted({line.lands[0], line.lands[-1]}))),
-            line.decision,
-            percent(line.chance),
-            percent(line.kept, 0),
-        ]
-        for line in lines
-        if solution.reached[line.mulligans] >= _SHOWN
-    ]
+    table, rows = [], []
+    for mulligans, decisions in reached:
+        for lands, chance, kept, keep_rule in keep_table.lines(decisions, is_land):
+            decision = _keep_rule(keep_rule, cards)
+            figures = {"mulligans": mulligans, "lands": lands, "chance": chance, "kept": kept}
+            table.append({**figures, "decision": decision})
+            if solution.reached[mulligans] >= _SHOWN:
+                deal = f"{mulligans} (to {rule.cards_kept(mulligans)})"
+                span = "-".join(map(str, sorted({lands[0], lands[-1]})))
+                rows.append([deal, span, decision, percent(chance), percent(kept, 0)])
     games = _games(solution.kill_turns, -np.diff(solution.reached, append=0))
     blocks = [
         *games.blocks,
@@ -54,13 +74,11 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: Redra
         ),
     ]
     records = [row for n, deal in reached for row in _hands(deal, n, cards)]
-    table = [line._asdict() for line in lines]
-    keys = {**games.keys, "keep_table": table}
-    return Details(keys, records, blocks)
+    return Details({**games.keys, "keep_table": table}, records, blocks)
 
 
-def simulated(shares: Floats, fell_back: bool) -> Details:
-    games = _games(shares[:MULLIGANS], shares[MULLIGANS:])
+def simulated(kill_turns: Floats, mulligans: Floats, fell_back: bool) -> Details:
+    games = _games(kill_turns, mulligans)
     caution = Caution(
         "The best mulligan decisions are out of reach for this deck, so a fixed rule was played "
         f"instead. {FIXED_RULE}."
@@ -69,37 +87,56 @@ def simulated(shares: Floats, fell_back: bool) -> Details:
     return Details(keys, games.records, [*[caution] * fell_back, *games.blocks])
 
 
-def advised(
-    kept: Solution, rejected: Solution | None, ruled: bool | None, cards: Sequence[str]
-) -> Details:
-    """``ruled`` is the decision of the fixed rule, if that is being followed."""
-    [hand] = _hands(kept.decisions[0], 0, cards)
-    is_no_worse = rejected is None or kept.value <= rejected.value + TIE
-    keep = is_no_worse if ruled is None else ruled
-    text = "Keep" if keep else "Mulligan"
-    text += "" if ruled is None else ", by the fixed rule"
-    text += f". The mean kill turn is {kept.value:.3f} if you keep"
-    text += (
-        f", and {rejected.value:.3f} if you mulligan." if rejected else "; this is the last hand."
+def advised(advice: Advice, cards: Sequence[str], *, is_ruled: bool) -> Details:
+    [decisions], if_kept = advice.kept.decisions, advice.kept.value
+    [hand] = _hands(decisions, 0, cards)
+    if_mulligan = advice.rejected.value if advice.rejected else None
+    steps = [f"bottom {hand['bottom']}"] if hand["bottom"] else []
+    if decisions.leaves_top.shape[1] > 1:
+        steps.append(f"scry away {hand['scry_away'] or 'nothing'}")
+    text = verdict(
+        SCORE, advice.keep, if_kept, if_mulligan, steps, is_ruled=is_ruled, is_close=advice.is_close
     )
-    if rejected and abs(kept.value - rejected.value) <= max(kept.error, rejected.error, TIE):
-        text += " The two are too close to tell apart."
-    plan = [f"bottom {hand['bottom']}"] if hand["bottom"] else []
-    if kept.decisions[0].leaves_top.shape[1] > 1:
-        plan.append(f"scry away {hand['scry_away'] or 'nothing'}")
-    text += f" If you keep, {listed(plan)}." if plan else ""
-    advice = {
-        "keep": keep,
-        "bottom": dict(
-            zip(cards, (kept.decisions[0].hands - kept.decisions[0].kept)[0], strict=True)
-        ),
-        "scry_away": _scried_away(kept.decisions[0], 0, cards),
-        "value_if_kept": kept.value,
-        "value_if_mulligan": rejected and rejected.value,
+    keys = {
+        "keep": advice.keep,
+        "bottom": dict(zip(cards, decisions.hands[0] - decisions.kept[0], strict=True)),
+        "scry_away": _scried_away(decisions, 0, cards),
+        "value_if_kept": if_kept,
+        "value_if_mulligan": if_mulligan,
     }
-    games = _games(kept.kill_turns, None)
+    games = _games(advice.kept.kill_turns, None)
     blocks = [Conclusion(text), Paragraph(f"The hand: {hand['hand']}."), *games.blocks]
-    return Details({"hand": advice}, games.records, blocks)
+    return Details({"hand": keys}, games.records, blocks)
+
+
+def spelled(counts: Sequence[int], cards: Sequence[str]) -> str:
+    return ", ".join(f"{held} {card}" for held, card in zip(counts, cards, strict=True) if held)
+
+
+def _keep_rule(rule: KeepRule, cards: Sequence[str]) -> str:
+    text = {True: "keep", False: "mulligan", None: "either"}[rule.keep]
+    if rule.exceptions:
+        conditions, others, share = rule.exceptions
+        cases = [" and ".join(_held(test, cards) for test in tests) for tests in conditions]
+        if others:
+            cases.append(f"{counted(others, 'other hand')} ({percent(share)} of these)")
+        text = ("keep, except with " if rule.keep else "keep only with ") + "; or ".join(cases)
+    if rule.bottom:
+        lands, spells, always = rule.bottom
+        usual = [counted(n, kind) for n, kind in ((lands, "land"), (spells, "spell")) if n]
+        text += f". {'Bottom' if always else 'Mostly bottom'} {listed(usual)}"
+    return text
+
+
+def _held(test: Held, cards: Sequence[str]) -> str:
+    card, fewest, most = test
+    if most is None:
+        copies = f"{fewest}+"
+    elif fewest == 0:
+        copies = f"at most {most}" if most else "no"
+    else:
+        copies = f"{fewest}-{most}" if fewest < most else f"exactly {most}"
+    return f"{copies} {cards[card]}"
 
 
 def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:
