@@ -1,10 +1,9 @@
 """A goldfish deck optimizer: exact values and proven best decks."""
 
 from ._evaluate import evaluate
-from ._evaluation import Evaluation
 from ._kill_turn.definitions import define_format
 from ._kill_turn.python_policy import Turn
 from ._optimize import optimize
-from ._optimum import Optimum
+from ._results import Evaluation, Optimum
 
 __all__ = ["Evaluation", "Optimum", "Turn", "define_format", "evaluate", "optimize"]

@@ -12,6 +12,7 @@ inside the slack that ``Ranking.cutoff`` leaves.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ from .._progress import progress
 from ._decks import completions, legal_counts
 from ._format import Limits
 from ._multisets import count_up_to, listing, numbers, of_size, orders, with_card
-from ._polynomials import Floats, raised
+from ._polynomials import Floats
 from ._ranking import TIE, Counts, Ranking
 
 _BATCH_MEANS = 2**23  # branches are made so many numbers at a time, which bounds the memory
@@ -92,9 +93,17 @@ def branch_and_bound(
 
     seen = listing(cards, degree)[of_size(cards, degree)]
     rows = numbers(seen[:, np.argsort(order)]) - count_up_to(cards, degree - 1)
-    root = (raised(polynomials, cards, degree) / orders(seen)).take(rows, axis=1)
+    root = _full_means(polynomials, cards, degree).take(rows, axis=1)
     with progress("Proving", decks_below[0][limits.size]) as advance:
         explore(root, (), limits.size)
+
+
+def _full_means(polynomials: Floats, cards: int, degree: int) -> Floats:
+    """By polynomial: its mean given each multiset of exactly ``degree`` cards on top."""
+    means = polynomials / orders(listing(cards, degree))
+    for given, size in product(means, range(degree)):
+        _raise_means(given, size, *_raising_tables(cards, degree))
+    return means[:, of_size(cards, degree)]
 
 
 def _fix_first_card(means: Floats, cards: int, degree: int, places: int, counts: range) -> Floats:
@@ -150,6 +159,7 @@ def _mix_branches(
                 if chance == 0:
                     continue
                 while size < degrees[branch]:
+                    given[starts[size + 1] : starts[size + 2]] = 0.0
                     _raise_means(given, size, starts, added, shares)
                     size += 1
                 rows, mixed = given[starts[size] : starts[size + 1]], branches[branch, polynomial]
@@ -165,9 +175,7 @@ def _mix_branches(
 def _raise_means(
     given: Floats, size: int, starts: NDArray[np.int64], added: NDArray[np.uint32], shares: Floats
 ) -> None:
-    """The mean given one more card averages over which of the cards came last."""
-    for number in range(starts[size + 1], starts[size + 2]):
-        given[number] = 0.0
+    """Add to the means given one more card, by averaging over which of the cards came last."""
     for card in range(len(added)):
         for number in range(np.uint64(starts[size]), np.uint64(starts[size + 1])):
             given[added[card, number]] += shares[card, number] * given[number]

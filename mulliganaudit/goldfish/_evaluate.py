@@ -7,13 +7,14 @@ from .._errors import InputError, whole_number
 from .._limits import MAX_SEED, MAX_SIMULATED_GAMES
 from .._models.shuffles.faults import find_shuffler
 from .._report.provenance import recorded
-from . import _simulation, _words
+from . import _simulation
 from ._catalog import FormatLike, find_format
-from ._evaluation import Evaluation, Fault
 from ._format import Details, Format, OutOfReach, Settings
 from ._inputs import CardsLike, deck_counts, hand_counts
 from ._ranking import Counts
+from ._results import Evaluation, Fault
 from ._rules import as_intended, is_faulty
+from ._words import announce
 
 USUAL_GAMES = 1_000_000
 
@@ -65,20 +66,30 @@ def _exact_if_possible(format: Format, deck: Counts, games: int, seed: int) -> E
     try:
         details, value = format.details(deck), format.value(deck)
     except OutOfReach as error:
-        _words.announce(f"{error} Simulating instead.")
+        announce(f"{error} Simulating instead.")
         return replace(_simulated(format, deck, games, seed), _why_simulated=str(error))
-    named, error_bound = _words.named(format, deck), format.error_bound(deck)
-    return Evaluation(format.name, named, value, 0.0, None, format, details, error_bound)
+    return Evaluation(
+        format=format.name,
+        deck=format.named(deck),
+        value=value,
+        error_bound=format.error_bound(deck),
+        _format=format,
+        _details=details,
+    )
 
 
 def _simulated(
     format: Format, deck: Counts, games: int, seed: int, shuffle: str | None = None
 ) -> Evaluation:
     estimate = _simulation.simulate(format, deck, games, seed, shuffle=shuffle)
-    details = format.tallied(deck, estimate.tally, games)
-    named = _words.named(format, deck)
     return Evaluation(
-        format.name, named, estimate.value, estimate.standard_error, games, format, details
+        format=format.name,
+        deck=format.named(deck),
+        value=estimate.value,
+        standard_error=estimate.standard_error,
+        games=games,
+        _format=format,
+        _details=format.tallied(deck, estimate.tally, games),
     )
 
 

@@ -54,14 +54,6 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Score:
-    """What a deck's value measures, as in "a mean kill turn of 4.2"."""
-
-    name: str
-    higher_is_better: bool
-
-
-@dataclass(frozen=True)
 class Details:
     """What a format has to say beyond the value: JSON keys, data frame rows and document blocks."""
 
@@ -91,7 +83,8 @@ class Format(ABC):
     settings: the keys of ``Settings`` that ``adjusted`` takes.
     """
 
-    score: ClassVar[Score]
+    score: ClassVar[str]  # what a value measures, as in "a mean kill turn of 4.2"
+    higher_is_better: ClassVar[bool]
 
     name: str
     cards: tuple[str, ...]
@@ -113,6 +106,9 @@ class Format(ABC):
     @property
     def all_cards(self) -> tuple[str, ...]:
         return self.cards + self.always_added
+
+    def named(self, deck: Counts) -> dict[str, int]:
+        return dict(zip(self.cards, map(int, deck), strict=True))
 
     def whole_deck(self, deck: Counts) -> Counts:
         """The counts of ``all_cards``."""

@@ -13,12 +13,12 @@ from ._decks import count_decks, cross, even_deck
 from ._evaluate import USUAL_GAMES
 from ._format import Format, Limits, OutOfReach, Settings
 from ._inputs import LimitLike, narrowed
-from ._optimum import Optimum, Rival
 from ._ranking import Counts, Ranking
+from ._results import Optimum, Rival
 from ._rules import is_faulty
 from ._search import article_search, search
 from ._simulation import simulate, simulate_change
-from ._words import announce, named
+from ._words import announce
 
 METHODS = ("auto", "proof", "search", "article")
 
@@ -72,7 +72,7 @@ class _Run:
 
     def __init__(self, format: Format, limits: Limits, places: int, seed: int) -> None:
         self.format, self.limits, self.seed = format, limits, seed
-        self.ranking = Ranking(format.score.higher_is_better, places)
+        self.ranking = Ranking(format.higher_is_better, places)
         self.simulated: Format | None = None  # what was played, if the ranking is not exact
         self.certified = self.in_a_hurry = False
         self.caution: str | None = None
@@ -119,7 +119,7 @@ class _Run:
         if not self.in_a_hurry:
             with suppress(KeyboardInterrupt), interruptible():
                 swaps = list(self._swaps(best))
-        higher_is_better = self.format.score.higher_is_better
+        swaps.sort(key=lambda swap: swap.value, reverse=self.format.higher_is_better)
         return Optimum(
             format=self.format.name,
             deck=best.deck,
@@ -130,7 +130,7 @@ class _Run:
             decks_covered=self.ranking.covered,
             legal_decks=count_decks(self.limits),
             runners_up=tuple(runners_up),
-            swaps=tuple(sorted(swaps, key=lambda swap: swap.value, reverse=higher_is_better)),
+            swaps=tuple(swaps),
             _format=self.format if is_exact else self.simulated or self.format,
             _limits=self.limits,
             _caution=self.caution,
@@ -170,4 +170,4 @@ class _Run:
         return self._rival(other, value + change.value, change.standard_error)
 
     def _rival(self, deck: Counts, value: float, standard_error: float | None) -> Rival:
-        return Rival(named(self.format, deck), value, standard_error)
+        return Rival(self.format.named(deck), value, standard_error)

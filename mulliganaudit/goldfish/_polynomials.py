@@ -17,7 +17,6 @@ from ._multisets import (
     listing,
     number_steps,
     numbers,
-    of_size,
     orders,
     with_card,
 )
@@ -138,23 +137,3 @@ def without_last_card(polynomials: Floats, cards: int, degree: int, deck_size: i
     for longer in with_card(cards - 1, degree - 1):
         terms[:, longer] += seen
     return terms / deck_size
-
-
-def raised(polynomials: Floats, cards: int, degree: int) -> Floats:
-    """The same values from terms of exactly ``degree`` cards, for decks of at least that many.
-
-    To look at one more card changes nothing, so a term passes its coefficient on to each
-    multiset with a card more. Only the terms of that degree are returned.
-    """
-    terms = np.zeros((len(polynomials), count_up_to(cards, degree)))
-    terms[:, : polynomials.shape[1]] = polynomials
-    _pass_on(terms, with_card(cards, degree - 1).view(np.uint32))
-    return terms[:, of_size(cards, degree)]
-
-
-@kernel
-def _pass_on(terms: Floats, added: NDArray[np.uint32]) -> None:
-    for polynomial in range(len(terms)):
-        for number in range(added.shape[1]):
-            for card in range(len(added)):
-                terms[polynomial, added[card, number]] += terms[polynomial, number]

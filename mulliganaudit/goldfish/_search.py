@@ -5,7 +5,6 @@ Commander mana curves. He simulated each deck apart, so that a deck which happen
 more often would win. Here all decks of a round are dealt from the same random numbers.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -40,7 +39,7 @@ def search(
     """Try a coarse grid, climb from several of its best decks, then widen around the winner."""
     with progress(_TASK) as advance:
         judge = (
-            _ExactJudge(format.value, ranking, advance)
+            _Judge(format, ranking, advance)
             if exact
             else _SimulatedJudge(format, ranking, advance, seed, first_sample)
         )
@@ -66,12 +65,12 @@ def article_search(
         _settle(judge, limits, start or even_deck(limits))
 
 
-class _Judge(ABC):
-    """Compares decks, and keeps the ranking up to date."""
+class _Judge:
+    """Compares decks by their exact values, and keeps the ranking up to date."""
 
-    def __init__(self, ranking: Ranking, advance: Callable[[int], None]) -> None:
+    def __init__(self, format: Format, ranking: Ranking, advance: Callable[[int], None]) -> None:
         self.values: dict[Counts, float] = {}
-        self._ranking, self._advance = ranking, advance
+        self._format, self._ranking, self._advance = format, ranking, advance
 
     def merit(self, deck: Counts) -> float:
         return self.values[deck] if self._ranking.higher_is_better else -self.values[deck]
@@ -90,22 +89,11 @@ class _Judge(ABC):
         self._ranking.covered += 1
         self._advance(1)
 
-    @abstractmethod
     def _measure(self, decks: list[Counts]) -> None:
         """Bring the values of these decks up to date."""
-
-
-class _ExactJudge(_Judge):
-    def __init__(
-        self, value: Callable[[Counts], float], ranking: Ranking, advance: Callable[[int], None]
-    ) -> None:
-        super().__init__(ranking, advance)
-        self._value = value
-
-    def _measure(self, decks: list[Counts]) -> None:
         for deck in decks:
             if deck not in self.values:
-                self.values[deck] = self._value(deck)
+                self.values[deck] = self._format.value(deck)
                 self._ranking.offer(deck, self.values[deck])
                 self._count_new_deck()
 
@@ -121,8 +109,8 @@ class _SimulatedJudge(_Judge):
         seed: int,
         first_sample: int,
     ) -> None:
-        super().__init__(ranking, advance)
-        self._format, self._seed, self._first_sample = format, seed, first_sample
+        super().__init__(format, ranking, advance)
+        self._seed, self._first_sample = seed, first_sample
         self._games: dict[Counts, int] = {}
         self._rounds = count()
 

@@ -6,6 +6,7 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
+from mulliganaudit.goldfish._branch_and_bound import _full_means
 from mulliganaudit.goldfish._multisets import (
     count_up_to,
     listing,
@@ -14,7 +15,7 @@ from mulliganaudit.goldfish._multisets import (
     orders,
     with_card,
 )
-from mulliganaudit.goldfish._polynomials import before_draw, order_chances, raised
+from mulliganaudit.goldfish._polynomials import before_draw, order_chances
 
 
 @pytest.mark.parametrize(("cards", "size"), [(1, 4), (2, 0), (3, 5), (6, 3)])
@@ -53,6 +54,8 @@ def test_stepping_back_through_draws_gives_the_chance_of_a_run():
 def test_raising_the_degree_keeps_the_value():
     polynomials = np.random.default_rng(0).random((2, count_up_to(4, 3)))
     chances = order_chances(np.array([4, 0, 2, 3]), 6)
-    assert raised(polynomials, 4, 6) @ chances[of_size(4, 6)] == pytest.approx(
+    padded = np.pad(polynomials, [(0, 0), (0, len(chances) - count_up_to(4, 3))])
+    on_top = (orders(listing(4, 6)) * chances)[of_size(4, 6)]
+    assert _full_means(padded, 4, 6) @ on_top == pytest.approx(
         polynomials @ chances[: count_up_to(4, 3)]
     )

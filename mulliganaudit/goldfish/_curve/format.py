@@ -3,17 +3,18 @@
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import InputError, between, whole_number
 from ..._limits import MAX_CURVE_TURNS
 from ..._models.catalog import LONDON, RULES
 from ..._models.mulligans.rules import RedrawRule
-from .._format import Details, Format, Limits, OutOfReach, Player, Score, Settings
+from .._format import Details, Format, Limits, OutOfReach, Player, Settings
 from .._inputs import true_or_false
 from .._ranking import Counts, Ranking
 from . import exact, optimal, simulator, words
-from .model import DEAREST, HAND, LAND, ROCK, CurveModel
+from .model import DEAREST, HAND, LAND, ROCK, CurveModel, Outlook
 from .mulligans import fixed_policy
 from .spending import check_reach
 
@@ -27,7 +28,8 @@ _DEAREST_ROCK = 4
 class CurveFormat(Format):
     """Drops and lands, scored by the mana in play on each of the first turns."""
 
-    score: ClassVar[Score] = Score(words.SCORE, higher_is_better=True)
+    score: ClassVar[str] = words.SCORE
+    higher_is_better: ClassVar[bool] = True
 
     model: CurveModel
 
@@ -84,7 +86,7 @@ class CurveFormat(Format):
         return simulator.player(self.model, deck, policies, self.rule.bottomed_to)
 
     def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
-        return words.games(self.model, simulator.tallied_outlook(self.model, tally, games))
+        return words.games(self.model, Outlook(*np.split(tally / games, [self.model.turns])))
 
     def stand_in(self, near: Counts | None) -> None:
         self._check_optimizable()

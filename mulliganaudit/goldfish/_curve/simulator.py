@@ -15,7 +15,7 @@ from .._format import Libraries, Played, Player
 from .._hands import Hands, laid_out
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
-from .model import HAND, CurveModel, Outlook
+from .model import HAND, CurveModel
 from .mulligans import MulliganPolicy
 from .play import NO_CARD, opening_games, take_turn
 
@@ -30,7 +30,7 @@ _REJECTED = -1
 def player(
     model: CurveModel, deck: Counts, policies: Sequence[MulliganPolicy], bottomed_to: str
 ) -> Player:
-    """``policies`` has one policy for each seat."""
+    """``policies`` has one policy for each seat. The tally adds up to an ``Outlook``."""
     kinds = np.array(model.kinds, np.uint8)
     decklist = laid_out(model.whole_deck(deck))
     decisions, hands, bottomed = _decisions(model, tuple(policies))
@@ -57,10 +57,6 @@ def player(
         return Played(scores, np.append(spent, mulligans))
 
     return play
-
-
-def tallied_outlook(model: CurveModel, tally: NDArray[np.float64], games: int) -> Outlook:
-    return Outlook(tally[: model.turns] / games, tally[model.turns :] / games)
 
 
 @lru_cache(maxsize=4)

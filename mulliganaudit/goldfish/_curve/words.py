@@ -9,7 +9,7 @@ from ..._report.words import counted, listed, percent
 from .._format import Details
 from .._hands import Hands
 from .._ranking import Counts
-from .._words import verdict
+from .._words import decision, stakes
 from .model import DEAREST, HAND, LAND, ROCK, SOL_RING, CurveModel, Outlook
 from .optimal import Advice, BestMulligans
 
@@ -123,29 +123,30 @@ def advised(
             }
         )
         where = f"{_seat_name(seat)}: " if len(seats) > 1 else ""
-        steps = [f"bottom {_spelled(model, bottom)}"] if bottom.any() else []
-        verdicts.append(
-            where + verdict(SCORE, advice.keep, keep_value, advice.mulligan_value, steps)
-        )
+        verdicts.append(where + _decision(model, bottom if advice.keep else None))
+        verdicts.append(stakes(SCORE, keep_value, advice.mulligan_value))
         if bottom.any():
             ways = zip(advice.bottoms[:_BOTTOMS_SHOWN], advice.keep_values, strict=False)
             rows = [[_spelled(model, cards), f"{value:.3f}"] for cards, value in ways]
             tables.append(Table([f"{where}Bottom", "Worth"], rows))
 
-    fixed = "Mulligan" if fixed_bottom is None else "Keep"
-    if fixed_bottom is not None and fixed_bottom.any():
-        fixed += f", and bottom {_spelled(model, fixed_bottom)}"
     blocks: list[Block] = [
         Conclusion(" ".join(verdicts)),
         Paragraph(
             f"The hand is {_spelled(model, hand)}. The figures are means, and a mulligan's assumes "
-            f"the best decisions after it. The fixed policy says: {fixed}."
+            f"the best decisions after it. The fixed policy says: {_decision(model, fixed_bottom)}"
         ),
         *tables,
     ]
     keeps = {advice.keep for advice in seats}
     keep = keeps.pop() if len(keeps) == 1 else None  # None where it depends on the seat
     return Details({"keep": keep, "advice": answers}, answers, blocks)
+
+
+def _decision(model: CurveModel, bottom: Hands | None) -> str:
+    if bottom is None:
+        return decision(False, [])
+    return decision(True, [f"bottom {_spelled(model, bottom)}"] if bottom.any() else [])
 
 
 def _seat_name(draws_first: bool) -> str:

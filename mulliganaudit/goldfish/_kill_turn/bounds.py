@@ -8,7 +8,6 @@ The mulligan decisions are taken on these costs, anew for each deck.
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +19,13 @@ from ..._models.mulligans.induction import Floats, deal_values
 from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
 from .._multisets import orders
-from .automaton import FIRST_RUNNING, Automaton
+from .automaton import FIRST_RUNNING
 from .deals import Deal
 from .policy import DRAW
 from .situations import Situations, unfold
+from .solver import Solver
 
 Decks = NDArray[np.uint8]  # counts, by deck and card
-DealsFor = Callable[[NDArray[np.int64]], list[Deal]]  # given the most copies of each card
 
 _CARDS_A_TURN = 3  # drawn or found; a game that takes more than that in all counts as won at once
 _MOST_CARDS = 90  # in all, which keeps falling factorials within a float
@@ -41,27 +40,24 @@ class _DependsOnCount(Exception):
         self.card = card
 
 
-@dataclass(frozen=True)
-class Sieve:
-    automaton: Automaton
-    deals_for: DealsFor
-
-    def bounds(self, decks: Decks, horizon: int, advance: Callable[[float], None]) -> Floats:
-        try:
-            costs = _Costs(self, decks, horizon)
-        except _DependsOnCount as search:
-            bounds, counts = np.empty(len(decks)), decks[:, search.card]
-            for count in np.unique(counts):
-                bounds[counts == count] = self.bounds(decks[counts == count], horizon, advance)
-            return bounds
-        size = min(_BATCH, 1 + _BATCH_VALUES // len(costs))
-        batches = [decks[start : start + size] for start in range(0, len(decks), size)]
-        found = []
-        with ThreadPoolExecutor(cores()) as pool:
-            for batch in pool.map(costs.best, batches):
-                found.append(batch)
-                advance(len(batch))
-        return horizon + np.concatenate(found)
+def lower_bounds(
+    solver: Solver, decks: Decks, horizon: int, advance: Callable[[float], None]
+) -> Floats:
+    try:
+        costs = _Costs(solver, decks, horizon)
+    except _DependsOnCount as search:
+        bounds, counts = np.empty(len(decks)), decks[:, search.card]
+        for count in np.unique(counts):
+            bounds[counts == count] = lower_bounds(solver, decks[counts == count], horizon, advance)
+        return bounds
+    size = min(_BATCH, 1 + _BATCH_VALUES // len(costs))
+    batches = [decks[start : start + size] for start in range(0, len(decks), size)]
+    found = []
+    with ThreadPoolExecutor(cores()) as pool:
+        for batch in pool.map(costs.best, batches):
+            found.append(batch)
+            advance(len(batch))
+    return horizon + np.concatenate(found)
 
 
 class _Costs:
@@ -70,21 +66,19 @@ class _Costs:
     A cost is counted from the horizon, so that the many games that do not beat it need no term.
     """
 
-    def __init__(self, sieve: Sieve, decks: Decks, horizon: int) -> None:
-        self._automaton, self._horizon = sieve.automaton, horizon
+    def __init__(self, solver: Solver, decks: Decks, horizon: int) -> None:
+        self._automaton, self._horizon = solver.automaton(), horizon
         self._copies, self._size = decks.max(axis=0).astype(np.int64), int(decks[0].sum())
         self._varying = np.flatnonzero(decks.min(axis=0) < self._copies)
-        self.deals = sieve.deals_for(self._copies)
+        self.deals = solver.deals(self._copies)
         self._multisets = DistinctRows(len(self._copies))
         rows = [part for deal in self.deals for part in self._rows_of(deal)]
         for part in rows:
             part.resize(part.shape[0], self._multisets.count)
         self._ends = np.cumsum([part.shape[0] for part in rows])[:-1]
         terms = vstack(rows, format="csr")
-        self._starts, self._columns = (
-            terms.indptr.astype(np.uint32),
-            terms.indices.astype(np.uint32),
-        )
+        self._starts = terms.indptr.astype(np.uint32)
+        self._columns = terms.indices.astype(np.uint32)
         self._seen = self._multisets.rows[:, : len(self._copies)].copy()
         sizes = self._seen.sum(axis=1)
         ways_to_draw = np.cumprod([1.0, *(self._size - np.arange(sizes.max()))])

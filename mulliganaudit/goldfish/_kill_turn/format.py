@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from ..._errors import InputError, whole_number
 from ..._limits import MAX_PLANNED_HANDS
 from ..._models.mulligans.induction import Flags
-from .._format import Details, Format, Limits, Player, Score, Settings
+from .._format import Details, Format, Limits, Player, Settings
 from .._inputs import true_or_false
 from .._multisets import count_up_to
 from .._ranking import Counts, Ranking
 from . import proof, words
-from .bounds import Sieve
 from .policy import LAST_TURN, NOT_WON, Policy
 from .simulator import MULLIGANS
 from .solver import Solver
@@ -28,7 +27,8 @@ _LARGEST_HAND = 30
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class KillTurnFormat(Format):
-    score: ClassVar[Score] = Score(words.SCORE, higher_is_better=False)
+    score: ClassVar[str] = words.SCORE
+    higher_is_better: ClassVar[bool] = False
 
     settings: tuple[str, ...] = ("rules", "mulligan", "on_the_draw", "life")
     mulligan: str = "optimal"
@@ -100,8 +100,7 @@ class KillTurnFormat(Format):
         return closer if closer._solver.plan(near) else None
 
     def prove(self, limits: Limits, ranking: Ranking) -> None:
-        solver = self._solver
-        proof.prove(Sieve(solver.automaton(), solver.deals), solver.solution, limits, ranking)
+        proof.prove(self._solver, limits, ranking)
 
     @property
     def _is_land(self) -> Flags:

@@ -41,7 +41,7 @@ class KeepRule(NamedTuple):
     """``keep`` is the decision but for the exceptions, or None if no hand's decision is clear."""
 
     keep: bool | None
-    exceptions: Exceptions | None = None
+    exceptions: Exceptions = Exceptions()
     bottom: Bottoming | None = None
 
 
@@ -70,12 +70,12 @@ def _rule(decisions: Decisions, among: Flags, is_land: Flags) -> KeepRule:
         return KeepRule(False if clear.any() else None)
     bottom = _bottoming(decisions, among & decisions.keep, is_land)
     if keep.all():
-        return KeepRule(True, None, bottom)
-    exceptions = {usual: _exceptions(hands, keep != usual, chances) for usual in (False, True)}
-    usual = min(
-        exceptions, key=lambda k: (exceptions[k].others_share, len(exceptions[k].conditions))
-    )
-    return KeepRule(usual, exceptions[usual], bottom)
+        return KeepRule(True, bottom=bottom)
+    rules = [
+        KeepRule(usual, _exceptions(hands, keep != usual, chances), bottom)
+        for usual in (False, True)
+    ]
+    return min(rules, key=lambda r: (r.exceptions.others_share, len(r.exceptions.conditions)))
 
 
 def _bottoming(decisions: Decisions, among: Flags, is_land: Flags) -> Bottoming | None:

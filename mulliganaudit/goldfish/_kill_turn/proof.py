@@ -1,6 +1,5 @@
 """The proof of the best deck: sieve all decks with ever later horizons, then value those left."""
 
-from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
@@ -11,31 +10,29 @@ from ..._progress import progress
 from .._decks import all_decks, count_decks
 from .._format import Limits, OutOfReach
 from .._ranking import PRINTED, Counts, Ranking
-from .bounds import Decks, Sieve
-from .exact import Solution
+from .bounds import Decks, lower_bounds
 from .policy import NOT_WON
-
-Solve = Callable[[Counts], Solution]
+from .solver import Solver
 
 _SAMPLE = 500  # decks that find the first horizon worth a pass over all decks
 _USEFUL_GAIN = 0.3  # turns by which the best bound must beat its horizon
 _FEW = 6  # decks: to value so many costs about as much as one more horizon
 
 
-def prove(sieve: Sieve, solve: Solve, limits: Limits, ranking: Ranking) -> None:
+def prove(solver: Solver, limits: Limits, ranking: Ranking) -> None:
     if (legal := count_decks(limits)) > MAX_DECKS_SIEVED:
         raise OutOfReach(
             f"A proof covers at most {MAX_DECKS_SIEVED:,} decks, and there are {legal:,}; "
             "limits on the counts would leave fewer."
         )
     counts = np.fromiter(chain.from_iterable(all_decks(limits)), np.uint8)
-    left = _Contenders(counts.reshape(legal, -1), solve, ranking)
+    left = _Contenders(counts.reshape(legal, -1), solver, ranking)
     try:
-        horizon = _first_horizon(sieve, left) if legal > _FEW else NOT_WON
+        horizon = _first_horizon(solver, left) if legal > _FEW else NOT_WON
         while len(left.decks) > _FEW and horizon <= NOT_WON:
             task = f"Bounding {len(left.decks):,} decks by turn {horizon}"
             with progress(task, len(left.decks)) as advance:
-                left.bounds = sieve.bounds(left.decks, horizon, advance)
+                left.bounds = lower_bounds(solver, left.decks, horizon, advance)
             for _ in range(2 * ranking.places):  # each deck that is ranked tightens the cutoff
                 if not (len(left.decks) and left.value_best()):
                     break
@@ -56,17 +53,17 @@ def prove(sieve: Sieve, solve: Solve, limits: Limits, ranking: Ranking) -> None:
 class _Contenders:
     """The decks that are neither valued nor excluded yet."""
 
-    def __init__(self, decks: Decks, solve: Solve, ranking: Ranking) -> None:
+    def __init__(self, decks: Decks, solver: Solver, ranking: Ranking) -> None:
         self.decks = decks
         self.bounds: Floats = np.zeros(len(decks))
-        self._solve, self._ranking = solve, ranking
+        self._solver, self._ranking = solver, ranking
         self._brackets: dict[Counts, tuple[float, float]] = {}
         self._lowest_excluded = np.inf
 
     def offer(self, counts: Decks) -> bool:
         """Value a deck, and say whether it is ranked."""
         deck = tuple(counts.tolist())
-        solution = self._solve(deck)
+        solution = self._solver.solution(deck)
         self._brackets[deck] = solution.value, solution.value + solution.error
         self._ranking.offer(deck, solution.value)
         return deck in dict(self._ranking.best)
@@ -90,12 +87,12 @@ class _Contenders:
         return self._brackets[best][1] <= min([self._lowest_excluded, *others]) + PRINTED
 
 
-def _first_horizon(sieve: Sieve, left: _Contenders) -> int:
+def _first_horizon(solver: Solver, left: _Contenders) -> int:
     """The first that some decks beat. One of them is valued, so that Ctrl-C has an answer."""
     sample = left.decks[np.random.default_rng(0).integers(len(left.decks), size=_SAMPLE)]
     with progress("Looking for the fastest wins, turn") as advance:
         for horizon in range(2, NOT_WON):
-            bounds = sieve.bounds(sample, horizon, lambda decks: None)
+            bounds = lower_bounds(solver, sample, horizon, lambda decks: None)
             advance(1)
             if bounds.min() <= horizon - _USEFUL_GAIN:
                 left.offer(sample[bounds.argmin()])

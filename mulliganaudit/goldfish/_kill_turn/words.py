@@ -19,7 +19,7 @@ from ..._report.document import (
 )
 from ..._report.words import counted, listed, percent
 from .._format import Details
-from .._words import verdict
+from .._words import decision, stakes
 from . import keep_table
 from .exact import HIGH, LOW, Decisions, Solution
 from .keep_table import Held, KeepRule
@@ -56,13 +56,13 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: Redra
     table, rows = [], []
     for mulligans, decisions in reached:
         for lands, chance, kept, keep_rule in keep_table.lines(decisions, is_land):
-            decision = _keep_rule(keep_rule, cards)
+            text = _keep_rule(keep_rule, cards)
             figures = {"mulligans": mulligans, "lands": lands, "chance": chance, "kept": kept}
-            table.append({**figures, "decision": decision})
+            table.append({**figures, "decision": text})
             if solution.reached[mulligans] >= _SHOWN:
                 deal = f"{mulligans} (to {rule.cards_kept(mulligans)})"
                 span = "-".join(map(str, sorted({lands[0], lands[-1]})))
-                rows.append([deal, span, decision, percent(chance), percent(kept, 0)])
+                rows.append([deal, span, text, percent(chance), percent(kept, 0)])
     games = _games(solution.kill_turns, -np.diff(solution.reached, append=0))
     blocks = [
         *games.blocks,
@@ -94,9 +94,10 @@ def advised(advice: Advice, cards: Sequence[str], *, is_ruled: bool) -> Details:
     steps = [f"bottom {hand['bottom']}"] if hand["bottom"] else []
     if decisions.leaves_top.shape[1] > 1:
         steps.append(f"scry away {hand['scry_away'] or 'nothing'}")
-    text = verdict(
-        SCORE, advice.keep, if_kept, if_mulligan, steps, is_ruled=is_ruled, is_close=advice.is_close
-    )
+    text = "By the fixed rule: " if is_ruled else ""
+    text += f"{decision(advice.keep, steps)} {stakes(SCORE, if_kept, if_mulligan)}"
+    if advice.is_close:
+        text += " The two are too close to tell apart."
     keys = {
         "keep": advice.keep,
         "bottom": dict(zip(cards, decisions.hands[0] - decisions.kept[0], strict=True)),
@@ -115,8 +116,8 @@ def spelled(counts: Sequence[int], cards: Sequence[str]) -> str:
 
 def _keep_rule(rule: KeepRule, cards: Sequence[str]) -> str:
     text = {True: "keep", False: "mulligan", None: "either"}[rule.keep]
-    if rule.exceptions:
-        conditions, others, share = rule.exceptions
+    conditions, others, share = rule.exceptions
+    if conditions or others:
         cases = [" and ".join(_held(test, cards) for test in tests) for tests in conditions]
         if others:
             cases.append(f"{counted(others, 'other hand')} ({percent(share)} of these)")

@@ -9,7 +9,7 @@ from mulliganaudit import InputError, RedrawRule, goldfish
 from mulliganaudit.goldfish._catalog import find_format
 from mulliganaudit.goldfish._decks import all_decks
 from mulliganaudit.goldfish._kill_turn import bounds, exact, format, proof
-from mulliganaudit.goldfish._kill_turn.bounds import Sieve
+from mulliganaudit.goldfish._kill_turn.bounds import lower_bounds
 from tests.goldfish.kill_turn import brute_force
 
 LONDON = RedrawRule(name="small", hand=3)
@@ -29,9 +29,8 @@ def test_proof_and_bounds_against_trying_every_deck(rule):
     for swap in best.swaps:
         assert swap.value == pytest.approx(values[decks.index(tuple(swap.deck.values()))])
 
-    sieve = Sieve(tiny._solver.automaton(), tiny._solver.deals)
     early, late, last = (
-        sieve.bounds(np.array(decks, np.uint8), horizon, lambda done: None)
+        lower_bounds(tiny._solver, np.array(decks, np.uint8), horizon, lambda done: None)
         for horizon in (4, 6, 51)
     )
     assert (early <= late + 1e-12).all()
@@ -42,10 +41,9 @@ def test_proof_and_bounds_against_trying_every_deck(rule):
 def test_bounds_hold_when_long_turns_are_cut_short(monkeypatch):
     tiny = brute_force.tiny_format(LONDON)
     decks = np.array([(2, 0, 4, 2), (1, 1, 5, 1), (3, 0, 3, 2)], np.uint8)
-    sieve = Sieve(tiny._solver.automaton(), tiny._solver.deals)
-    whole = sieve.bounds(decks, 4, lambda done: None)
+    whole = lower_bounds(tiny._solver, decks, 4, lambda done: None)
     monkeypatch.setattr(bounds, "_CARDS_A_TURN", 1)
-    cut = sieve.bounds(decks, 4, lambda done: None)
+    cut = lower_bounds(tiny._solver, decks, 4, lambda done: None)
     assert (cut <= whole + 1e-12).all()
     assert (cut < whole - 1e-3).any()
 
