@@ -1,7 +1,7 @@
 """Arrays that are slow to build, kept on disk. Any trouble with the cache costs only time.
 
 They are NumPy archives, whose checksums make a damaged file a miss. ``joblib.Memory`` returns the
-damaged numbers unless it compresses, and then it reads them four times as slowly.
+damaged numbers unless it compresses, and then it reads them about five times as slowly.
 """
 
 import hashlib

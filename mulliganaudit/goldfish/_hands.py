@@ -7,6 +7,7 @@ from ._multisets import listing, numbers, of_size, orders
 from ._polynomials import Floats, order_chances
 
 Hands = NDArray[np.int8]  # the last axis counts the copies of each card
+Flags = NDArray[np.bool_]
 
 
 def hands_within(copies: NDArray[np.int64], size: int) -> Hands:

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import kernel
-from .._models.mulligans.induction import Floats
 from ._multisets import (
     count_up_to,
     held_from,
@@ -20,6 +19,8 @@ from ._multisets import (
     orders,
     with_card,
 )
+
+Floats = NDArray[np.float64]
 
 
 @kernel

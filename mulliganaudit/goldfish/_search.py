@@ -17,7 +17,7 @@ from ._format import Format, Limits
 from ._ranking import TIE, Counts, Ranking
 from ._simulation import simulate
 
-FIRST_SAMPLE = 10_000  # games a deck in the article's first round; the rest scales with it
+_FIRST_SAMPLE = 10_000  # games a deck in the article's first round; the rest scales with it
 _GROWTH = 0.1  # of the first sample, added each round
 _STAR_AFTER = 15  # first samples of the best deck before the star replaces the cross
 _STOP_AFTER = 20
@@ -27,21 +27,13 @@ _STARTS = 4
 _LARGEST_STAR = 3_200  # decks, as around one of nine kinds of card; larger stars are left out
 
 
-def search(
-    format: Format,
-    limits: Limits,
-    ranking: Ranking,
-    *,
-    exact: bool,
-    seed: int,
-    first_sample: int = FIRST_SAMPLE,
-) -> None:
+def search(format: Format, limits: Limits, ranking: Ranking, *, exact: bool, seed: int) -> None:
     """Try a coarse grid, climb from several of its best decks, then widen around the winner."""
     with progress(_TASK) as advance:
         judge = (
             _Judge(format, ranking, advance)
             if exact
-            else _SimulatedJudge(format, ranking, advance, seed, first_sample)
+            else _SimulatedJudge(format, ranking, advance, seed)
         )
         step, grid = _coarse_grid(limits)
         judge.best(grid)
@@ -51,17 +43,11 @@ def search(
 
 
 def article_search(
-    format: Format,
-    limits: Limits,
-    ranking: Ranking,
-    *,
-    seed: int,
-    start: Counts | None = None,
-    first_sample: int = FIRST_SAMPLE,
+    format: Format, limits: Limits, ranking: Ranking, *, seed: int, start: Counts | None = None
 ) -> None:
     """The article's own method: one start, single swaps and simulation throughout."""
     with progress(_TASK) as advance:
-        judge = _SimulatedJudge(format, ranking, advance, seed, first_sample)
+        judge = _SimulatedJudge(format, ranking, advance, seed)
         _settle(judge, limits, start or even_deck(limits))
 
 
@@ -102,24 +88,19 @@ class _SimulatedJudge(_Judge):
     """Each comparison is a round of fresh games, pooled with a deck's earlier rounds."""
 
     def __init__(
-        self,
-        format: Format,
-        ranking: Ranking,
-        advance: Callable[[int], None],
-        seed: int,
-        first_sample: int,
+        self, format: Format, ranking: Ranking, advance: Callable[[int], None], seed: int
     ) -> None:
         super().__init__(format, ranking, advance)
-        self._seed, self._first_sample = seed, first_sample
+        self._seed = seed
         self._games: dict[Counts, int] = {}
         self._rounds = count()
 
     def has_sampled(self, deck: Counts, first_samples: int) -> bool:
-        return self._games.get(deck, 0) >= first_samples * self._first_sample
+        return self._games.get(deck, 0) >= first_samples * _FIRST_SAMPLE
 
     def _measure(self, decks: list[Counts]) -> None:
         number = next(self._rounds)
-        games = round(self._first_sample * (1 + _GROWTH * number))
+        games = round(_FIRST_SAMPLE * (1 + _GROWTH * number))
         seed = int(new_stream(self._seed, number)[0]) >> 1
 
         def mean_score(deck: Counts) -> float:

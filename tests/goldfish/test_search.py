@@ -36,17 +36,19 @@ def test_the_search_follows_a_score_where_lower_is_better_past_a_local_optimum()
     assert ranking.best == [((27, 2, 1), 0)]
 
 
-def test_the_simulated_search_comes_close(best_value):
+def test_the_simulated_search_comes_close(best_value, monkeypatch):
+    monkeypatch.setattr(_search, "_FIRST_SAMPLE", 1000)
     ranking = Ranking(True, 3)
-    _search.search(FORMAT, FORMAT.limits, ranking, exact=False, seed=0, first_sample=1000)
+    _search.search(FORMAT, FORMAT.limits, ranking, exact=False, seed=0)
     assert FORMAT.value(ranking.best[0][0]) > best_value - 0.15
 
 
-def test_the_articles_search_comes_close_within_its_limits():
+def test_the_articles_search_comes_close_within_its_limits(monkeypatch):
+    monkeypatch.setattr(_search, "_FIRST_SAMPLE", 2000)
     limits = Limits(40, (5, 0, 0, 0, 0, 0), (40, 40, 40, 40, 1, 40))
     proven, found = Ranking(True, 1), Ranking(True, 3)
     FORMAT.prove(limits, proven)
-    _search.article_search(FORMAT, limits, found, seed=0, first_sample=2000)
+    _search.article_search(FORMAT, limits, found, seed=0)
     assert all(limits.allow(deck) for deck, _ in found.best)
     assert FORMAT.value(found.best[0][0]) > proven.best[0][1] - 0.1
 
@@ -61,8 +63,9 @@ def test_an_interrupted_search_leaves_its_best_so_far(monkeypatch):
         return played[-1]
 
     monkeypatch.setattr(_search, "simulate", interrupted)
+    monkeypatch.setattr(_search, "_FIRST_SAMPLE", 100)
     ranking = Ranking(True, 3)
     with pytest.raises(KeyboardInterrupt):
-        _search.search(FORMAT, FORMAT.limits, ranking, exact=False, seed=0, first_sample=100)
+        _search.search(FORMAT, FORMAT.limits, ranking, exact=False, seed=0)
     assert len(ranking.best) == 3
     assert ranking.covered >= 3

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._models.mulligans.induction import Flags
 from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
-from .._hands import Hands
+from .._hands import Flags, Hands
 from .._multisets import of_size
 from .._polynomials import Floats, before_draw
 from .model import DEAREST, LAND, SOL_RING, CurveModel

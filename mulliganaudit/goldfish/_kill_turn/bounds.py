@@ -15,10 +15,11 @@ from scipy.sparse import csr_array, vstack
 
 from ..._jit import cores, kernel
 from ..._limits import MAX_KILL_TURN_MOVES
-from ..._models.mulligans.induction import Floats, deal_values
+from ..._models.mulligans.induction import deal_values
 from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
 from .._multisets import orders
+from .._polynomials import Floats
 from .automaton import FIRST_RUNNING
 from .deals import Deal
 from .policy import DRAW

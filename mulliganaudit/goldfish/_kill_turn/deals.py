@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import InputError
-from ..._models.mulligans.induction import Flags, Floats, Offer
+from ..._models.mulligans.induction import Offer
 from ..._models.mulligans.rules import RedrawRule
-from .._hands import Hands, distinct_hands, ways_to_keep
+from .._hands import Flags, Hands, distinct_hands, ways_to_keep
 from .._multisets import orders
+from .._polynomials import Floats
 from .automaton import Automaton
 from .policy import DRAW, OVER
 from .situations import Situations

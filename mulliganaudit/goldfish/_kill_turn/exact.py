@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..._limits import MAX_KILL_TURN_MOVES
-from ..._models.mulligans.induction import Flags, Floats, Offer, chances_reached, deal_values
+from ..._models.mulligans.induction import Offer, chances_reached, deal_values
 from ..._progress import progress
-from .._hands import hand_chances
+from .._hands import Flags, hand_chances
 from .._multisets import numbers
-from .._polynomials import order_chances
+from .._polynomials import Floats, order_chances
 from .._ranking import PRINTED, TIE, Counts
 from .automaton import FIRST_RUNNING, Automaton
 from .deals import Deal, Plan

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ..._errors import InputError, whole_number
 from ..._limits import MAX_PLANNED_HANDS
-from ..._models.mulligans.induction import Flags
 from .._format import Details, Format, Limits, Player, Settings
+from .._hands import Flags
 from .._inputs import true_or_false
 from .._multisets import count_up_to
 from .._ranking import Counts, Ranking

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._models.mulligans.induction import Flags, Floats
-from .._hands import Hands
+from .._hands import Flags, Hands
+from .._polynomials import Floats
 from .exact import Decisions
 
 _MOST_CONDITIONS = 3  # alternatives in one rule

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
-from ..._models.mulligans.induction import Flags
 from ..._models.mulligans.rules import RedrawRule
 from .._format import Libraries, Played
-from .._hands import Hands, laid_out
+from .._hands import Flags, Hands, laid_out
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
 from .automaton import FIRST_RUNNING, UNKNOWN, Automaton, States

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS
-from ..._models.mulligans.induction import Flags
 from ..._models.mulligans.rules import RedrawRule
 from .._format import OutOfReach
-from .._hands import Hands, hands_within
+from .._hands import Flags, Hands, hands_within
 from .._multisets import count_up_to
 from .._ranking import TIE, Counts
 from . import exact

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..._models.mulligans.induction import Flags, Floats
 from ..._models.mulligans.rules import RedrawRule
 from ..._report.document import (
     BarChart,
@@ -19,6 +18,8 @@ from ..._report.document import (
 )
 from ..._report.words import counted, listed, percent
 from .._format import Details
+from .._hands import Flags
+from .._polynomials import Floats
 from .._words import decision, stakes
 from . import keep_table
 from .exact import HIGH, LOW, Decisions, Solution

@@ -10,7 +10,11 @@ from .seeker import Option, Search, Seeker, parts_of
 
 
 class Redrawer(Seeker):
-    """Values are joint with the weight of the libraries that they start from."""
+    """Values are joint with the weight of the libraries that they start from.
+
+    A hand that is not shuffled back changes the deals after it. So they form a tree, with a node
+    for each belief about the library, and not the chain that ``induction`` solves.
+    """
 
     def __init__(self, search: Search, rule: RedrawRule) -> None:
         super().__init__(search)
