@@ -1,3 +1,4 @@
+from . import goldfish as goldfish
 from ._core.deck import Deck as Deck
 from ._core.game import Game as Game
 from ._core.law import Law as Law

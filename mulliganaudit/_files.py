@@ -1,12 +1,15 @@
 """Small files read whole, and output files that are written whole or not at all."""
 
 import os
+import pkgutil
 import secrets
 import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import IO, Any
 
 from ._encoding import decode
@@ -75,3 +78,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def modules_of(package: ModuleType) -> list[Any]:
+    """The modules in a folder of the package, so that a new one need not be listed anywhere."""
+    found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    return [import_module(each.name) for each in found if not each.ispkg]

@@ -23,6 +23,8 @@ from .options import ReadLog, ReadOptions
 from .records import CARD_KEYS, OPTIONAL_KEYS, VERSION, ImpossibleGameError, game_of
 from .streams import TextStream
 
+NAME = "games as JSON Lines"
+
 Record = dict[str, Any]
 
 _OWN_KEYS = frozenset((*CARD_KEYS, *OPTIONAL_KEYS, "count"))

@@ -15,8 +15,8 @@ from .._core.rows import Games, Rows
 from .._errors import InputError, unknown
 from .._files import open_file
 from . import games
-from .arena import reader as arena
 from .identity import IDENTITY, Identities, game_id, identities, key_of, lesser_copies
+from .logs import arena
 from .options import ReadLog, ReadOptions
 from .records import OPTIONAL_KEYS
 from .streams import as_file, line_runs, open_text, unpacked

@@ -22,6 +22,8 @@ from .shuffled_decks import KnownDecks, Line
 from .sources import Source
 from .streams import TextStream
 
+NAME = "one whole shuffle a line"
+
 _SAMPLE_LINES = 100  # that the deck is worked out from
 _LIVE_SAMPLE_LINES = 3  # few, as a live program's first deals should be judged at once
 _LONGEST_LINE = 300 * MAX_DECK_SIZE

@@ -13,12 +13,12 @@ from ._decks import count_decks, cross, even_deck
 from ._evaluate import USUAL_GAMES
 from ._format import Format, Limits, OutOfReach, Settings
 from ._inputs import LimitLike, narrowed
-from ._optimum import Optimum, Rival
 from ._ranking import Counts, Ranking
+from ._results import Optimum, Rival
 from ._rules import is_faulty
 from ._search import article_search, search
 from ._simulation import simulate, simulate_change
-from ._wording import announce, named
+from ._words import announce
 
 METHODS = ("auto", "proof", "search", "article")
 
@@ -72,7 +72,7 @@ class _Run:
 
     def __init__(self, format: Format, limits: Limits, places: int, seed: int) -> None:
         self.format, self.limits, self.seed = format, limits, seed
-        self.ranking = Ranking(format.score.higher_is_better, places)
+        self.ranking = Ranking(format.higher_is_better, places)
         self.simulated: Format | None = None  # what was played, if the ranking is not exact
         self.certified = self.in_a_hurry = False
         self.caution: str | None = None
@@ -92,13 +92,13 @@ class _Run:
     def search(self, *, as_article: bool) -> None:
         format, limits, seed = self.format, self.limits, self.seed
         stand_in = format.stand_in(None)
-        self.ranking = self._empty_ranking()
+        self.ranking = self.ranking.emptied()
         if not (as_article or stand_in):
             with suppress(OutOfReach):
                 format.value(even_deck(limits))
                 search(format, limits, self.ranking, exact=True, seed=seed)
                 return
-            self.ranking = self._empty_ranking()
+            self.ranking = self.ranking.emptied()
         self.simulated = stand_in or format
         if as_article:
             article_search(self.simulated, limits, self.ranking, seed=seed)
@@ -106,7 +106,7 @@ class _Run:
             search(self.simulated, limits, self.ranking, exact=False, seed=seed)
         best = self.ranking.best[0][0]
         if closer := format.stand_in(best):
-            ranking = self._empty_ranking()
+            ranking = self.ranking.emptied()
             article_search(closer, limits, ranking, seed=seed, start=best)
             ranking.covered = max(ranking.covered, self.ranking.covered)
             self.simulated, self.ranking = closer, ranking
@@ -119,7 +119,7 @@ class _Run:
         if not self.in_a_hurry:
             with suppress(KeyboardInterrupt), interruptible():
                 swaps = list(self._swaps(best))
-        higher_is_better = self.format.score.higher_is_better
+        swaps.sort(key=lambda swap: swap.value, reverse=self.format.higher_is_better)
         return Optimum(
             format=self.format.name,
             deck=best.deck,
@@ -130,7 +130,7 @@ class _Run:
             decks_covered=self.ranking.covered,
             legal_decks=count_decks(self.limits),
             runners_up=tuple(runners_up),
-            swaps=tuple(sorted(swaps, key=lambda swap: swap.value, reverse=higher_is_better)),
+            swaps=tuple(swaps),
             _format=self.format if is_exact else self.simulated or self.format,
             _limits=self.limits,
             _caution=self.caution,
@@ -145,7 +145,7 @@ class _Run:
         if not self.in_a_hurry:
             with suppress(OutOfReach, KeyboardInterrupt), interruptible():
                 rivals = {deck: self._rival(deck, self.format.value(deck), None) for deck in decks}
-        ranking = self._empty_ranking()
+        ranking = self.ranking.emptied()
         for deck in decks:
             if deck not in rivals:
                 run = simulate(self.simulated, deck, USUAL_GAMES, self.seed + 1)
@@ -170,7 +170,4 @@ class _Run:
         return self._rival(other, value + change.value, change.standard_error)
 
     def _rival(self, deck: Counts, value: float, standard_error: float | None) -> Rival:
-        return Rival(named(self.format, deck), value, standard_error)
-
-    def _empty_ranking(self) -> Ranking:
-        return Ranking(self.ranking.higher_is_better, self.ranking.places)
+        return Rival(self.format.named(deck), value, standard_error)

@@ -7,12 +7,13 @@ from functools import cmp_to_key
 import numpy as np
 
 from mulliganaudit import Deck
-from mulliganaudit._core.game import Game
 from mulliganaudit._core.arrays import objects
-from mulliganaudit._core.rows import Games, HandCounts, Shuffles
+from mulliganaudit._core.game import Game
+from mulliganaudit._core.rows import Games, Outcomes, Shuffles
 from mulliganaudit._questions.audit.settings import Settings
 from mulliganaudit._questions.audit.study import Study
 from mulliganaudit._questions.audit.verdict import judge_study
+from mulliganaudit._statistics.hand_count import hand_counts
 
 
 def fair(cards, dice):
@@ -134,17 +135,8 @@ def shuffle_rows(orders, cards=None):
 
 
 def count_rows(hits, in_deck, *, kept_only=False, **labels):
-    def column(values):
-        return np.broadcast_to(values, len(hits))
-
-    return HandCounts(
-        **_rows(len(hits), labels),
-        deck_size=column(60),
-        in_deck=column(in_deck),
-        hand=column(7),
-        hits=hits,
-        kept_only=column(kept_only),
-    )
+    seen, cell = hand_counts(60, in_deck, 7, hits, kept_only)
+    return Outcomes(**_rows(len(hits), labels), seen=seen, cell=cell)
 
 
 def game_rows(records):

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from mulliganaudit import audit, plan
-from mulliganaudit._statistics.scenario import Scenario
+from mulliganaudit import Repeats, audit, plan
 from tests.observations.reading import Reading
 
 
@@ -47,7 +46,7 @@ def test_a_partly_filled_sheet_is_read_back_and_never_overwritten(cli, tmp_path)
     sheet.write_text(filled := "\n".join(map(",".join, rows)))
     reading = Reading(sheet)
     assert (reading.tally, reading.log.skipped, reading.warnings) == ({2: 1, 0: 1}, games - 2, "")
-    assert set(reading.column("scenarios")) == {Scenario(26, 10, 3, 3, (2, 1, 0))}
+    assert set(reading.column("statistic")) == {Repeats(26, 10, 3, 3, (2, 1, 0))}
     assert cli(*arguments).code == 2
     assert sheet.read_text() == filled
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from mulliganaudit._evidence import goodness
-from mulliganaudit._evidence.dirichlet import CONCENTRATIONS, log_dirichlet_factors
+from mulliganaudit._evidence.dirichlet import CONCENTRATIONS, none_of_these
 from mulliganaudit._evidence.goodness import binomial_tail, multinomial_p
 
 cells = st.lists(st.tuples(st.integers(0, 5), st.integers(1, 9)), min_size=1, max_size=4)
@@ -44,4 +44,4 @@ def test_dirichlet_factors_equal_scipy():
         - stats.multinomial.logpmf(counts, 19, law)
         for trust in CONCENTRATIONS
     ]
-    assert log_dirichlet_factors(counts, law) == pytest.approx(expected)
+    assert none_of_these(counts, law) == pytest.approx(expected)

@@ -11,8 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.generated_17lands import Generated
-from mulliganaudit import _parallel
-from mulliganaudit import InputError, audit
+from mulliganaudit import InputError, _parallel, audit
 from tests.logs.arena_logs import evening
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")

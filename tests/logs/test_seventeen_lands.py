@@ -4,7 +4,6 @@ import tarfile
 from collections import Counter
 from math import comb
 
-import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -25,7 +24,10 @@ def small_blocks(monkeypatch):
 
 
 def column(batches, name):
-    return np.concatenate([getattr(rows, name) for rows in batches]).tolist()
+    if hasattr(batches[0], name):
+        return [value for rows in batches for value in getattr(rows, name).tolist()]
+    seen = [each for rows in batches for each in rows.observations]
+    return [hits if name == "hits" else getattr(count, name) for count, hits in seen]
 
 
 def by_the_csv_module(path):
@@ -65,7 +67,7 @@ def test_against_the_csv_module(tmp_path, old_layout, lands):
             for _, hand, mulligans in expected
         ]
         assert set(column(batches, "in_deck")) == {16 + bool(lands)}
-        assert all(column(batches, "kept_only"))
+        assert all(column(batches, "_kept_only"))
         assert (log.skipped, log.warnings) == (0, [])
 
         games, _ = games_of(data, lands=lands)

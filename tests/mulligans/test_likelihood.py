@@ -9,17 +9,23 @@ from hypothesis import strategies as st
 
 from mulliganaudit import Deck, RedrawRule, SwapRule
 from mulliganaudit._core.game import Game
-from mulliganaudit._models.catalog import GWENT_MODELS, RULES
-from mulliganaudit._models.mulligans.likelihood.cut_library import MOST_HANDS
-from mulliganaudit._models.mulligans.likelihood.scoring import log_likelihoods, misfit, score
+from mulliganaudit._core.records import Records
+from mulliganaudit._limits import MAX_CUT_HANDS
+from mulliganaudit._models.card_games import GAMES
+from mulliganaudit._models.catalog import RULES
+from mulliganaudit._models.mulligans.likelihood.scoring import misfit, score
 from tests.mulligans import brute_force
 
 small_decks = st.sampled_from(["aabbcde", "aaabbbc", "abcdef", "aaaabb", "aabcc"])
 
 
+def log_likelihoods(games, rules):
+    return score(Records.of(games), rules).log_likelihoods
+
+
 def assert_equals(expected, games, rule, watched):
     """Both the likelihood, and the chance of a repeat in the first draw given all before it."""
-    scores = score(list(games.values()), [rule])
+    scores = score(Records.of(list(games.values())), [rule])
     wanted = [float(expected[key]) for key in games]
     assert np.exp(scores.log_likelihoods[:, 0]) == pytest.approx(wanted, abs=1e-13)
     reached, repeated = Counter(), Counter()
@@ -31,10 +37,14 @@ def assert_equals(expected, games, rule, watched):
 
 
 @settings(max_examples=160)
-@given(st.one_of(brute_force.swap_rules, st.sampled_from(GWENT_MODELS)), small_decks, st.data())
+@given(
+    st.one_of(brute_force.swap_rules, st.sampled_from(GAMES["gwent"].mulligans)),
+    small_decks,
+    st.data(),
+)
 def test_swap_likelihood_equals_brute_force(rule, cards, data):
     dealt = data.draw(st.permutations(cards))
-    size = 3 if rule in GWENT_MODELS else 2
+    size = 3 if rule in GAMES["gwent"].mulligans else 2
     hand, library = dealt[:size], tuple(dealt[size:])
     returned = hand[: data.draw(st.integers(1, size))]
     hand_chance = prod(comb(cards.count(c), n) for c, n in Counter(hand).items()) / comb(
@@ -137,7 +147,9 @@ def test_the_shape_of_a_record_can_rule_a_model_out():
 
 def test_records_are_shortened_alike_for_all_models_and_it_is_said():
     deck, rules = Deck(tuple("abcdefghij")), [RULES["london"], RULES["london-one-cut"]]
-    scores = score([Game(deck, ["abcdefg"] * 7), Game(deck, ["abc", "abd"], draws="e")], rules)
-    assert scores.log_likelihoods[0, 0] == pytest.approx(-MOST_HANDS * np.log(comb(10, 7)))
+    scores = score(
+        Records.of([Game(deck, ["abcdefg"] * 7), Game(deck, ["abc", "abd"], draws="e")]), rules
+    )
+    assert scores.log_likelihoods[0, 0] == pytest.approx(-MAX_CUT_HANDS * np.log(comb(10, 7)))
     assert scores.log_likelihoods[1, 0] == pytest.approx(-2 * np.log(comb(10, 3)))
     assert sorted(scores.shortened.values()) == [[0], [1]]

@@ -2,22 +2,33 @@
 
 from collections import Counter
 
-from mulliganaudit._core.rows import Games, HandCounts, Positions, Repeats
+from mulliganaudit._core.rows import Games
 from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.reader import read_all
+from mulliganaudit._reading.reader import no_games, read
 from mulliganaudit._reading.sources import gather, read_options
 
 GWENT = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3}
+
+
+def read_all(sources, options, log):
+    batches = [rows for source in sources for rows in read(source, options, log)]
+    if not batches:
+        raise no_games(sources, options, log)
+    return batches
 
 
 class Reading:
     def __init__(self, data=None, *, tally=None, dataset=None, **options):
         self.log = ReadLog()
         sources = gather(data, tally=tally, dataset=dataset)
-        self.batches = list(read_all(sources, read_options(**options), self.log))
+        self.batches = read_all(sources, read_options(**options), self.log)
 
     def column(self, name):
-        return [value for rows in self.batches for value in getattr(rows, name).tolist()]
+        """Of the rows, of their observations, or of those observations' settings."""
+        if hasattr(self.batches[0], name):
+            return [value for rows in self.batches for value in getattr(rows, name).tolist()]
+        seen = self.column("observations")
+        return [getattr(each if hasattr(each, name) else each.statistic, name) for each in seen]
 
     def labels(self, name):
         return [value for rows in self.batches for value in rows.labels[name]]
@@ -25,9 +36,8 @@ class Reading:
     @property
     def tally(self):
         """Games by what they showed."""
-        column = {Repeats: "repeats", Positions: "positions", HandCounts: "hits"}
         tally = Counter()
-        seen = self.column(column[type(self.batches[0])])
+        seen = self.column("outcome")
         for outcome, games in zip(seen, self.column("counts"), strict=True):
             tally[outcome] += games
         return dict(tally)

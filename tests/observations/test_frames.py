@@ -22,7 +22,7 @@ def test_a_frame_reads_as_its_csv_does(tmp_path):
         Reading(data, labels="mode") for data in (HANDS, saved(tmp_path, HANDS.to_csv()))
     )
     for reading in (frame, file):
-        assert reading.column("hits") == [3, 2, 3]
+        assert reading.column("outcome") == [3, 2, 3]
         assert reading.column("deck_size") == [60, 40, 60]
         assert reading.labels("mode") == ["a", "b", ""]
         assert reading.log.skipped == 1

@@ -16,7 +16,7 @@ def test_other_headings_for_repeats(tmp_path, heading):
 
 def test_cards_mulliganed_are_the_cards_returned(tmp_path):
     reading = Reading(saved(tmp_path, "Repeats,Cards mulliganed\n1,2\n0,3\n"), **GWENT)
-    assert [scenario.returned for scenario in reading.column("scenarios")] == [2, 3]
+    assert [scenario.returned for scenario in reading.column("statistic")] == [2, 3]
 
 
 @pytest.mark.parametrize("header", ["First hand,Second hand", "Opening hand,Hand 2"])

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from mulliganaudit import InputError, audit
 from mulliganaudit._core.rows import Shuffles
 from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.reader import read_all
 from mulliganaudit._reading.sources import gather, read_options
 from tests.audit import dealers
+from tests.observations.reading import read_all
 
 NUMBERS = dealers.dealt(dealers.fair, range(1, 13), 6).tolist()
 NAMES = dealers.dealt(dealers.fair, ["Jace, the Mind", "Æther Vial", "Urza's Saga"] * 3, 6).tolist()
@@ -82,7 +82,7 @@ def test_forms_of_names(read, data):
 def test_the_starting_order_is_the_decklist_or_else_sorted():
     decks = np.array([["c10", "c2", "c1"], ["c1", "c10", "c2"]])
     for deck, order in ((None, ("c1", "c2", "c10")), (["c2", "c10", "c1"], ("c2", "c10", "c1"))):
-        assert next(read_all(gather(decks), read_options(deck=deck), ReadLog())).deck.cards == order
+        assert read_all(gather(decks), read_options(deck=deck), ReadLog())[0].deck.cards == order
 
 
 @pytest.mark.parametrize("line", [1, 4])

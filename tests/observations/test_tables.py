@@ -5,11 +5,10 @@ import tarfile
 import pytest
 from openpyxl import Workbook
 
-from mulliganaudit import InputError
+from mulliganaudit import InputError, Repeats
 from mulliganaudit._core.statistic import HIDDEN
 from mulliganaudit._reading.options import ReadOptions
 from mulliganaudit._reading.tables import text
-from mulliganaudit._statistics.scenario import Scenario
 from tests.observations.reading import GWENT, Reading, saved
 
 TALLY = {0: 197, 1: 217, 2: 73, 3: 13}
@@ -164,9 +163,9 @@ def test_rows_without_a_result_are_skipped_and_gaps_are_warned_of(read):
 
 def test_a_column_overrides_its_flag_for_that_row(read):
     reading = read('repeats,Deck Size,copies\n0,25,"2,1,0"\n1,,\n', **GWENT)
-    assert reading.column("scenarios") == [
-        Scenario(25, 10, 3, 3, (2, 1, 0)),
-        Scenario(26, 10, 3, 3, (0, 0, 0)),
+    assert reading.column("statistic") == [
+        Repeats(25, 10, 3, 3, (2, 1, 0)),
+        Repeats(26, 10, 3, 3, (0, 0, 0)),
     ]
     assert not reading.warnings
 
@@ -215,7 +214,7 @@ def test_positions_with_and_without_a_header(read):
     assert read("Position 2,Position 1,Position 3\n0,0,1\n2,3,1\n0,0,0\n").tally == expected
     assert read("0,2,1\n", **GWENT).tally == {(0, 2, 1): 1}
     fewer = read("position_1,position_2,returned\n1,,1\n0,2,2\n")
-    assert fewer.column("positions") == [(1,), (0, 2)]
+    assert fewer.column("outcome") == [(1,), (0, 2)]
 
 
 @pytest.mark.parametrize(
@@ -227,7 +226,7 @@ def test_shuffles_of_a_small_deck_are_not_positions(shuffles):
 
 def test_hand_counts_take_flags_and_hidden_hands(read):
     reading = read("game,Lands in hand\n1,3\n2,\n", deck_size=40, in_deck=17, kept_only=True)
-    assert reading.column("hits") == [3, HIDDEN]
+    assert reading.column("outcome") == [3, HIDDEN]
     assert reading.column("hand") == [7, 7]
     assert "a hand of 7 (--hand)" in reading.warnings
 

@@ -9,9 +9,9 @@ from typing import Any
 from ..._errors import InputError
 from ..._models.catalog import RuleLike, find_mulligan
 from ..._reading import games as games_format
-from ..._reading.arena import reader as arena_format
 from ..._reading.decklist import DeckLike
 from ..._reading.lands import LandsLike
+from ..._reading.logs import arena as arena_format
 from ..._reading.options import ReadOptions
 from ..._reading.programs import Program
 from ..._reading.reader import no_games, read, read_stream

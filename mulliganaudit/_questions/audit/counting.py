@@ -12,7 +12,7 @@ from ..._core.marked_deck import MarkedDeck, marked_deck
 from ..._core.marking import Marks
 from ..._core.records import Records, size_of
 from ..._core.rows import Games, Misdeals, Outcomes, Rows, Shuffles
-from ..._core.statistic import HIDDEN
+from ..._core.statistic import HIDDEN, Observation
 from ..._core.tally import Tally
 from ..._errors import at_line, quoted
 from ..._models.catalog import RULES, find_mulligan, mistakes_of
@@ -89,16 +89,13 @@ class RowCounter:
             self.seen.tally.add(View.MARKING, [Marking.AS_GIVEN], 0 * group, rows.counts, group)
             return
         fair = self.settings.fair_mulligan
-        possible = np.isfinite(fair.logpmf(seen))
-        for row in np.sort(distinct([group, rows.cell])[0]).tolist():
-            if not possible[cell := rows.cell[row]]:
-                problem = f"{fair.name} cannot bring back {seen[cell].outcome} of the cards"
-                if not any(
-                    log_chance_if_playable(seen[cell], m) > -np.inf for m in mistakes_of(fair)
-                ):
-                    remedy = "nor can its mistakes. Check the row and --rules."
-                    raise at_line(rows.file, rows.lines[row], f"{problem}, {remedy}")
-                self._list(self.seen.ruled_out, rows, group, row, problem)
+        for row in np.flatnonzero(np.isinf(fair.logpmf(seen))[rows.cell]).tolist():
+            found = seen[rows.cell[row]]
+            problem = f"{fair.name} cannot bring back {found.outcome} of the cards"
+            if not _some_mistake_allows(fair, found):
+                remedy = "nor can its mistakes. Check the row and --rules."
+                raise at_line(rows.file, rows.lines[row], f"{problem}, {remedy}")
+            self._list(self.seen.ruled_out, rows, group, row, problem)
 
     @add.register
     def _games(self, rows: Games, group: Integers) -> None:
@@ -207,9 +204,11 @@ class RowCounter:
             count_later_hands(tally, records.take(fair), marks, rows.counts[fair], group[fair])
         count_draws(tally, records.take(fair), model, marks, rows.counts[fair], group[fair])
         with np.errstate(invalid="ignore"):
-            ratios = scores[scored, 1:] - scores[scored, :1]
+            ratios = scores[:, 1:] - scores[:, :1]
         ratios = np.nan_to_num(ratios, nan=-np.inf, posinf=_RULED_OUT, neginf=-np.inf)
-        count_mistakes(tally, mistakes, ratios, rows.counts[scored], group[scored])
+        count_mistakes(
+            tally, mistakes, np.where(scored[:, None], ratios, 0), rows.counts * scored, group
+        )
 
     def _list(self, listed: dict, rows: Rows, group: Integers, row: int, problem: str) -> None:
         name = list(self.seen.tally.groups)[group[row]]
@@ -224,6 +223,11 @@ def _view_of(statistic: object) -> object:
         return View.KEPT
     varies = 0 < statistic.in_deck < statistic.deck_size > statistic.hand > 0
     return Test.HAND if varies else None
+
+
+@lru_cache(maxsize=2**12)
+def _some_mistake_allows(fair: Model, seen: Observation) -> bool:
+    return any(log_chance_if_playable(seen, mistake) > -np.inf for mistake in mistakes_of(fair))
 
 
 @lru_cache(maxsize=64)

@@ -159,7 +159,7 @@ def _kept_finding(histogram: Histogram) -> Finding:
     mulligan can only lower a factor.
     """
     values = np.arange(histogram.log_laws.shape[1])
-    offsets = values - (histogram.chances @ values)[:, None]
+    offsets = values - (histogram.chances @ values).round(9)[:, None]  # a mean of 3 is 3
     central = [np.abs(offsets) <= reach for reach in (0.5, 1, 1.5)]
     outer = [side * offsets > beyond for side in (1, -1) for beyond in (0, 1, 2)]
     factors = [too_often(histogram, chosen) for chosen in (*central, *outer)]

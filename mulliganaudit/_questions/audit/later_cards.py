@@ -82,7 +82,9 @@ def count_mistakes(
         spared, struck = np.log1p(-_SHARES), np.log(_SHARES)
     for mistake, ratios in zip(mistakes, log_ratios.T, strict=True):
         factors = np.logaddexp(spared, struck + ratios[:, None]) * games[:, None]
-        tally.add_sums(Mistake(mistake.name), np.column_stack([games, factors]), group)
+        tally.add_sums(
+            Mistake(mistake.name), np.column_stack([np.ones(len(games)), factors]), group
+        )
     tally.add_sums(View.MULLIGANS, games, group)
 
 

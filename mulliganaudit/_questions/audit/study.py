@@ -35,7 +35,7 @@ class Study:
             self._add(rows)
 
     def merge(self, other: Self) -> None:
-        """Take in the study of a later source. This one must have had no rows added."""
+        """Take in the study of a later source. No rows may be added afterwards."""
         self.seen.merge(other.seen)
         check_groups(self.seen.tally)
         self.log.merge(other.log)

@@ -5,7 +5,6 @@ is a power of one game's Fourier transform. Nothing here is simulated.
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -72,9 +71,11 @@ class Contest:
             if enough > MAX_COUNT or not (self.decisive or self.terms.any()):
                 return None
             too_few, enough = enough, 4 * enough
-        return bisect_left(
-            range(enough), True, too_few + 1, key=lambda n: self.power(n, factor) >= power
-        )
+        while enough - too_few > 1:  # a library's search would need the power to rise throughout
+            middle = (too_few + enough) // 2
+            reached = self.power(middle, factor) >= power
+            too_few, enough = (too_few, middle) if reached else (middle, enough)
+        return enough
 
     def _chance_below(self, games: int, threshold: float) -> float:
         mean = float(self.chances @ self.terms)

@@ -11,10 +11,10 @@ from ..._limits import MAX_COLUMNS
 from ..cells import as_label
 from ..options import ReadLog, ReadOptions
 from ..sources import Source
+from .batch import Column, TableBatch
 from .header import Header
 from .headerless import are_positions
 from .kinds import rows_of
-from .table import Column, Table
 
 _BATCH_ROWS = 2**18
 _BATCH_GAMES = 2**12  # each is a dozen Python objects
@@ -22,11 +22,11 @@ _PLAIN_TIMES = {f"datetime64[{unit}]" for unit in ("s", "ms", "us", "ns")}
 _TYPED_ROWS = 10_000  # a longer frame was not typed, and is not searched for the word "Total"
 
 
-def recognises(frame: Any, options: ReadOptions) -> bool:
+def recognises_frame(frame: Any, options: ReadOptions) -> bool:
     return _headed(frame, options) is not None
 
 
-def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
     found = _headed(source.frame, options)
     assert found is not None
     header, frame = found
@@ -60,7 +60,7 @@ def _headed(frame: Any, options: ReadOptions) -> tuple[Header, Any] | None:
     return None
 
 
-def _tables(name: str, frame: Any, header: Header, options: ReadOptions) -> Iterator[Table]:
+def _tables(name: str, frame: Any, header: Header, options: ReadOptions) -> Iterator[TableBatch]:
     needed = header.needed(name, options)
     size = _BATCH_GAMES if header.kind == "games" else _BATCH_ROWS
     for start in range(0, len(frame), size):
@@ -69,7 +69,7 @@ def _tables(name: str, frame: Any, header: Header, options: ReadOptions) -> Iter
             captions = _column(part.iloc[:, 0])
         else:
             captions = Column([None], np.zeros(len(part), np.int64))
-        yield Table(
+        yield TableBatch(
             name,
             np.arange(start + 1, start + len(part) + 1),
             {column: _column(part.iloc[:, index]) for column, index in needed.items()},

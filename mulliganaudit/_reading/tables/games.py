@@ -8,8 +8,8 @@ from ..._errors import InputError, quoted
 from ..games import games_of, uncollected
 from ..options import ReadLog, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
+from .batch import TableBatch
 from .header import Header, number_in
-from .table import Table
 
 _NAMES_CARDS = re.compile(
     r"\w+_hand|hand_after\w*|(?:\w+_)?(?:bottom(?:ed)?|drawn|draws|replacements?)(?:_\w+)?|"
@@ -17,7 +17,7 @@ _NAMES_CARDS = re.compile(
 )
 
 
-def rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Games:
+def rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     _check_columns(table.file, header, options, log)
     with uncollected():
         columns: dict[str, Any] = {
@@ -52,7 +52,7 @@ def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog
         )
 
 
-def _hands(table: Table, header: Header) -> Any:
+def _hands(table: TableBatch, header: Header) -> Any:
     """From one column, or from ``hand_1``, ``hand_2``..."""
     if len(header.outcomes) == 1:
         return table.parse(header.outcomes[0], as_hands)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields
 from typing import Literal, Self
 
 from ..._errors import InputError, quoted
-from ..._statistics.kinds import BY_COLUMN
 from ..cells import NUMBER_WORDS, as_label, column_name
 from ..options import ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS
+from .statistics import BY_COLUMN
 
 Kind = Literal["counts", "wide repeats", "positions", "games"]
 

@@ -16,13 +16,13 @@ from ..._errors import InputError
 from ..._limits import MAX_DECK_SIZE
 from ..._models.catalog import GWENT_MODELS, LONDON
 from ..._statistics.hand_count import HandCount, KeptCount
-from ..._statistics.kinds import BY_COLUMN
 from ..._statistics.positions import Positions
 from ..._statistics.repeats import Repeats
 from ..cells import as_label, as_small_number, as_small_numbers, as_switch
 from ..options import ReadLog, ReadOptions
+from .batch import TableBatch
 from .header import Header, number_in
-from .table import Table
+from .statistics import BY_COLUMN
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "copies": as_small_numbers,
@@ -38,7 +38,7 @@ _ASSUMPTIONS = {
 _NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "hidden")
 
 
-def long_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
     """A game a row, or as many as its count says."""
     (column,) = header.outcomes
     if (kind := BY_COLUMN[column]) is HandCount:
@@ -50,7 +50,7 @@ def long_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) 
     return _possible(rows, options, log)
 
 
-def wide_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+def wide_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
     """A column for each number of repeats."""
     games = np.column_stack(
         [table.parse(name, table.games_in, 0, np.int64) for name in header.outcomes]
@@ -77,7 +77,9 @@ def wide_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) 
     return rows
 
 
-def position_rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+def position_rows(
+    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
+) -> Outcomes:
     places = np.column_stack(
         [table.parse(name, as_small_number, HIDDEN, np.int64) for name in header.outcomes]
     )
@@ -103,7 +105,7 @@ def position_rows(table: Table, header: Header, options: ReadOptions, log: ReadL
     return _possible(rows, options, log)
 
 
-def kept_only(table: Table, options: ReadOptions) -> Mask:
+def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
     return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
 
 
@@ -112,7 +114,7 @@ def _hits(cell: object) -> int:
 
 
 def _outcomes(
-    table: Table,
+    table: TableBatch,
     lines: Integers,
     games: Integers,
     statistics: Sequence[Statistic],
@@ -138,7 +140,7 @@ def _possible(rows: Outcomes, options: ReadOptions, log: ReadLog) -> Outcomes:
 
 
 def _statistics(
-    table: Table, header: Header, kind: Any, options: ReadOptions, log: ReadLog, **given: Any
+    table: TableBatch, header: Header, kind: Any, options: ReadOptions, log: ReadLog, **given: Any
 ) -> tuple[list[Any], Integers]:
     """The distinct settings, and which of them each row has."""
     if options.deck is not None:

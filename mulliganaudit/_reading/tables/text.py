@@ -13,10 +13,12 @@ from ..._limits import MAX_GAME_BYTES, MAX_GROUPS
 from ..cells import as_label, column_name
 from ..options import ReadLog, ReadOptions
 from ..streams import TextStream
+from .batch import Column, TableBatch
 from .header import WANTED, Header
 from .kinds import rows_of
 from .layout import TextLayout, find_layout, is_number, split_cells
-from .table import Column, Table
+
+NAME = "a table"
 
 _BATCH_CELLS = 2**18
 _NOT_A_ROW = re.compile(r"[-=:+_| ]+|```\w*|#|(?:#+|//) .*")  # rules and comments
@@ -65,7 +67,7 @@ def _report_layout(file: str, layout: TextLayout, log: ReadLog) -> None:
 
 def _tables(
     text: TextStream, layout: TextLayout, options: ReadOptions, log: ReadLog
-) -> Iterator[Table]:
+) -> Iterator[TableBatch]:
     header = layout.header
     needed, width = header.needed(text.name, options), len(header.names)
     first_heading = next(filter(None, header.headings))
@@ -87,7 +89,7 @@ def _tables(
             captions.append(caption)
         if rows:
             columns = list(zip(*rows, strict=True))
-            yield Table(
+            yield TableBatch(
                 text.name,
                 np.array(lines),
                 {name: Column.of(columns[index]) for name, index in needed.items()},
@@ -170,7 +172,9 @@ def _check_quotes(row: list[str], separator: str, width: int) -> None:
                 raise csv.Error("a cell takes in the rows below it")
 
 
-def _spelled_alike(tables: Iterator[Table], header: Header, log: ReadLog) -> Iterator[Table]:
+def _spelled_alike(
+    tables: Iterator[TableBatch], header: Header, log: ReadLog
+) -> Iterator[TableBatch]:
     """Labels that differ only in letter case take the spelling that came first."""
     spellings: dict[tuple[str, str], str] = {}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .._hands import Hands
 from .._polynomials import Floats
 from .._ranking import Counts
 
@@ -15,11 +16,9 @@ MOST_BOTTOMED = 3  # a hand of four is always kept
 DEAREST, ROCK, LAND, SOL_RING = 6, 7, 8, 9
 _NAMES = {ROCK: "Signet (mana rock)", LAND: "Land", SOL_RING: "Sol Ring"}
 
-Hands = NDArray[np.int8]  # the last axis counts the cards of ``Model.kinds``
-
 
 @dataclass(frozen=True, kw_only=True)
-class Model:
+class CurveModel:
     """All that the polynomials depend on.
 
     listed: the kinds of card whose counts make a deck.

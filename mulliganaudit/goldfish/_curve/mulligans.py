@@ -6,37 +6,40 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .._multisets import listing, of_size
-from .model import DEAREST, HAND, LAND, MOST_BOTTOMED, ROCK, SOL_RING, Hands, Model
+from .._hands import Hands, hands_within
+from .._ranking import Counts
+from .model import DEAREST, HAND, LAND, MOST_BOTTOMED, ROCK, SOL_RING, CurveModel
 
 _IDEAL_LANDS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Policy:
-    """By mulligans taken and row of ``dealt_hands``: whether to keep, and the cards then held."""
+class MulliganPolicy:
+    """By mulligans taken and row of ``dealt``: whether to keep, and the cards then held."""
 
+    dealt: Hands
     keeps: NDArray[np.bool_]
     kept: Hands
 
+    def row(self, hand: Counts) -> int:
+        return int(np.flatnonzero((self.dealt == hand).all(axis=1))[0])
 
-def dealt_hands(model: Model) -> Hands:
-    """Every hand of seven that some deck can deal."""
-    cards = len(model.kinds)
-    hands = listing(cards, HAND)[of_size(cards, HAND)]
-    return hands[model.held(hands, SOL_RING) <= 1]
+    def bottom(self, hand: Counts, mulligans: int) -> Hands | None:
+        """The cards that go under if the hand is kept, or None if it is not."""
+        row = self.row(hand)
+        return self.dealt[row] - self.kept[mulligans, row] if self.keeps[mulligans, row] else None
 
 
 @lru_cache(maxsize=8)
-def fixed_policy(model: Model) -> Policy:
-    """Whether it keeps depends on no drop, which the proof relies on."""
-    dealt = dealt_hands(model)
+def fixed_policy(model: CurveModel) -> MulliganPolicy:
+    """For the hands of every deck. Whether it keeps depends on no drop, as the proof needs."""
+    dealt = hands_within(model.whole_deck((HAND,) * len(model.listed)), HAND)
     kept = [_after_bottoming(model, dealt, cards) for cards in model.bottomed]
     keeps = [_keeps(model, hands, mulligans) for mulligans, hands in enumerate(kept)]
-    return Policy(np.array(keeps), np.array(kept))
+    return MulliganPolicy(dealt, np.array(keeps), np.array(kept))
 
 
-def _keeps(model: Model, hands: Hands, mulligans: int) -> NDArray[np.bool_]:
+def _keeps(model: CurveModel, hands: Hands, mulligans: int) -> NDArray[np.bool_]:
     lands, bottomed = model.held(hands, LAND), model.bottomed[mulligans]
     if bottomed == MOST_BOTTOMED:
         return np.ones(len(hands), bool)
@@ -47,7 +50,7 @@ def _keeps(model: Model, hands: Hands, mulligans: int) -> NDArray[np.bool_]:
     return with_ring | (lands >= fewest) & (lands + model.held(hands, ROCK) <= 5)
 
 
-def _after_bottoming(model: Model, dealt: Hands, cards: int) -> Hands:
+def _after_bottoming(model: CurveModel, dealt: Hands, cards: int) -> Hands:
     hands, owed = dealt.copy(), np.full(len(dealt), cards, np.int8)
 
     def bottom(kind: int, spare: Hands | int = HAND) -> None:

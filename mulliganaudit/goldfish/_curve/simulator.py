@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
 from .._format import Libraries, Played, Player
+from .._hands import Hands, laid_out
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
-from .model import HAND, Hands, Model, Outlook
-from .mulligans import Policy, dealt_hands
+from .model import HAND, CurveModel
+from .mulligans import MulliganPolicy
 from .play import NO_CARD, opening_games, take_turn
 
 Draws = NDArray[np.uint8]  # kinds of card, by turn and game
@@ -26,10 +27,12 @@ _BATCH = 8_256
 _REJECTED = -1
 
 
-def player(model: Model, deck: Counts, policies: Sequence[Policy], bottomed_to: str) -> Player:
-    """``policies`` has one policy for each seat."""
+def player(
+    model: CurveModel, deck: Counts, policies: Sequence[MulliganPolicy], bottomed_to: str
+) -> Player:
+    """``policies`` has one policy for each seat. The tally adds up to an ``Outlook``."""
     kinds = np.array(model.kinds, np.uint8)
-    decklist = np.repeat(np.arange(len(kinds), dtype=np.uint8), model.whole_deck(deck))
+    decklist = laid_out(model.whole_deck(deck))
     decisions, hands, bottomed = _decisions(model, tuple(policies))
     added, seats = with_card(len(kinds), HAND - 1).view(np.uint32), np.array(model.seats)
     cards_under = {"top": 0, "shuffle": len(decklist) - HAND}.get(bottomed_to)
@@ -56,14 +59,12 @@ def player(model: Model, deck: Counts, policies: Sequence[Policy], bottomed_to: 
     return play
 
 
-def tallied_outlook(model: Model, tally: NDArray[np.float64], games: int) -> Outlook:
-    return Outlook(tally[: model.turns] / games, tally[model.turns :] / games)
-
-
 @lru_cache(maxsize=4)
-def _decisions(model: Model, policies: tuple[Policy, ...]) -> tuple[NDArray, Hands, Hands]:
+def _decisions(
+    model: CurveModel, policies: tuple[MulliganPolicy, ...]
+) -> tuple[NDArray, Hands, Hands]:
     """Each keep's number, by seat, mulligans and hand; by that, the cards held and bottomed."""
-    dealt = dealt_hands(model)
+    dealt = policies[0].dealt
     keeps = np.array([policy.keeps for policy in policies])
     kept = np.array([policy.kept for policy in policies])
     decisions = np.empty((*keeps.shape[:2], count_up_to(len(model.kinds), HAND)), np.int32)

@@ -2,8 +2,7 @@
 
 import pytest
 
-from mulliganaudit import goldfish
-from mulliganaudit import InputError
+from mulliganaudit import InputError, goldfish
 
 DECK = "6,12,13,0,13,8,7,39"
 

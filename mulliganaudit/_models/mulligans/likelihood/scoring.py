@@ -58,10 +58,8 @@ def _score_alike(
         if isinstance(rule, SwapRule) and rule.bars != "nothing":
             yield at, patterns(rule.returned_to == "bottom").score(rule)
             continue
-        from . import (
-            blocks,
-            cuts,  # these bring in Numba
-        )
+        # These bring in Numba.
+        from . import blocks, cuts
 
         if isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
             if shape.hands[0] > MAX_CUT_HAND:

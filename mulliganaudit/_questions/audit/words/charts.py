@@ -14,7 +14,7 @@ from ..finding import Test, strongest
 from ..study import Study
 from ..verdict import Judgement
 from ..views import View
-from ..written_counts import histogram_under, kinds_in, test_of
+from ..written_counts import histogram_under, kinds_in
 from .effects import marked_cards
 
 _LOG10_FACTOR = "log10 Bayes factor against fair"
@@ -30,7 +30,7 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
         yield _against_fair(hands.kept, "First hands kept, among all games", what)
     for kind in kinds_in(seen.tally):
         histogram = histogram_under(study.settings.fair_mulligan, seen.tally[kind])
-        yield _against_fair(histogram, test_of(kind).capitalize(), kind._heading.lower())
+        yield _against_fair(histogram, kind._heading, kind._heading.lower())
     if seen.impossible or not judgement.ran:
         return
     earlier = [part for part in study.snapshots if part.total(View.GAMES) < judgement.games]

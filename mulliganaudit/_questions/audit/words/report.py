@@ -88,8 +88,8 @@ def _biased(audit: Audited) -> Iterator[Block]:
         if effects[1:]:
             yield Bullets(effects[1:])
         yield Paragraph(
-            f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}. A fair "
-            f"shuffle ever reaches {factor(-log10(judgement.alpha))} with a chance of at most "
+            f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}. A "
+            f"fair shuffle ever reaches {factor(-log10(judgement.alpha))} with a chance of at most "
             f"{judgement.alpha:.2g}, however often you look."
         )
         biased = _groups_that_are(audit, "biased")

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
+from ...._core.arrays import Integers
 from ..counts import Tally
-from .estimates import Chains, Estimate, Evidence, Floats, Integers, estimate_of, log_mean
+from .estimates import Chains, Estimate, Evidence, Floats, estimate_of, log_mean
 from .parts import PAIR_SCALE, Parts, Summary
 from .predictive import PredictiveCheck
 from .sampling import Sampler

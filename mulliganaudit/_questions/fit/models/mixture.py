@@ -9,8 +9,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, gammaln, xlogy
 
+from ...._core.arrays import Integers
 from ..counts import Tally
-from .estimates import Chains, Estimate, Evidence, Floats, Grid, Integers, estimate_of
+from .estimates import Chains, Estimate, Evidence, Floats, Grid, estimate_of
 from .predictive import PredictiveCheck
 from .sampling import CHAINS, Density, Sampler
 

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...._core.arrays import Integers
 from ..counts import Tally
-from .estimates import Floats, Integers
+from .estimates import Floats
 from .predictive import PredictiveCheck
 from .sampling import CHAINS, Sampler
 from .splits import Splits

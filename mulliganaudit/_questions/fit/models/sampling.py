@@ -17,8 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import PPoly
 
+from ...._core.arrays import Integers
 from ...._progress import progress
-from .estimates import Floats, Grid, Integers, log_mean
+from .estimates import Floats, Grid, log_mean
 
 Density = Callable[[Floats], tuple[float, Floats]]  # a logarithm and its gradient
 Branches = Callable[[Floats], tuple[Floats, Floats]]  # those at each value of a discrete unknown

@@ -11,7 +11,8 @@ from typing import Self
 import numpy as np
 from scipy.special import logsumexp
 
-from .estimates import Floats, Integers
+from ...._core.arrays import Integers
+from .estimates import Floats
 from .tilts import FEATURES, Likelihood, Tilts
 
 _IDENTITY = np.eye(FEATURES)

@@ -11,8 +11,9 @@ from typing import Self
 
 import numpy as np
 
+from ...._core.arrays import Integers
 from ..counts import Counts
-from .estimates import Floats, Integers
+from .estimates import Floats
 
 FEATURES = 2
 

@@ -9,9 +9,11 @@ from typing import Any
 
 from ..._core.rows import Rows
 from ..options import ReadLog, ReadOptions
+from ..seventeen_lands.layout import is_header, lines_above_header
 from ..sources import Source
 from ..streams import TextStream
-from .layout import is_header, lines_above_header
+
+NAME = "17lands game data"
 
 
 def recognises(head: str, options: ReadOptions) -> bool:
@@ -19,8 +21,8 @@ def recognises(head: str, options: ReadOptions) -> bool:
 
 
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
-    from .blocks import CsvTable
-    from .games import read_games
+    from ..seventeen_lands.blocks import CsvTable
+    from ..seventeen_lands.games import read_games
 
     return read_games(CsvTable(text), options, log)
 
@@ -30,7 +32,7 @@ def recognises_frame(frame: Any, options: ReadOptions) -> bool:
 
 
 def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
-    from .blocks import FrameTable
-    from .games import read_games
+    from ..seventeen_lands.blocks import FrameTable
+    from ..seventeen_lands.games import read_games
 
     return read_games(FrameTable(source.name, source.frame), options, log)

@@ -36,7 +36,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBatch:
     """columns: those that the header's kind and the labels need, by name.
     captions: each row's first cell that is not empty, where the word "Total" would stand.
     indented: the rows whose first cell is empty.

@@ -9,12 +9,14 @@ import numpy as np
 from ..._core.arrays import objects
 from ..._core.game import Game
 from ..._core.rows import Games
+from ..arena.matches import LoggedGame, Matches
+from ..arena.messages import Notice, messages
+from ..arena.modes import BEST_OF_ONE, SMOOTHED_ON_PURPOSE
 from ..identity import cards_shown
 from ..options import ReadLog, ReadOptions
 from ..streams import TextStream
-from .matches import LoggedGame, Matches
-from .messages import Notice, messages
-from .modes import BEST_OF_ONE, SMOOTHED_ON_PURPOSE
+
+NAME = "an MTG Arena log"
 
 _MARKS = re.compile(
     r'^(\[UnityCrossThreadLogger\]|DETAILED LOGS: |Mono path.*MTGA|\{.{0,200}"greToClientEvent")',
