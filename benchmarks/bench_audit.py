@@ -1,4 +1,4 @@
-"""The audit's power, false alarms and speed.
+"""The audit's power and false alarms.
 
 Power: the median, over 11 seeds, of the shuffles of 60 cards after which the audit first says
 biased at the default alpha, looking after each 10% more. Beside it is the number at which a
@@ -7,14 +7,10 @@ given one look at a size chosen in hindsight, which favours it: peeking would ra
 
 False alarms: seeded fair studies at alpha 0.05 with a look after every 10 games, in which an alarm
 in any group counts. ``python -m benchmarks.bench_audit 2000`` runs that many of each kind.
-
-Speed: fresh processes on a file of a million fair shuffles, with Numba's cache warm.
 """
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import numpy as np
 from scipy.stats import chi2
@@ -26,7 +22,7 @@ from mulliganaudit._questions.audit.study import Study
 from mulliganaudit._questions.audit.verdict import judge_study
 from tests.audit import dealers
 
-from .measure import Figure, run_python
+from .measure import Figure
 
 CARDS, SEEDS, MOST_GAMES = 60, 11, 20_000
 LOOKS = np.unique(np.geomspace(1, MOST_GAMES, 105).round().astype(int))
@@ -118,31 +114,7 @@ def false_alarms(each: int | None = None) -> Iterator[Figure]:
         )
 
 
-def speed() -> Iterator[Figure]:
-    names = np.array(list(map(str, range(CARDS))), object)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "shuffles.txt"
-        with path.open("w") as file:
-            for block in range(100):
-                decks = names[deal("fair", CARDS, 10_000, new_stream(0, block))].tolist()
-                file.writelines(" ".join(deck) + "\n" for deck in decks)
-        ours, megabytes = min(run_python("-m", "mulliganaudit", "audit", path) for _ in range(3))
-        for kind in ("float", "int"):
-            load = f"import numpy; numpy.loadtxt({str(path)!r}, dtype={kind})"
-            theirs = min(run_python("-c", load)[0] for _ in range(2))
-            yield Figure(
-                f"audit: a million shuffles, against numpy.loadtxt as {kind}",
-                f"{ours / theirs:.2f} times as long ({ours:.1f} s against {theirs:.1f} s)",
-                "at most 2",
-                ours <= 2 * theirs,
-            )
-    yield Figure(
-        "audit: a million shuffles, memory", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500
-    )
-
-
 def figures() -> Iterator[Figure]:
-    yield from speed()  # first: a child's peak memory is never less than its parent's
     yield from power()
     yield from false_alarms()
 

@@ -73,7 +73,7 @@ def _proof(cost: int, plain: float, cache: Path, remark: str = "") -> Figure:
     """Leaves the cache variable pointing at the polynomials that the proof has built."""
     os.environ[FOLDER_VARIABLE] = str(cache)
     output = cache.with_suffix(".json")
-    took, megabytes = run_python("-c", _PROVE, cost, output)
+    took, megabytes, _ = run_python("-c", _PROVE, cost, output)
     best = json.loads(output.read_text())
     is_proven = best["certified"] and best["decks_covered"] == ALL_DECKS
     return Figure(

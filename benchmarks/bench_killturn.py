@@ -40,7 +40,9 @@ def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch, patch.dict(os.environ):
         os.environ["NUMBA_CACHE_DIR"] = scratch
         for number, name in enumerate(PROVEN.split()):
-            took, megabytes = run_python("-c", _PROVE, name, answer := Path(scratch, "best.json"))
+            took, megabytes, _ = run_python(
+                "-c", _PROVE, name, answer := Path(scratch, "best.json")
+            )
             best = json.loads(answer.read_text())
             yield Figure(
                 f"Kill turn: prove {name}" + ("" if number else ", compiling too"),

@@ -28,7 +28,7 @@ _PANDAS = (
 
 
 def audit(path: Path) -> tuple[float, float]:
-    return run_python("-m", "mulliganaudit", "audit", path, "--json")
+    return run_python("-m", "mulliganaudit", "audit", path, "--json")[:2]
 
 
 def against_pandas(what: str, path: Path) -> Iterator[Figure]:

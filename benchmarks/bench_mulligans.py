@@ -18,12 +18,11 @@ import icepool
 
 import mulliganaudit
 from mulliganaudit._jit import cores
+from mulliganaudit._models import model
 from mulliganaudit._models.catalog import RULES
 from mulliganaudit._models.mulligans.hypergeometric import joint_law
-from mulliganaudit._models.mulligans.likelihood import barring as patterns
-from mulliganaudit._models.mulligans.simulator import simulate_repeats
-from mulliganaudit._statistics.repeat_laws.exact import repeat_law
-from mulliganaudit._statistics.scenario import Scenario
+from mulliganaudit._models.mulligans.likelihood import backwards, patterns
+from mulliganaudit._statistics.repeat_laws.simulated import simulate_repeats
 
 from .measure import Figure, run_python, seconds
 from .plain_gwent import repeats_in_one_game
@@ -55,7 +54,7 @@ def figures() -> Iterator[Figure]:
 
 def _exact_table() -> Figure:
     def table() -> None:
-        repeat_law.cache_clear()
+        model._remembered.cache_clear()
         mulliganaudit.table(deck_size=100, hand=10, returned=10, top=10, copies=[3] * 10)
 
     taken = seconds(table)
@@ -65,7 +64,7 @@ def _exact_table() -> Figure:
 
 def _simulator() -> Iterator[Figure]:
     rule, many, few = RULES["gwent-m1"], 10_000_000, 100_000
-    scenario = Scenario.of(rule)
+    scenario = mulliganaudit.Repeats(deck_size=26, hand=10, returned=3, top=3)
     plain = few / seconds(lambda: [repeats_in_one_game(26, 10, 3, 3) for _ in range(few)])
     one, every = (
         many / seconds(lambda n=threads: simulate_repeats(rule, scenario, many, 0, n))
@@ -115,7 +114,8 @@ def _whole_games(log: Path, rules: str, decks: str) -> Figure:
             json.loads(line)
 
     def compare() -> None:
-        for remembered in (repeat_law, patterns._scores, patterns.log_pattern_chance):
+        caches = backwards._shuffled, backwards._end_of_swap, patterns._scorer, model._remembered
+        for remembered in caches:
             remembered.cache_clear()
         mulliganaudit.compare(log, rules=rules)
 

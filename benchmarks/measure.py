@@ -1,12 +1,20 @@
 """What a benchmark reports, and how it takes its times."""
 
 import importlib
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
+
+_PROBE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+"""
 
 
 @dataclass(frozen=True)
@@ -33,11 +41,14 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def run_python(*arguments: object) -> tuple[float, float]:
-    """Wall seconds and peak megabytes of a fresh Python process (Linux)."""
-    start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+class Usage(NamedTuple):
+    wall: float
+    megabytes: float
+    cpu: float
+
+
+def run_python(*arguments: object) -> Usage:
+    """Seconds and peak memory of a fresh Python process (Linux)."""
+    # A child's peak is never less than its parent's, so a small process stands between.
+    probe = [sys.executable, "-c", _PROBE, sys.executable, *map(str, arguments)]
+    return Usage(*map(float, subprocess.check_output(probe).split()))

@@ -37,5 +37,7 @@ def distinct(columns: Sequence[NDArray[Any]] | NDArray[Any]) -> tuple[Integers, 
 def totals(groups: Integers, size: int, values: NDArray[Any]) -> NDArray[Any]:
     """The rows of ``values`` added up by their group. Whole numbers stay whole."""
     sums = np.zeros((size, *values.shape[1:]), np.promote_types(values.dtype, np.int64))
+    if size == 1:  # the usual case, and several times quicker
+        return sums + values.sum(axis=0, dtype=sums.dtype)
     np.add.at(sums, groups, values.astype(sums.dtype, copy=False))
     return sums

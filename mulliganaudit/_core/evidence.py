@@ -42,7 +42,7 @@ class Evidence:
         with np.errstate(divide="ignore", invalid="ignore"):
             shares = np.log(weights, dtype=float)[..., None]
             mixed = np.logaddexp.reduce(logs + shares) - np.logaddexp.reduce(shares)
-        return cls(name, np.where(weights.any(axis=0)[..., None], mixed, 0.0), tuple(parts))
+        return cls(name, np.where(np.isfinite(shares).any(axis=0), mixed, 0.0), tuple(parts))
 
     @classmethod
     def product(cls, name: str, parts: Sequence[Self]) -> Self:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -52,10 +53,10 @@ class Marks:
         tests = [is_basic_land if lands is None else lands.__contains__ for _, lands in decks]
         lands = by_name([[*map(t, d.counts)] for t, (d, _) in zip(tests, decks, strict=True)]) > 0
         # Names are in the order of their first copies. From the end, their last copies decide.
-        from_end = by_name(
-            [[*map(deck._numbers.get, dict.fromkeys(reversed(deck.cards)))] for deck, _ in decks]
+        last = by_name(
+            [dict(zip(deck.cards, count(1), strict=False)).values() for deck, _ in decks]
         )
-        from_end[copies == 0] = -1
+        from_end = np.argsort(-last, axis=1)
         start, end = leading(copies), np.zeros_like(lands)
         np.put_along_axis(end, from_end, leading(np.take_along_axis(copies, from_end, 1)), 1)
         commonest = np.arange(copies.shape[1]) == copies.argmax(axis=1)[:, None]

@@ -48,8 +48,7 @@ class Records:
     _starts: Integers
 
     @classmethod
-    def of(cls, games: Sequence[Game] | Objects, lands: frozenset[str] | None = None) -> Self:
-        """``lands`` overrides the games' own."""
+    def of(cls, games: Sequence[Game] | Objects) -> Self:
         known: dict[tuple, int] = {}
         sizes: dict[tuple, int] = {}
         decks: list[tuple[Deck, frozenset[str] | None]] = []
@@ -58,9 +57,9 @@ class Records:
         for game in games:
             # An order that the source does not vouch for might have come from the deal itself.
             listed = game.deck if game.list_order_known else game.deck._sorted
-            deck.append(known.setdefault((id(listed), lands or game.lands), len(known)))
+            deck.append(known.setdefault((id(listed), game.lands), len(known)))
             if len(known) > len(decks):
-                decks.append((listed, lands or game.lands))
+                decks.append((listed, game.lands))
             later = game.returned, game.replacements, game.bottomed, game.draws
             shape.append(sizes.setdefault((*map(len, (*game.hands, *later)),), len(sizes)))
             starts.append(len(cards))
@@ -82,9 +81,12 @@ class Records:
     def __len__(self) -> int:
         return len(self.deck)
 
-    def take(self, rows: Integers | Mask) -> Self:
+    def take(self, rows: Integers | Mask | slice) -> Self:
         chosen = {name: getattr(self, name)[rows] for name in ("games", "deck", "shape", "_starts")}
         return replace(self, **chosen)
+
+    def with_lands(self, lands: frozenset[str] | None) -> Self:
+        return replace(self, decks=[(deck, lands) for deck, _ in self.decks]) if lands else self
 
     def by_shape(self) -> Iterator[tuple[Shape, Integers]]:
         for shape in np.unique(self.shape).tolist():

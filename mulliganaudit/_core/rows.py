@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .arrays import Integers, Objects, objects
 from .deck import Deck
+from .records import Records
 from .statistic import Observation
 from .tally import Group
 
@@ -88,7 +89,14 @@ class Shuffles(Rows):
 
 @dataclass(frozen=True, kw_only=True)
 class Games(Rows):
-    games: Objects  # of Game
+    records: Records
+
+    @property
+    def games(self) -> Objects:
+        return self.records.games
+
+    def take(self, chosen: NDArray[Any] | slice) -> Self:
+        return replace(super().take(chosen), records=self.records.take(chosen))
 
     @property
     def has_modes(self) -> bool:

@@ -6,7 +6,7 @@ last axis, and depends on counts alone, so the order of the games cannot matter.
 """
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import gammaln, logsumexp
 
 from .._core.arrays import Floats, Integers, Mask, totals
 from .._core.evidence import log_mean
@@ -45,11 +45,11 @@ def reshaped(histogram: Histogram) -> Floats:
     trust = 1 / (chances**2).sum(axis=-1, keepdims=True) / SIZES**2
     again = histogram.games > 1  # what was seen once has not yet taught the alternative anything
     row, count, games = histogram.row[again], histogram.count[again], histogram.games[again]
-    gains = log_rising(trust[row] * chances[row, count, None], games[:, None])
+    gains = log_rising(trust[row] * chances[row, count, None], games[:, None], gammaln)
     gained = totals(histogram.group[again], histogram.groups, gains)
     group, row, games = histogram.rows
     again = games > 1
-    costs = log_rising(trust[row[again]], games[again, None])
+    costs = log_rising(trust[row[again]], games[again, None], gammaln)
     return gained - totals(group[again], histogram.groups, costs)
 
 
@@ -102,4 +102,4 @@ def from_a_pool(times: Integers, chances: Floats | float) -> Floats:
     The log factor is the sum of this over the deals that came more than once, less its sum over
     the decks, with their games and a chance of 1.
     """
-    return log_rising(np.multiply.outer(chances, POOLS), times[:, None])
+    return log_rising(np.multiply.outer(chances, POOLS), times[:, None], gammaln)

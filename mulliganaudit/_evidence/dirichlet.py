@@ -1,17 +1,20 @@
 """Unknown probabilities, with a Dirichlet prior around a model's, against the model's own."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.special import gammaln
 
 from .._core.arrays import Floats
 
 # How many games' worth of trust the prior puts in the model: far from it, near it, very near it.
 CONCENTRATIONS = (10, 100, 1000)
+# For so few terms. Importing SciPy's would add half to the time of a small comparison.
+_GAMMALN = np.vectorize(math.lgamma, [float])
 
 
-def log_rising(start: Any, steps: Any) -> Floats:
+def log_rising(start: Any, steps: Any, gammaln: Callable[[Any], Any]) -> Floats:
     """The logarithm of start * (start + 1) * ... over start ** steps.
 
     Summed over the outcomes, less that of their totals, it is the log ratio of the
@@ -23,5 +26,5 @@ def log_rising(start: Any, steps: Any) -> Floats:
 def none_of_these(counts: Floats, chances: Floats) -> Floats:
     """The log factor over a model that allows every outcome, for each concentration."""
     trust = np.array(CONCENTRATIONS, float)
-    gains = log_rising(np.outer(trust, chances), counts).sum(axis=1)
-    return gains - log_rising(trust, counts.sum())
+    gains = log_rising(np.outer(trust, chances), counts, _GAMMALN).sum(axis=1)
+    return gains - log_rising(trust, counts.sum(), _GAMMALN)

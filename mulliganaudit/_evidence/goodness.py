@@ -4,7 +4,6 @@ from functools import lru_cache
 from math import log
 
 import numpy as np
-from scipy.special import betainc
 
 from .._core.arrays import Floats, Integers
 
@@ -73,4 +72,6 @@ def binomial_tail(hits: int, trials: int, chance: float) -> float:
     """The chance of at least so many hits; 1 where they are no more than expected."""
     if hits <= trials * chance:
         return 1.0
+    from scipy.special import betainc
+
     return float(betainc(hits, trials - hits + 1, chance))

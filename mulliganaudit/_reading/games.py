@@ -1,12 +1,10 @@
 """The games format as JSON Lines, read and written. ``records`` gives one line its meaning."""
 
-import gc
 import gzip
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import starmap
+from itertools import compress, starmap
 from typing import Any
 
 import numpy as np
@@ -14,13 +12,22 @@ import orjson
 
 from .._core.arrays import Objects, objects
 from .._core.game import Game
+from .._core.records import Records
 from .._core.rows import Games
 from .._errors import InputError, at_line, quoted
 from .._files import PathLike, replacing
 from .._limits import MAX_COLUMNS, MAX_GAME_BYTES
 from .cells import as_label, as_whole_number, column_name
 from .options import ReadLog, ReadOptions
-from .records import CARD_KEYS, OPTIONAL_KEYS, VERSION, ImpossibleGameError, game_of
+from .records import (
+    CARD_KEYS,
+    OPTIONAL_KEYS,
+    VERSION,
+    ImpossibleGameError,
+    checked,
+    game_of,
+    plainly_possible,
+)
 from .streams import TextStream
 
 NAME = "games as JSON Lines"
@@ -42,11 +49,9 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games
             "If they are cards, print each as a string or a number."
         )
     for first, block in text.blocks():
-        with uncollected():
-            games, records = games_of(text.name, _records(text.name, first, block), options, log)
-            keys = _other_keys(text.name, records, log)
-            labels = _labels(records, keys, options)
-            del records
+        games, records = games_of(text.name, _records(text.name, first, block), options, log)
+        keys = _other_keys(text.name, records, log)
+        labels = _labels(records, keys, options)
         yield replace(games, labels=labels, ordered="count" not in keys, columns=tuple(keys))
 
 
@@ -54,43 +59,38 @@ def games_of(
     file: str, records: Iterable[tuple[int, Record]], options: ReadOptions, log: ReadLog
 ) -> tuple[Games, list[Record]]:
     """From records and their lines: the batch of games, and what is left of their records."""
-    games, counts, kept_lines, kept = [], [], [], []
+    games, counts, lines, kept = [], [], [], []
     for line, record in records:
         try:
-            count = 1 if (stated := record.get("count")) is None else as_whole_number(stated)
-            game = game_of(record, options)
-        except ImpossibleGameError as error:
-            options.impossible(log, file, line, str(error), count)
-            continue
+            counts.append(1 if (stated := record.get("count")) is None else as_whole_number(stated))
+            games.append(game_of(record, options))
         except InputError as error:
             raise at_line(file, line, str(error)) from error
-        if not game.hands:
-            log.skip(file, line, "the game shows no hand", count)
-        elif count:
-            games.append(game)
-            counts.append(count)
-            kept_lines.append(line)
-            record.pop("deck", None)  # the bulk of it, freed while it is still in the cache
-            kept.append(record)
-    batch = Games(
-        file=file,
-        lines=np.array(kept_lines, np.int64),
-        counts=np.array(counts, np.int64),
-        games=objects(games),
-    )
-    return batch, kept
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Hold off the garbage collector, which would search a batch's lists for cycles in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+        lines.append(line)
+        record.pop("deck", None)  # the bulk of it, freed while it is still in the cache
+        kept.append(record)
     try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+        arrays = Records.of(games)
+        doubtful = np.flatnonzero(~plainly_possible(arrays)).tolist()
+    except (InputError, TypeError):  # some card is not spelled as in its deck
+        arrays, doubtful = None, list(range(len(games)))
+    for row in doubtful:
+        try:
+            games[row] = checked(games[row])
+        except ImpossibleGameError as error:
+            options.impossible(log, file, lines[row], str(error), counts[row])
+            counts[row] = 0
+        except InputError as error:
+            raise at_line(file, lines[row], str(error)) from error
+        if counts[row] and not games[row].hands:
+            log.skip(file, lines[row], "the game shows no hand", counts[row])
+            counts[row] = 0
+    if arrays is None or not all(counts):
+        columns: list[list] = [games, lines, kept, counts]
+        games, lines, kept, counts = (list(compress(c, counts)) for c in columns)
+        arrays = Records.of(games)
+    places, played = np.array([lines, counts], np.int64)
+    return Games(file=file, lines=places, counts=played, records=arrays), kept
 
 
 def write_games(path: PathLike, games: Iterable[Game | tuple[Game, Mapping[str, Any]]]) -> int:

@@ -34,7 +34,7 @@ def game_id(origin: str, key: int) -> str:
 def identities(rows: Rows) -> Identities:
     """An ``IDENTITY`` a row; none at all for a kind of rows that has no ids."""
     if isinstance(rows, Games):
-        return np.array(list(map(_identity, rows.games)), IDENTITY)
+        return np.array(list(map(identity_of, rows.games)), IDENTITY)
     if rows.keys is None:
         return np.zeros(0, IDENTITY)
     found = np.zeros(len(rows), IDENTITY)
@@ -62,7 +62,7 @@ def cards_shown(game: Game) -> int:
     return sum(map(len, (*game.hands, game.returned, game.replacements, game.bottomed, game.draws)))
 
 
-def _identity(game: Game) -> tuple[int, int, int]:
+def identity_of(game: Game) -> tuple[int, int, int]:
     if not game.game_id:
         return 0, 0, 0
     cards = min(cards_shown(game), 2**16 - 1)

@@ -10,12 +10,12 @@ from typing import Any, Self
 import numpy as np
 import orjson
 
-from .._core.arrays import Integers, objects, totals
+from .._core.arrays import Integers, totals
 from .._core.rows import Games, Rows
 from .._errors import InputError, unknown
 from .._files import open_file
 from . import games
-from .identity import IDENTITY, Identities, game_id, identities, key_of, lesser_copies
+from .identity import IDENTITY, Identities, game_id, identities, identity_of, key_of, lesser_copies
 from .logs import arena
 from .options import ReadLog, ReadOptions
 from .records import OPTIONAL_KEYS
@@ -53,7 +53,7 @@ class Spool:
                     game = replace(game, game_id=game_id("game", self._last_key))
                 file.write(games.json_line(game, labels))
                 named.append(game)
-        self.identities.append(identities(replace(rows, games=objects(named))))
+        self.identities.append(np.array(list(map(identity_of, named)), IDENTITY))
         self.counts.append(rows.counts)
         if missing := [name for name in self._by if name not in rows.labels]:
             raise unknown(f"column in {rows.file}:", missing[0], rows.labels)

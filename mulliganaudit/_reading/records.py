@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 import orjson
 
+from .._core.arrays import Mask
 from .._core.deck import Deck
 from .._core.game import Cards, Game
+from .._core.records import Records, size_of
 from .._errors import InputError, quoted
 from .._limits import MAX_GAME_BYTES, MAX_HANDS
 from .cells import as_label, as_small_number, as_switch
@@ -39,7 +42,7 @@ class ImpossibleGameError(InputError):
 
 
 def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
-    """This runs for every game, so what is already in its usual form passes without a call."""
+    """Still to be ``checked``. This runs for every game, so usual forms pass without a call."""
     get = record.get
     if (version := get("version")) not in (None, VERSION) and as_label(version) != str(VERSION):
         raise InputError(
@@ -63,11 +66,26 @@ def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
                 setattr(game, key, value if type(value) is usual else convert(value))
             except InputError as error:
                 raise InputError(f"in {key}, {error}") from error
-    try:
+    return game
+
+
+def plainly_possible(records: Records) -> Mask:
+    """Nearly every game passes these tests, and so is spared the step by step of ``checked``."""
+    last, replacements = records.held(records.hand(records.hands - 1)), records.replacements
+    kept = last - records.held(records.returned) - records.held(records.bottomed)
+    at_once = [kept + records.held(replacements) + records.held(records.draws)]
+    at_once += [records.held(records.hand(hand)) for hand in range(records.hands.max(initial=0))]
+    taken = np.array([MAX_HANDS if g.mulligans is None else g.mulligans for g in records.games])
+    in_order = (records.hands <= taken + 1) & (size_of(replacements) <= size_of(records.returned))
+    in_deck = (np.max(at_once, axis=0) <= records.copies) & (kept >= 0)
+    return in_deck.all(axis=1) & in_order & (records.hands > 0)
+
+
+def checked(game: Game) -> Game:
+    """With each card spelled as in its deck. Some rule must be able to produce it."""
+    with suppress(TypeError):  # something that is no name stands among the cards
         if not _impossibility(game):
             return game
-    except TypeError:  # something that is no name stands among the cards
-        pass
     game = _respelled(game)
     if problem := _impossibility(game):
         raise ImpossibleGameError(problem)
@@ -203,29 +221,25 @@ def _impossibility(game: Game) -> str | None:
         return "the game shows cards but no hand. List it under hands." if shown else None
     if game.mulligans is not None and game.mulligans < len(hands) - 1:
         return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
-    for hand in hands[:-1]:
+    for hand in hands:
         if problem := _beyond(counts, hand):
             return problem
     if len(game.replacements) > len(game.returned):
         return "there are more replacements than returned cards. Correct one of the two."
-    # Most games would be possible even if no card could be seen twice.
     held = list(hands[-1])
-    roomy = not _beyond(counts, [*held, *game.replacements, *game.draws])
-    if not roomy and (problem := _beyond(counts, held)):
-        return problem
     for swap, card in enumerate(game.returned):
         if card not in held:
             return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
         held.remove(card)
         # Cards returned together may come back in any order, so copies are counted at the end.
         held += (replacement := game.replacements[swap : swap + 1])
-        if not roomy and (problem := _beyond(counts, replacement)):
+        if problem := _beyond(counts, replacement):
             return problem
     for card in game.bottomed:
         if card not in held:
             return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
         held.remove(card)
-    return None if roomy else _beyond(counts, [*held, *game.draws])
+    return _beyond(counts, [*held, *game.draws])
 
 
 def _beyond(counts: Mapping[str, int], cards: Cards) -> str | None:

@@ -5,9 +5,10 @@ that another record of a game is fuller or earlier, the source is tallied again 
 games never travel between processes, and sources with nothing in common are read once.
 """
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, Protocol, Self, TypeVar
@@ -27,6 +28,7 @@ from .sources import Source
 
 PARALLEL_BYTES = 2**27  # less text than this is read before further processes would have started
 _GZIP_RATIO = 20
+_BATCH_OBJECTS = 200_000
 
 
 class Study(Protocol):
@@ -62,7 +64,8 @@ class _Job(Generic[_Study]):
 
     def run(self, advance: Callable[[float], None] | None = None) -> Part[_Study]:
         try:
-            return self._tally(advance)
+            with _seldom_collected():
+                return self._tally(advance)
         except InputError as error:
             if not self.source.in_folder or self.alone:
                 raise
@@ -138,6 +141,17 @@ def study_of(
     log.merge(study.log)
     study.log = log
     return study
+
+
+@contextmanager
+def _seldom_collected() -> Iterator[None]:
+    """The garbage collector would spend a sixth of the time searching each batch for cycles."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_BATCH_OBJECTS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _add(total: Part[_Study], part: Part[_Study]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from mulliganaudit import Deck
 from mulliganaudit._core.arrays import objects
 from mulliganaudit._core.game import Game
+from mulliganaudit._core.records import Records
 from mulliganaudit._core.rows import Games, Outcomes, Shuffles
 from mulliganaudit._questions.audit.settings import Settings
 from mulliganaudit._questions.audit.study import Study
@@ -141,7 +142,7 @@ def count_rows(hits, in_deck, *, kept_only=False, **labels):
 
 def game_rows(records):
     games = [Game(**record | {"deck": Deck(record["deck"])}) for record in records]
-    return Games(**_rows(len(games), {}), games=objects(games))
+    return Games(**_rows(len(games), {}), records=Records.of(games))
 
 
 def looks(rows, every=10, **settings):

@@ -100,7 +100,7 @@ class RowCounter:
     @add.register
     def _games(self, rows: Games, group: Integers) -> None:
         settings, tally, counts = self.settings, self.seen.tally, rows.counts
-        records = Records.of(rows.games, settings.lands)
+        records = rows.records.with_lands(settings.lands)
         marks, (models, which) = Marks.of(records.decks), self._models(records)
         stand_ins = [model or _LONDON for model in models]
         usual = np.array([settings.hand or model.rule.hand for model in stand_ins])

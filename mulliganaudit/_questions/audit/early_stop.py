@@ -13,7 +13,7 @@ import numpy as np
 
 from ..._core.marked_deck import marked_deck
 from ..._core.marking import Marks
-from ..._core.records import Records, each_card
+from ..._core.records import each_card
 from ..._core.rows import Games, Misdeals, Outcomes, Rows, Shuffles
 from ..._progress import progress
 from ..._reading.programs import OutOfTime
@@ -107,7 +107,7 @@ class _Order:
 
     @_keys.register
     def _of_games(self, rows: Games) -> list[list]:
-        records = Records.of(rows.games, self.lands)
+        records = rows.records.with_lands(self.lands)
         lands = Marks.of(records.decks).likely_lands[records.deck]
         hits = each_card(lands, records.hand(0)).sum(axis=1).tolist()
         return [[list(game.hands[0]), n] for game, n in zip(rows.games, hits, strict=True)]

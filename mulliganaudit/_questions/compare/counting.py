@@ -12,7 +12,6 @@ import numpy as np
 from ..._core.arrays import Floats, Integers, Mask, distinct
 from ..._core.evidence import log_mean
 from ..._core.game import Game
-from ..._core.records import Records
 from ..._core.rows import Games, Outcomes, Rows
 from ..._core.tally import EVERYONE, Group, Tally
 from ..._errors import InputError, at_line, quoted
@@ -94,7 +93,7 @@ class Scored:
     @add.register
     def _games(self, rows: Games) -> None:
         refuse_missing_hands(rows, "mulligans cannot be compared. Use `mulliganaudit audit`.")
-        records = Records.of(rows.games)
+        records = rows.records
         scores = score_records(records, self.models)
         for reason, shortened in scores.shortened.items():
             self.shortened[reason] += int(rows.counts[shortened].sum())

@@ -11,7 +11,7 @@ import pandas as pd
 from ..._core.arrays import Floats, Integers, distinct
 from ..._core.marked_deck import marked_deck
 from ..._core.marking import Marks
-from ..._core.records import Records, by_name
+from ..._core.records import by_name
 from ..._core.rows import Games, Outcomes, Rows, Shuffles
 from ..._core.statistic import HIDDEN
 from ..._core.tally import Tally
@@ -124,7 +124,7 @@ class Collector:
 
     @_add.register
     def _games(self, rows: Games) -> None:
-        records = Records.of(rows.games)
+        records = rows.records
         if not self.mulligans:
             first = FirstHands.of(records, Marks.of(records.decks), self._hand)
             return self._count(rows, *hand_counts(*first.columns()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._core.arrays import objects
 from ..._core.game import Game
+from ..._core.records import Records
 from ..._core.rows import Games
 from ..arena.matches import LoggedGame, Matches
 from ..arena.messages import Notice, messages
@@ -51,7 +52,7 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games
                 if options.labels is None or name in options.labels
             },
             columns=_LABELS,
-            games=objects([replace(game, lands=options.lands) for _, game in found]),
+            records=Records.of([replace(game, lands=options.lands) for _, game in found]),
         )
 
 

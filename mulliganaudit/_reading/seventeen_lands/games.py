@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import objects
 from ..._core.deck import Deck
 from ..._core.game import Game
 from ..._core.marking import is_basic_land
+from ..._core.records import Records
 from ..._core.rows import Games, Outcomes, Rows
 from ..._core.statistic import HIDDEN
 from ..._models.catalog import LONDON
@@ -54,7 +54,8 @@ def read_games(table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog)
                 "ordered": False,
             }
             if options.whole_games:
-                yield Games(games=objects(_games(hands, layout, keys, set_aside, lands)), **shared)
+                games = _games(hands, layout, keys, set_aside, lands)
+                yield Games(records=Records.of(games), **shared)
             else:
                 hits = np.where((hands.mulligans > 0) | set_aside, HIDDEN, hands.lands_in_hand)
                 seen, cell = hand_counts(hands.deck_size, hands.lands_in_deck, HAND, hits, True)

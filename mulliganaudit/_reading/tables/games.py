@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._core.rows import Games
 from ..._errors import InputError, quoted
-from ..games import games_of, uncollected
+from ..games import games_of
 from ..options import ReadLog, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
 from .batch import TableBatch
@@ -19,20 +19,17 @@ _NAMES_CARDS = re.compile(
 
 def rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     _check_columns(table.file, header, options, log)
-    with uncollected():
-        columns: dict[str, Any] = {
-            key: table.parse(key, as_cards if key in CARD_KEYS else _same)
-            for key in (*CARD_KEYS, *OPTIONAL_KEYS)
-            if key in table.columns and key != "hands"
-        }
-        columns["hands"] = _hands(table, header)
-        if "count" in table.columns:
-            columns["count"] = table.counts().tolist()
-        records = (
-            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-        )
-        numbered = zip(table.lines.tolist(), records, strict=True)
-        return games_of(table.file, numbered, options, log)[0]
+    columns: dict[str, Any] = {
+        key: table.parse(key, as_cards if key in CARD_KEYS else _same)
+        for key in (*CARD_KEYS, *OPTIONAL_KEYS)
+        if key in table.columns and key != "hands"
+    }
+    columns["hands"] = _hands(table, header)
+    if "count" in table.columns:
+        columns["count"] = table.counts().tolist()
+    records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    numbered = zip(table.lines.tolist(), records, strict=True)
+    return games_of(table.file, numbered, options, log)[0]
 
 
 def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog) -> None:

@@ -6,7 +6,6 @@ covers rules that bar names and put cards back at random positions.
 """
 
 from functools import lru_cache
-from math import perm
 from typing import Any
 
 from ..library import Counts, changed
@@ -15,7 +14,9 @@ from ..steps import Action, ends_shuffled, swap_steps
 
 Cards = tuple[int, ...]
 
-_MOST_RETURNED = 100  # each takes two levels of recursion
+OTHER = 0  # the returned names are numbered from 1, in the order of their first return
+
+_MOST_RETURNED = 100  # each takes several levels of recursion
 
 
 def can_undo(rule: SwapRule, returned: Cards, replacements: tuple[int | None, ...]) -> bool:
@@ -35,34 +36,41 @@ class _Shuffled:
     """The library at some point of a swap. Games that began alike share these, and their work."""
 
     def __init__(self, left: Counts, chance: float = 1.0) -> None:
-        self.left, self.chance = left, chance
+        self.left, self.size, self.chance = left, sum(left), chance
         self._known: dict[Cards, float] = {}
 
     def on_top(self, top: Cards) -> float:
         """The chance of the replacements so far, and that these cards are now on top."""
-        if top not in self._known:
-            self._known[top] = self._on_top(top)
-        return self._known[top]
+        if (chance := self._known.get(top)) is None:
+            # Below a card that is never barred, the library is still uniform.
+            known = top.index(OTHER) + 1 if OTHER in top[:-1] else len(top)
+            chance = self._on_top(top[:known]) if known == len(top) else self.on_top(top[:known])
+            chance = self._known[top] = chance and chance * self._next(top, known)
+        return chance
 
     def _on_top(self, top: Cards) -> float:
-        left, ways = list(self.left), 1
-        for card in top:
-            ways *= left[card]
-            left[card] -= 1
-        return self.chance * ways / perm(sum(self.left), len(top)) if ways else 0.0
+        return self.chance * self._next(top, 0)
+
+    def _next(self, top: Cards, known: int) -> float:
+        """The chance of the cards past those known, from a uniform library."""
+        chance = 1.0
+        for place in range(known, len(top)):
+            copies = self.left[top[place]] - top[:place].count(top[place])
+            chance *= copies / (self.size - place) if copies > 0 else 0
+        return chance
 
 
 class _Inserted(_Shuffled):
     def __init__(self, before: _Shuffled, card: int) -> None:
         super().__init__(changed(before.left, card, 1))
-        self.before, self.card, self.places = before.on_top, card, sum(self.left)
+        self.before, self.card = before.on_top, card
 
     def _on_top(self, top: Cards) -> float:
-        chance = max(self.places - len(top), 0) * self.before(top)
+        chance = max(self.size - len(top), 0) * self.before(top)
         for place, there in enumerate(top):
             if there == self.card:
                 chance += self.before(top[:place] + top[place + 1 :])
-        return chance / self.places
+        return chance / self.size
 
 
 class _Replaced(_Shuffled):
@@ -71,7 +79,7 @@ class _Replaced(_Shuffled):
     def __init__(self, before: _Shuffled, card: int, barred: frozenset[int]) -> None:
         super().__init__(changed(before.left, card, -1))
         self.before, self.card, self.barred = before.on_top, card, barred
-        self.share = before.left[card] / (sum(before.left) - sum(before.left[n] for n in barred))
+        self.share = before.left[card] / (before.size - sum(before.left[n] for n in barred))
 
     def _on_top(self, top: Cards) -> float:
         chance = 0.0

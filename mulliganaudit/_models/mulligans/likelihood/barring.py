@@ -13,9 +13,7 @@ from ..library import Library, advanced
 from ..rules import SwapRule
 from ..steps import Action, swap_steps
 from ..swap import Swap
-from .backwards import can_undo, chance_by_undoing
-
-OTHER = 0  # the returned names are numbered from 1, in the order of their first return
+from .backwards import OTHER, can_undo, chance_by_undoing
 
 
 class Pattern(NamedTuple):

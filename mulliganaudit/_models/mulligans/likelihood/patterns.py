@@ -6,8 +6,10 @@ from there on, so the pattern ends there too.
 """
 
 import math
+from array import array
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -59,11 +61,15 @@ class Patterns:
             others, ended = others - other, ended | (other & (not to_bottom))
 
         parts = library, each_card(numbers, returned), each_card(numbers, replacements), drawn
-        firsts, self._which = distinct(np.hstack(parts).T)
-        self._distinct = list(zip(*(map(tuple, p[firsts].tolist()) for p in parts), strict=True))
+        # As bytes, patterns and their scores are quick to look up and to put together.
+        patterns = np.hstack(parts).astype(np.int16)
+        self._sizes = shape.returned, shape.replacements
+        firsts, self._which = distinct(patterns.T)
+        self._distinct = patterns[firsts].view(f"V{patterns[0].nbytes}").ravel().tolist()
 
     def score(self, rule: SwapRule) -> tuple[Floats, Floats]:
-        scores = np.array(list(map(_scorer(rule), self._distinct)))[self._which]
+        scores = np.frombuffer(b"".join(map(_scorer(rule, *self._sizes), self._distinct)))
+        scores = scores.reshape(len(self._distinct), -1)[self._which]
         logs, repeats = scores[:, 0] + self._log_rest, scores[:, 1:]
         if not rule.one_at_a_time:  # the replacements are unordered, and all orders equally likely
             logs += self._log_orders
@@ -84,15 +90,18 @@ def _log_orders(cards: Integers) -> Floats:
     return logs
 
 
-@lru_cache(maxsize=16)
-def _scorer(rule: SwapRule) -> Callable[[tuple], tuple[float, ...]]:
-    return lru_cache(maxsize=2**14)(partial(_scores, rule))
+@lru_cache(maxsize=64)
+def _scorer(rule: SwapRule, returns: int, replaced: int) -> Callable[[bytes], bytes]:
+    return lru_cache(maxsize=2**13)(partial(_scores, rule, returns, replaced))
 
 
-def _scores(rule: SwapRule, pattern: tuple) -> tuple[float, ...]:
+def _scores(rule: SwapRule, returns: int, replaced: int, pattern: bytes) -> bytes:
     """The log chance, then the chance of a repeat in each watched draw."""
-    library, returned, replacements, draws = pattern
-    draws = draws[: (*draws, _ENDED).index(_ENDED)]
+    cards = iter(array("h", pattern))
+    library, returned, replacements = (
+        tuple(islice(cards, n)) for n in (returns + 1, returns, replaced)
+    )
+    draws = tuple(takewhile(_ENDED.__ne__, cards))
 
     def log_chance(*drawn: int) -> float:
         return log_pattern_chance(rule, Pattern(library, returned, replacements, drawn))
@@ -100,4 +109,4 @@ def _scores(rule: SwapRule, pattern: tuple) -> tuple[float, ...]:
     repeats = [math.nan] * WATCHED_DRAWS
     for draw in range(min(len(draws), WATCHED_DRAWS)):
         repeats[draw] = 1 - math.exp(log_chance(*draws[:draw], OTHER) - log_chance(*draws[:draw]))
-    return log_chance(*draws), *repeats
+    return array("d", [log_chance(*draws), *repeats]).tobytes()
