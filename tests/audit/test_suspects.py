@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import audit
+from mulliganaudit._jit import new_stream
+from mulliganaudit._models.shuffles.faults import FAULTS, deal
 from tests.audit import dealers
 
 POKER = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
@@ -216,3 +218,9 @@ def test_real_arena_modes(real_data):
 def test_real_kept_hands(real_data):
     result = audit(real_data / "17lands" / "stx-2021.csv.gz")
     assert (result.verdict, result.suspect, result.bound) == ("biased", "hand-smoothing", None)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_every_known_fault_is_caught_and_named(fault):
+    result = audit(deal(fault, 60, 6_000, new_stream(1)))
+    assert (result.verdict, result.suspect) == ("biased", fault)

@@ -1,0 +1,59 @@
+"""A card game is data. The loops pick up each new file."""
+
+import warnings
+from dataclasses import replace
+
+import pytest
+
+import mulliganaudit as ma
+from mulliganaudit._models.card_games import GAMES
+
+RULES = [(name, rule.name) for name, game in GAMES.items() for rule in game.mulligans]
+
+
+@pytest.mark.parametrize(("game", "rules"), RULES)
+def test_fair_games_fit_their_own_rules_and_pass_the_audit(game, rules, tmp_path):
+    deck = [f"card {place // 2}" for place in range(GAMES[game].deck_size)]
+    path = tmp_path / "games.jsonl"
+    ma.simulate(rules=rules, deck=ma.Deck(deck), games=400, output=path, seed=1)
+    audit = ma.audit(path, alpha=0.05)
+    assert (audit.verdict, audit.skipped) == ("inconclusive", 0)
+    assert ma.compare(path).to_dict()["models"][rules]["fit_p"] > 0.001
+    assert ma.table(models=rules).to_dict()["scenario"]["deck_size"] == len(deck)
+
+
+def deck_size_of(rule):
+    return ma.table(models=[rule]).to_dict()["scenario"]["deck_size"]
+
+
+@pytest.mark.parametrize("name", ["gwent-mine", "mine", "commander-2"])
+def test_the_name_of_a_rule_that_names_its_game_changes_nothing(name):
+    with warnings.catch_warnings(action="error"):
+        assert deck_size_of(ma.SwapRule(name=name, hand=10, game="gwent")) == 26
+        assert deck_size_of(replace(ma.model("london").rule, name=name)) == 60
+
+
+def test_a_rule_with_no_game_keeps_what_its_name_implied_with_a_warning():
+    rule = ma.SwapRule(name="gwent-mine", hand=10)
+    with pytest.warns(UserWarning, match='game = "gwent"'):
+        assert deck_size_of(rule) == 26
+    with warnings.catch_warnings(action="error"):
+        assert deck_size_of(replace(rule, name="mine")) == 60
+        assert ma.table(models=[rule], deck_size=30).method == "exact"
+
+
+def test_a_rule_file_takes_its_hand_from_its_game(tmp_path, cli):
+    path = tmp_path / "rule.toml"
+    path.write_text('name = "gwent-mine"\nfamily = "swap"\ngame = "hearthstone"\n')
+    scenario = cli("table", "--models", path, "--json").json["scenario"]
+    assert (scenario["deck_size"], scenario["hand"]) == (30, 3)
+    path.write_text('name = "gwent-mine"\nfamily = "swap"\nhand = 10\n')
+    assert "Caution: The rule 'gwent-mine' names no game" in cli("table", "--models", path).err
+    path.write_text('name = "mine"\nfamily = "swap"\ngame = "gwint"\n')
+    assert "Did you mean 'gwent'?" in cli("table", "--models", path).err
+
+
+@pytest.mark.parametrize(("copies", "turn", "chance"), [(2, 3, 0.501090), (1, 6, 0.377778)])
+def test_hearthstone_draws_on_turn_one_in_the_first_seat_too(copies, turn, chance):
+    odds = ma.odds(rules="hearthstone", deck_size=30, want=copies, turn=turn)
+    assert odds.probability == pytest.approx(chance, abs=1e-6)

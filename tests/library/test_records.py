@@ -1,0 +1,110 @@
+"""Reading games, and their likelihoods, through the public names."""
+
+from itertools import combinations
+from math import comb, log
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mulliganaudit as ma
+from mulliganaudit import goldfish
+
+ROOT = Path(__file__).parents[2]
+DECK = {f"Bronze {n}": 3 for n in range(5)} | {f"Gold {n}": 1 for n in range(10)}
+
+
+@pytest.mark.parametrize(
+    ("dataset", "one", "other"),
+    [
+        ("gwent-2018", "gwent-m1", "gwent-m2"),
+        ("london-example", "london", "london-bottomed-shuffled"),
+        ("force-of-will-example", "force-of-will", "force-of-will-shuffled-after"),
+    ],
+)
+def test_likelihoods_add_up_to_the_bayes_factor_of_compare(dataset, one, other):
+    games, models = ma.read(dataset=dataset), [ma.model(one), ma.model(other)]
+    result = ma.compare(dataset=dataset, models=models)
+    ratio = models[0].logpmf(games).sum() - sum(map(models[1].logpmf, games))
+    assert (len(games), ratio / log(10)) == (
+        result.games,
+        pytest.approx(result.log10_bayes_factors[one][other]),
+    )
+
+
+def test_a_game_built_by_hand_has_its_closed_form():
+    game = ma.Game(list("aaabbc"), [["b", "a"], ["a", "a"]], bottomed=["a"], draws=["c"])
+    chance = 6 / comb(6, 2) * 3 / comb(6, 2) / 4
+    assert ma.model("london").logpmf(game) == pytest.approx(log(chance))
+    assert ma.model("paris").logpmf(game) == -np.inf
+
+
+def test_all_the_hands_of_a_deck_add_up_to_one():
+    hands = {tuple(hand) for hand in combinations("aaabbc", 3)}
+    games = [ma.Game(list("aaabbc"), [hand]) for hand in hands]
+    assert np.exp(ma.model("gwent-m1").logpmf(games)).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [
+        (ma.Game(list("abc"), [["a"]], kept_only=True), "rejected hands were not logged"),
+        (ma.Game(list("abc"), [["z"]]), "'z' is not in"),
+        (ma.Game(list("abc"), ["a", "b"]), "list of each hand"),
+        ("games.jsonl", "takes games"),
+    ],
+)
+def test_what_has_no_likelihood_is_refused(game, message):
+    with pytest.raises(ma.InputError, match=message):
+        ma.model("london").logpmf(game)
+
+
+def test_a_statistic_gives_its_value_in_a_game_of_its_setting():
+    game = ma.Game(ma.Deck(tuple("abcdefg")), [["a", "b"]], ["b", "a"], ["c", "d"], draws="aef")
+    game.lands = frozenset("ac")
+    assert ma.Repeats(7, 2, 2, 3).outcome(game) == 1
+    assert ma.Positions(7, 2, 2, 3).outcome(game) == (0, 1)
+    assert ma.HandCount(7, 2, 2).outcome(game) == 1
+    with pytest.raises(ma.InputError, match="does not show"):
+        ma.Repeats(8, 2, 2, 3).outcome(game)
+
+
+def test_a_log_read_twice_gives_each_game_once():
+    log_file = ROOT / "examples" / "generated-arena.log"
+    with pytest.warns(UserWarning):
+        once, twice = ma.read(log_file), ma.read([log_file, log_file])
+    assert once == twice and len(once) == ma.audit(log_file).games
+
+
+def test_a_whole_shuffle_is_a_game():
+    (game, _) = ma.read(np.array([[2, 0, 1, 3], [1, 0, 3, 2]]), hand=1)
+    assert (game.hands, game.draws) == ([["2"]], ["0", "1", "3"])
+    assert ma.model("london").logpmf(game) == pytest.approx(-log(24))
+
+
+def test_absurd_counts_are_refused_and_not_listed():
+    rows = [{"repeats": 1, "count": 10**12}]
+    with pytest.raises(ma.InputError, match="at most"):
+        ma.read(rows, deck_size=26, hand=10, returned=3, top=3)
+
+
+def test_sampled_games_favour_the_model_that_dealt_them():
+    models = [ma.model(name) for name in ("gwent-m1", "gwent-m2", "gwent-m3")]
+    for true, model in enumerate(models):
+        games = model.sample(DECK, 1_500, rng=true)
+        assert np.argmax([each.logpmf(games).sum() for each in models]) == true
+    assert model.sample(DECK, 5, rng=1) == model.sample(DECK, 5, rng=1)
+
+
+def test_a_model_serves_wherever_its_name_does(tmp_path):
+    calls = [
+        lambda rules: ma.table(rules=rules),
+        lambda rules: ma.plan(rules=rules, tolerance=0.1),
+        lambda rules: ma.odds(rules=rules, deck_size=60, want=4, mulligans=1),
+        lambda rules: ma.audit(dataset="london-example", rules=rules),
+        lambda rules: ma.compare(dataset="london-example", rules=rules),
+        lambda rules: ma.simulate(rules=rules, deck=DECK, games=3, output=tmp_path / "g", seed=1),
+        lambda rules: goldfish.evaluate("bolts", [44, 16], rules=rules),
+    ]
+    for call in calls:
+        assert call(ma.model("london")).to_dict() == call("london").to_dict()
