@@ -24,7 +24,11 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Statistic(ABC):
-    """Its fields are its setting: all that its law depends on, besides the model."""
+    """Its fields are its setting: all that its law depends on, besides the model.
+
+    One that a table records has a class method ``_usual(rule, **setting)``, which fills in what is
+    not given. ``_outcome`` and ``_trial`` let it be simulated under any model.
+    """
 
     _column: ClassVar[str | None] = None  # that a table records it under, beside its setting
     _heading: ClassVar[str]  # of its outcomes, in a report
