@@ -19,8 +19,8 @@ from ._questions.convert import convert as convert
 from ._questions.fit.command import fit as fit
 from ._questions.fit.models.estimates import Estimate as Estimate
 from ._questions.fit.result import Fit as Fit
+from ._questions.odds.command import Odds as Odds
 from ._questions.odds.command import odds as odds
-from ._questions.odds.result import Odds as Odds
 from ._questions.plan.command import plan as plan
 from ._questions.plan.result import Plan as Plan
 from ._questions.read import read as read

@@ -1,43 +1,45 @@
 """A sheet to fill in, one row a game, which the table reader takes back at any stage."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from .._core.statistic import Statistic
 from .._errors import InputError
 from .._files import PathLike, replacing
-from .._statistics.scenario import Scenario
-
-Settings = Mapping[str, int | str]
 
 MAX_SHEET_ROWS = 5_000
 
 
-def scenario_settings(scenario: Scenario) -> Settings:
-    return {
-        "deck_size": scenario.deck_size,
-        "hand": scenario.hand,
-        "returned": scenario.returned,
-        "top": scenario.top,
-        "copies": "|".join(map(str, scenario.copies)),  # a spreadsheet would make 2,1 a number
-        "watch": scenario.watch,
-    }
+class Sheet(NamedTuple):
+    path: str
+    rows: int
 
 
-def write_blank_sheet(path: PathLike, result: str, parts: Sequence[tuple[Settings, int]]) -> int:
-    """For each part, its settings in so many rows, beside an empty ``result``. Returns the rows."""
+def columns_of(statistic: Statistic) -> dict[str, Any]:
+    """Its setting. A list has bars between its numbers: a spreadsheet would make 2,1 a number."""
+    setting = asdict(statistic).items()
+    return {name: "|".join(map(str, v)) if isinstance(v, tuple) else v for name, v in setting}
+
+
+def write_blank_sheet(path: PathLike, games: Mapping[Any, int]) -> Sheet:
+    """Each statistic's setting in so many rows, beside an empty cell for its outcome."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise InputError(f"Cannot write {path}: a sheet's name ends in .csv or .xlsx.")
     if Path(path).exists():
         raise InputError(f"{path} exists, and may hold games. Give another name, or delete it.")
-    rows: list[list[object]] = [["game", result, *parts[0][0], "notes"]]
-    for settings, games in parts:
-        for _ in range(min(games, MAX_SHEET_ROWS // len(parts))):
-            rows.append([len(rows), None, *settings.values(), None])
+    first = next(iter(games))
+    rows: list[list[object]] = [["game", first._column, *columns_of(first), "notes"]]
+    for statistic, wanted in games.items():
+        setting = columns_of(statistic).values()
+        for _ in range(min(wanted, MAX_SHEET_ROWS // len(games))):
+            rows.append([len(rows), None, *setting, None])
     with replacing(path) as draft:
         (_write_csv if suffix == ".csv" else _write_workbook)(draft, rows)
-    return len(rows) - 1
+    return Sheet(str(path), len(rows) - 1)
 
 
 def _write_csv(path: Path, rows: list[list[object]]) -> None:

@@ -5,6 +5,7 @@ import random
 from itertools import combinations, permutations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from mulliganaudit import Deck, audit, simulate
@@ -183,3 +184,14 @@ def test_twenty_fair_games_are_inconclusive():
     result = audit(dealers.dealt(dealers.fair, range(60), 20))
     assert (result.verdict, result.suspect) == ("inconclusive", None)
     assert 10_000 < result.games_needed < 20_000
+
+
+def test_kept_hands_one_off_a_whole_mean_count_alike_on_both_sides():
+    """Three of six lands is the mean, and the law is symmetric, however floats round it."""
+    for size in range(20, 62, 2):
+        table = {"deck_size": size, "in_deck": size // 2, "hand": 6, "count": [60, 40]}
+        low, high = (
+            audit(pd.DataFrame({"hits": [hits, None], **table}), kept_only=True).log10_evidence
+            for hits in (2, 4)
+        )
+        assert low == pytest.approx(high)

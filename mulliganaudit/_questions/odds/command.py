@@ -1,8 +1,9 @@
-"""``odds``: a deck builder's exact chances."""
+"""The ``odds`` function and its result."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from ..._errors import InputError, quoted, unknown, whole_number
 from ..._limits import MAX_DECK_SIZE
@@ -14,15 +15,38 @@ from ..._models.mulligans.keeping import LandPolicy, LandRanges
 from ..._reading.decklist import DeckLike, read_deck
 from ..._reading.lands import LandsLike
 from ..._reading.options import ReadLog
+from ..._report import document as doc
 from ..._report.provenance import recorded
+from ..._report.result import Result
+from ..._report.words import counted
 from ..decks import lands_in
-from .cards import card_odds, joint_odds
-from .lands import land_odds
-from .result import Answer, Odds
+from .answers import CardOdds, JointOdds, LandOdds
 from .wants import read_wants
+from .words import card_assumptions, card_blocks, joint_blocks, land_blocks
 
 _LARGEST_HAND = 30
 _MOST_SWEPT_SIZES = 100
+
+
+@dataclass(frozen=True, repr=False)
+class Odds(Result):
+    """probability: of holding the wanted cards; or, when keeping by lands, of ending with a hand
+    that the policy would keep.
+    """
+
+    probability: float
+    _json: dict[str, Any]
+    _rows: list[dict[str, Any]]
+    _blocks: Sequence[doc.Block]
+
+    def _keys(self) -> dict[str, Any]:
+        return self._json
+
+    def _records(self) -> list[dict[str, Any]]:
+        return self._rows
+
+    def _document(self) -> doc.Document:
+        return doc.Document("Exact odds", self._blocks)
 
 
 @recorded
@@ -88,15 +112,12 @@ def odds(
             names = lands_in(cards, lands)
             land_count = sum(cards.counts[name] for name in names)
             assumptions.append(f"The lands are {', '.join(sorted(names))}.")
-        answer = land_odds(
-            redraw,
-            size,
-            whole_number("land_count", land_count, 0, size),
-            LandPolicy.of("2-5" if keep_lands is None else keep_lands, ideal_lands),
-            most_of(USUAL_MULLIGANS),
-        )
-        return _result([answer], assumptions + log.notes)
-
+        land_count = whole_number("land_count", land_count, 0, size)
+        keeping = LandPolicy.of("2-5" if keep_lands is None else keep_lands, ideal_lands)
+        kept = LandOdds(redraw, size, land_count, keeping, most := most_of(USUAL_MULLIGANS))
+        said = f"The policy: {keeping}. After {counted(most, 'mulligan')}, any hand is kept."
+        blocks = [*land_blocks(kept), *doc.assumptions([said, *assumptions, *log.notes])]
+        return Odds(kept.probability, kept.keys, kept.records, blocks)
     if not wants:
         raise InputError("Say what to look for: --want 4 for a playset, or --keep-lands 2-5.")
     if policy not in ("pieces", "best"):
@@ -112,14 +133,16 @@ def odds(
         check_room(replace(search, deck_size=each))
     side = "on the draw" if on_the_draw else "on the play"
     when = "in the opening hand" if turn is None else f"by turn {turn} {side}"
-    answers = [card_odds(model._mulligan, search, wants, when, sizes, cards)]
+    found = CardOdds(model._mulligan, search, wants, sizes)
+    keys, records, blocks = found.keys, found.records, card_blocks(found, when, cards)
     if joint:
-        answers.append(joint_odds(search, wants))
-    return _result(answers, assumptions + log.notes)
-
-
-def _result(answers: list[Answer], assumptions: list[str]) -> Odds:
-    return Odds(answers[0].keys["probability"], answers, assumptions)
+        together = JointOdds(search, wants)
+        keys, records = keys | together.keys, together.records
+        blocks += joint_blocks(together)
+    blocks += doc.assumptions(
+        [*card_assumptions(model._mulligan, search), *assumptions, *log.notes]
+    )
+    return Odds(found.probability, keys, records, blocks)
 
 
 def _swept(sweep: Iterable[int]) -> list[int]:

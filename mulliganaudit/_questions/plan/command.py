@@ -1,7 +1,6 @@
 """``plan``: the games that a study needs, before any is played."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from ..._errors import InputError, between, whole_number
 from ..._files import PathLike
@@ -10,7 +9,7 @@ from ..._models.catalog import RuleLike, find_models, find_mulligan
 from ..._reading.blank_sheet import write_blank_sheet
 from ..._report.provenance import recorded
 from .fairness import plan_fairness
-from .result import Plan
+from .result import FairnessPlan, Plan, SeparationPlan
 from .separation import plan_separation
 
 
@@ -55,32 +54,37 @@ def plan(
         for name, value in (given | {"copies": copies, "watch": watch}).items()
         if value is not None
     }
-    result: Plan
     if tolerance is None:
         if record is not None or in_deck is not None:
             raise InputError(
                 "--record and --in-deck plan an audit. Add --tolerance, such as 0.025."
             )
         factor = between("bayes_factor", bayes_factor, 1, 1e300)
-        result = plan_separation(find_models(models, rules), settings, factor, power)
-    elif models is not None:
+        apart = plan_separation(find_models(models, rules), settings, factor, power)
+        if sheet is not None and apart.games is None:
+            raise InputError(
+                "No sheet was written: no number of games tells these models apart in this "
+                "scenario. Run plan without --sheet to see what would."
+            )
+        written = None if sheet is None else write_blank_sheet(sheet, apart.games_by_scenario)
+        return SeparationPlan(apart.games, power, written, apart.true.name, factor, apart)
+    if models is not None:
         raise InputError(
             "--models plans a comparison and --tolerance an audit, so give only one. "
             "For an audit, --rules says what counts as fair."
         )
-    else:
-        result = plan_fairness(
-            None if rules is None else find_mulligan(rules),
-            settings,
-            in_deck=in_deck,
-            record=record,
-            by_hand=sheet is not None,
-            tolerance=between("tolerance", tolerance, 1e-5, 1),
-            alpha=between("alpha", alpha, 0, 1),
-            power=power,
-            seed=seed,
-        )
-    if sheet is None:
-        return result
-    rows = write_blank_sheet(sheet, *result._sheet())
-    return replace(result, sheet=str(sheet), _sheet_rows=rows)
+    fair = plan_fairness(
+        None if rules is None else find_mulligan(rules),
+        settings,
+        in_deck=in_deck,
+        record=record,
+        by_hand=sheet is not None,
+        tolerance=between("tolerance", tolerance, 1e-5, 1),
+        alpha=between("alpha", alpha, 0, 1),
+        power=power,
+        seed=seed,
+    )
+    if sheet is not None and fair.record == "shuffles":
+        raise InputError("A sheet is for hand-counts or repeats. Choose one with --record.")
+    written = None if sheet is None else write_blank_sheet(sheet, {fair.statistic: fair.games})
+    return FairnessPlan(fair.games, power, written, fair.record, fair.tolerance, fair.alpha, fair)

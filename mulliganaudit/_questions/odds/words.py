@@ -1,19 +1,13 @@
-"""The chance to hold a card or a combination."""
+"""Odds in words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
-from math import comb
 from typing import Any
 
-import numpy as np
-
 from ..._core.deck import Deck
-from ..._errors import InputError
 from ..._models.mulligans.families import Mulligan
-from ..._models.mulligans.finding.chance import Choice, Search, chance_to_find, has_quick_best
-from ..._models.mulligans.hypergeometric import joint_law
+from ..._models.mulligans.finding.chance import Choice, Search
 from ..._report.document import (
+    BarChart,
     Block,
     Caution,
     Conclusion,
@@ -24,35 +18,15 @@ from ..._report.document import (
     Table,
 )
 from ..._report.words import counted, listed, percent
-from .result import Answer
+from .answers import CardOdds, JointOdds, LandOdds
 from .wants import Want
 
 _POLICIES = {"pieces": "Keeping the pieces", "best": "Best policy"}
 _MOST_ROWS = 15
-_MOST_JOINT_OUTCOMES = 500_000
 
 
-def card_odds(
-    mulligan: Mulligan,
-    search: Search,
-    wants: Sequence[Want],
-    when: str,
-    sizes: Sequence[int],
-    deck: Deck | None,
-) -> Answer:
-    find = cache(chance_to_find)
-    probability, limit = find(search)[0], mulligan.limit
-    policies = list(_POLICIES) if search.best or has_quick_best(search) else ["pieces"]
-    by_limit = [
-        {limit: most}
-        | {
-            policy: find(replace(search, most=most, best=policy == "best"))[0]
-            for policy in policies
-        }
-        for most in range(search.most + 1)
-    ]
-    sweep = _sweep([(size, find(replace(search, deck_size=size))[0]) for size in sizes])
-
+def card_blocks(odds: CardOdds, when: str, deck: Deck | None) -> list[Block]:
+    mulligan, search, wants, limit = odds.mulligan, odds.search, odds.wants, odds.mulligan.limit
     if not search.most:
         how = "with no mulligan"
     elif limit == "mulligans":
@@ -61,29 +35,13 @@ def card_odds(
         how = f"returning up to {counted(search.most, 'card')}"
     held = listed(list(map(str, wants)))
     blocks: list[Block] = [
-        Conclusion(f"The chance to hold {held} {when}, {how}, is {percent(probability, 4)}."),
+        Conclusion(f"The chance to hold {held} {when}, {how}, is {percent(odds.probability, 4)}."),
         *(_barring_caution(wants, deck) if mulligan.bars_names and search.most else ()),
     ]
     if search.most:
-        blocks += _by_limit(by_limit, limit, policies)
-        if "best" in policies:
-            blocks += _choices(find(replace(search, best=True))[1], wants, limit)
-    blocks += _sweep_blocks(sweep)
-    keys = {
-        "probability": probability,
-        "policy": "best" if search.best else "pieces",
-        "by_limit": by_limit,
-        "sweep": sweep,
-    }
-    return Answer(keys, sweep or by_limit, blocks, list(_assumptions(mulligan, search)))
-
-
-def _sweep(chances: list[tuple[int, float]]) -> list[dict[str, Any]]:
-    rows: list[dict[str, Any]] = []
-    for (size, chance), (smaller, before) in zip(chances, chances[:1] + chances, strict=False):
-        cost = (before - chance) / (size - smaller) if size != smaller else None
-        rows.append({"deck_size": size, "probability": chance, "cost_per_card": cost})
-    return rows
+        blocks += _by_limit(odds.by_limit, limit, [p for p in _POLICIES if p in odds.by_limit[0]])
+        blocks += () if odds.choices is None else _choices(odds.choices, wants, limit)
+    return [*blocks, *_sweep_blocks(odds.sweep)]
 
 
 def _by_limit(rows: list[dict[str, Any]], limit: str, policies: list[str]) -> Iterator[Block]:
@@ -159,7 +117,7 @@ def _barring_caution(wants: Sequence[Want], deck: Deck | None) -> Iterator[Block
             )
 
 
-def _assumptions(mulligan: Mulligan, search: Search) -> Iterator[str]:
+def card_assumptions(mulligan: Mulligan, search: Search) -> Iterator[str]:
     if search.best:
         yield "The player makes the choices that give the highest chance."
     elif search.most and mulligan.limit == "mulligans":
@@ -172,15 +130,8 @@ def _assumptions(mulligan: Mulligan, search: Search) -> Iterator[str]:
         yield f"{counted(search.draws, 'card')} drawn after the mulligan, one a turn."
 
 
-def joint_odds(search: Search, wants: Sequence[Want]) -> Answer:
-    seen = search.rule.hand + search.draws
-    hands, ways = joint_law((*search.copies, search.deck_size - sum(search.copies)), seen)
-    if len(ways) > _MOST_JOINT_OUTCOMES:
-        raise InputError(f"The joint law has {len(ways):,} outcomes. Name fewer cards or turns.")
-    chances = (ways / comb(search.deck_size, seen)).astype(float)
-    order = np.argsort(-chances, kind="stable")
-    outcomes = list(zip(hands[order, :-1].tolist(), chances[order].tolist(), strict=True))
-    labels = [want.label for want in wants]
+def joint_blocks(odds: JointOdds) -> list[Block]:
+    labels, outcomes, seen = odds.labels, odds.outcomes, odds.seen
     blocks: list[Block] = [
         Heading(f"Copies among the first {seen} cards, with no mulligan"),
         Table(
@@ -191,8 +142,32 @@ def joint_odds(search: Search, wants: Sequence[Want]) -> Answer:
     ]
     if len(outcomes) > _MOST_ROWS:
         blocks.append(Paragraph(f"The likeliest of {len(outcomes):,} outcomes; --json has all."))
-    return Answer(
-        {"joint": [{"copies": counts, "probability": chance} for counts, chance in outcomes]},
-        [dict(zip(labels, counts, strict=True), probability=chance) for counts, chance in outcomes],
-        blocks,
-    )
+    return blocks
+
+
+def land_blocks(odds: LandOdds) -> list[Block]:
+    law, hand = odds.law, odds.hand
+    return [
+        Conclusion(
+            f"With {odds.land_count} lands in {odds.deck_size}, the player keeps {hand} cards in "
+            f"{percent(sum(law.get(hand, ())), 2)} of games, and ends with a hand worth "
+            f"keeping in {percent(odds.probability, 2)}. The kept hand averages "
+            f"{odds.mean_cards:.3f} cards and {odds.mean_lands:.3f} lands."
+        ),
+        Table(
+            ["Lands", *(counted(cards, "card") for cards in law), "Any size"],
+            [
+                [str(lands), *(f"{chance:.6f}" for chance in (*chances, sum(chances)))]
+                for lands, chances in enumerate(zip(*law.values(), strict=True))
+                if any(chances)
+            ]
+            + [["Any", *(f"{sum(chances):.6f}" for chances in law.values()), ""]],
+        ),
+        BarChart(
+            title="The kept hand",
+            x_label="Lands",
+            y_label="Probability",
+            categories=[str(lands) for lands in range(hand + 1)],
+            bars=[Series(counted(cards, "card"), chances) for cards, chances in law.items()],
+        ),
+    ]
