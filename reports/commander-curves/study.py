@@ -2,18 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from matplotlib.figure import Figure
+
 from mulliganaudit import goldfish
-from mulliganaudit._report.document import (
-    Block,
-    Conclusion,
-    Document,
-    Heading,
-    LineChart,
-    Paragraph,
-    Series,
-    Table,
-)
-from mulliganaudit._report.words import counted, percent
+from reports.page import Block, line_chart, table
 
 PUBLISHED = {
     2: (9, 0, 20, 14, 9, 4, 0, 42),
@@ -35,7 +27,7 @@ SEARCHED_COST = 4
 Optima = Mapping[int, goldfish.Optimum]
 
 
-def document() -> Document:
+def document() -> Iterator[Block]:
     best = {
         cost: goldfish.optimize("commander", commander=cost, method="proof", runners_up=RUNNERS_UP)
         for cost in PUBLISHED
@@ -50,35 +42,34 @@ def document() -> Document:
     }
     gaps = [best[cost].value - published[cost] for cost in PUBLISHED]
     gains = [optimal[cost].value - best[cost].value for cost in PUBLISHED]
-    blocks = [
-        Conclusion(
-            f"Of the {len(gaps)} published curves, {sum(gap > 1e-9 for gap in gaps)} can be "
-            f"bettered, but by at most {max(gaps):.3f} compounded mana in about "
-            f"{published[4]:.0f}. Mulligans matter far more: the best ones add from "
-            f"{min(gains):.2f} to {max(gains):.2f} to the same decks."
-        ),
-        Paragraph(
-            "Frank Karsten's article on Commander mana curves found its decks by simulation and "
-            "local search. Here his model is computed exactly. A deck is its counts of 1-drops to "
-            "6-drops, Signets and lands; one Sol Ring is always added. docs/commander.md has the "
-            "rules."
-        ),
-        *_decks(best, published),
-        *_flatness(best),
-        *_mulligans(best, optimal),
-        *_searches(best[SEARCHED_COST]),
-        *_other_curves(),
-    ]
-    return Document("The best Commander mana curves, proven", blocks)
+
+    yield "# The best Commander mana curves, proven"
+    yield (
+        f"**Of the {len(gaps)} published curves, {sum(gap > 1e-9 for gap in gaps)} can be "
+        f"bettered, but by at most {max(gaps):.3f} compounded mana in about "
+        f"{published[4]:.0f}. Mulligans matter far more: the best ones add from "
+        f"{min(gains):.2f} to {max(gains):.2f} to the same decks.**"
+    )
+    yield (
+        "Frank Karsten's article on Commander mana curves found its decks by simulation and "
+        "local search. Here his model is computed exactly. A deck is its counts of 1-drops to "
+        "6-drops, Signets and lands; one Sol Ring is always added. docs/commander.md has the "
+        "rules."
+    )
+    yield from _decks(best, published)
+    yield from _flatness(best)
+    yield from _mulligans(best, optimal)
+    yield from _searches(best[SEARCHED_COST])
+    yield from _other_curves()
 
 
 def _decks(best: Optima, published: Mapping[int, float]) -> Iterator[Block]:
-    yield Heading("Published and proven")
-    yield Table(
+    yield "## Published and proven"
+    yield table(
         ["Commander", "Published", "Proven best", "Published value", "Best value", "Gain"],
         [
             [
-                str(cost),
+                cost,
                 _counts(PUBLISHED[cost]),
                 _counts(optimum.deck.values()),
                 f"{published[cost]:.6f}",
@@ -90,57 +81,58 @@ def _decks(best: Optima, published: Mapping[int, float]) -> Iterator[Block]:
         text_columns=3,
     )
     covered = min(optimum.decks_covered * optimum.certified for optimum in best.values())
-    yield Paragraph(f"Each proof evaluated or excluded {counted(covered, 'deck')}: all there are.")
+    yield f"Each proof evaluated or excluded {covered:,} decks: all there are."
 
 
 def _flatness(best: Optima) -> Iterator[Block]:
     noise = goldfish.evaluate("commander", PUBLISHED[4], simulate=ARTICLE_GAMES).standard_error
-    yield Heading("How flat the optimum is")
-    yield Paragraph(
+    yield "## How flat the optimum is"
+    yield (
         f"The article's search stops at {ARTICLE_GAMES:,} games, which leave a standard error of "
         f"{noise:.3f}. The table gives what other decks lose against the best one."
     )
     rows = []
     for cost, optimum in best.items():
-        losses = [optimum.value - rival.value for rival in optimum.runners_up]
+        others = optimum.to_dict()
+        losses = [optimum.value - rival["value"] for rival in others["runners_up"]]
         close = sum(loss <= CLOSE for loss in losses)
-        worst_swap = optimum.value - optimum.swaps[-1].value
+        worst_swap = optimum.value - others["swaps"][-1]["value"]
         figures = (f"{loss:.4f}" for loss in (losses[0], losses[-1], worst_swap))
-        rows.append([str(cost), *figures, f"{close}{' or more' * (close == RUNNERS_UP)}"])
+        rows.append([cost, *figures, f"{close}{' or more' * (close == RUNNERS_UP)}"])
     columns = ["Second best", f"{RUNNERS_UP}th runner-up", "Worst one-card swap"]
-    yield Table(["Commander", *columns, f"Decks within {CLOSE}"], rows)
-    yield Paragraph("Each point below is a proof too: the best deck with that count fixed.")
+    yield table(["Commander", *columns, f"Decks within {CLOSE}"], rows)
+    yield "Each point below is a proof too: the best deck with that count fixed."
     yield _profile(best, "Land", "lands", range(34, 47, 2))
     yield _profile(best, "Signet", "Signets", range(0, 15, 2))
 
 
-def _profile(best: Optima, card: str, plural: str, counts: range) -> LineChart:
+def _profile(best: Optima, card: str, plural: str, counts: range) -> Figure:
     def loss(cost: int, count: int) -> float:
         fixed = goldfish.optimize("commander", commander=cost, limits={card: count}, runners_up=0)
         return best[cost].value - fixed.value
 
-    return LineChart(
-        title=f"What it costs to fix the number of {plural}",
-        x_label=plural.capitalize(),
-        y_label="Compounded mana lost",
-        x=list(counts),
-        lines=[Series(f"Commander {cost}", [loss(cost, n) for n in counts]) for cost in best],
+    return line_chart(
+        f"What it costs to fix the number of {plural}",
+        plural.capitalize(),
+        "Compounded mana lost",
+        counts,
+        {f"Commander {cost}": [loss(cost, count) for count in counts] for cost in best},
     )
 
 
 def _mulligans(best: Optima, optimal: Mapping[int, goldfish.Evaluation]) -> Iterator[Block]:
-    yield Heading("What optimal mulligans add")
+    yield "## What optimal mulligans add"
     rows = []
     for cost, solved in optimal.items():
         fixed = goldfish.evaluate("commander", solved.deck, commander=cost)
         chances = [result.to_dict()["mulligan_chances"] for result in (fixed, solved)]
         rows.append(
             [
-                str(cost),
+                cost,
                 f"{solved.value:.6f}",
                 f"{solved.value - best[cost].value:.6f}",
-                *(percent(1 - chance[0]) for chance in chances),
-                *(percent(sum(chance[2:])) for chance in chances),
+                *(f"{1 - chance[0]:.1%}" for chance in chances),
+                *(f"{sum(chance[2:]):.1%}" for chance in chances),
             ]
         )
     columns = [
@@ -148,29 +140,29 @@ def _mulligans(best: Optima, optimal: Mapping[int, goldfish.Evaluation]) -> Iter
         for event in ("Any mulligan", "Six cards or fewer")
         for policy in ("fixed", "optimal")
     ]
-    yield Table(["Commander", "Value", "Gain", *columns], rows)
-    yield Paragraph(
+    yield table(["Commander", "Value", "Gain", *columns], rows)
+    yield (
         "These are the proven decks, which are best under the fixed policy. Another deck may be "
         "better still under its own optimal mulligans."
     )
 
 
 def _searches(proven: goldfish.Optimum) -> Iterator[Block]:
-    yield Heading("Searching instead of proving")
+    yield "## Searching instead of proving"
     rows = []
     for method, name in (("article", "The article's, simulated"), ("search", "Several starts")):
         found = goldfish.optimize("commander", commander=SEARCHED_COST, method=method)
         loss = f"{proven.value - found.value:.6f}"
         rows.append([name, _counts(found.deck.values()), f"{found.decks_covered:,}", loss])
-    yield Table(["Search", "Best found", "Decks tried", "Short of the best by"], rows, 2)
-    yield Paragraph(
+    yield table(["Search", "Best found", "Decks tried", "Short of the best by"], rows, 2)
+    yield (
         f"One run of each, for a commander of cost {SEARCHED_COST}. The article's search is run "
         "with common random numbers, and its last few decks are then valued exactly."
     )
 
 
 def _other_curves() -> Iterator[Block]:
-    yield Heading("40 and 60 cards")
+    yield "## 40 and 60 cards"
     rows = []
     for format, (deck, simulated, error) in PUBLISHED_CURVES.items():
         value, best = goldfish.evaluate(format, deck).value, goldfish.optimize(format)
@@ -186,8 +178,8 @@ def _other_curves() -> Iterator[Block]:
             ]
         )
     columns = ["In his program", "Exact", "Gap, in standard errors", "Best value"]
-    yield Table(["Format", "Published", "Proven best", *columns], rows, text_columns=3)
-    yield Paragraph(
+    yield table(["Format", "Published", "Proven best", *columns], rows, text_columns=3)
+    yield (
         "These decks count 1-drops to 5-drops, then lands. A gap of 3 standard errors is more than "
         "chance usually gives, so his program may differ slightly from the rules used here."
     )

@@ -1,23 +1,12 @@
 """Frank Karsten's twelve kill-turn formats: his simulated figures beside proven optima."""
 
-import tempfile
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from mulliganaudit import goldfish
-from mulliganaudit._report.document import (
-    BarChart,
-    Block,
-    Bullets,
-    Conclusion,
-    Document,
-    Heading,
-    Paragraph,
-    Series,
-    Table,
-)
-from mulliganaudit._report.words import listed, percent
+from reports.page import Block, chart, grid_and_legend, listed, table
 
 PUBLISHED = {
     "strong": 4.221,
@@ -46,44 +35,41 @@ FAULTS = (
 )
 
 
-def document() -> Document:
+def document() -> Iterator[Block]:
     best = {name: goldfish.optimize(name) for name in PUBLISHED}
     proven = [name for name in best if best[name].certified]
     far = [name for name in best if abs(best[name].value - PUBLISHED[name]) > CLOSE]
-    blocks: list[Block] = [
-        Conclusion(
-            f"{len(proven)} of the {len(best)} formats have a proven best deck. The published "
-            f"figures are within {CLOSE} of ours in every format but {listed(far)}."
-        ),
-        Paragraph(
-            "Frank Karsten's article Optimal Decks for Ten New Goldfish Formats (2013) simulates "
-            "each deck and climbs to a local optimum. The decklists are missing from the copy of "
-            "it that was at hand, so only values can be compared. All games are on the play, with "
-            "the best Paris mulligans. The simulated column is a check on the exact one, from "
-            f"{GAMES:,} games, with one standard error."
-        ),
-        _values(best),
-        Heading("The decks"),
-        Table(["Format", "Deck"], [[name, _list(best[name].deck)] for name in best], 2),
-        Heading("Where the play may differ"),
-        Bullets(
-            [
-                _four_copy_limit(best["four-copy-limit"]),
-                _ball_lightning(best["ball-lightning"]),
-                _wolf_run(best["wolf-run"]),
-            ]
-        ),
-        *_mulligans(best),
-        *_faults(best["strong"].deck),
-    ]
-    return Document("The best goldfish decks, proven", blocks)
+
+    yield "# The best goldfish decks, proven"
+    yield (
+        f"**{len(proven)} of the {len(best)} formats have a proven best deck. The published "
+        f"figures are within {CLOSE} of ours in every format but {listed(far)}.**"
+    )
+    yield (
+        "Frank Karsten's article Optimal Decks for Ten New Goldfish Formats (2013) simulates "
+        "each deck and climbs to a local optimum. The decklists are missing from the copy of "
+        "it that was at hand, so only values can be compared. All games are on the play, with "
+        "the best Paris mulligans. The simulated column is a check on the exact one, from "
+        f"{GAMES:,} games, with one standard error."
+    )
+    yield _values(best)
+    yield "## The decks"
+    yield table(["Format", "Deck"], [[name, _list(best[name].deck)] for name in best], 2)
+    yield "## Where the play may differ"
+    yield (
+        f"- {_four_copy_limit(best['four-copy-limit'])}\n"
+        f"- {_ball_lightning(best['ball-lightning'])}\n"
+        f"- {_wolf_run(best['wolf-run'])}"
+    )
+    yield from _mulligans(best)
+    yield from _faults(best["strong"].deck)
 
 
 def _list(deck: dict[str, int]) -> str:
     return ", ".join(f"{copies} {card}" for card, copies in deck.items() if copies)
 
 
-def _values(best: dict[str, goldfish.Optimum]) -> Table:
+def _values(best: dict[str, goldfish.Optimum]) -> str:
     rows = []
     for name, found in best.items():
         played = goldfish.evaluate(name, found.deck, simulate=GAMES)
@@ -97,7 +83,7 @@ def _values(best: dict[str, goldfish.Optimum]) -> Table:
                 f"{found.decks_covered:,} decks" if found.certified else "no: best found",
             ]
         )
-    return Table(["Format", "Published", "Ours", "Difference", "Simulated", "Proven over"], rows)
+    return table(["Format", "Published", "Ours", "Difference", "Simulated", "Proven over"], rows)
 
 
 def _four_copy_limit(best: goldfish.Optimum) -> str:
@@ -119,11 +105,7 @@ def _four_copy_limit(best: goldfish.Optimum) -> str:
 
 
 def _ball_lightning(best: goldfish.Optimum) -> str:
-    shipped = files("mulliganaudit.goldfish._kill_turn") / "formats" / "ball-lightning.toml"
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "creatures-first.toml")
-        path.write_text(shipped.read_text().replace("early = true\n", ""))
-        late = goldfish.optimize(path)
+    late = goldfish.optimize(Path(__file__).with_name("creatures-first.toml"))
     return (
         "ball-lightning depends on the order of casting, which the article does not give. The "
         f"format casts Ball Lightning first, as the dearest card, for {best.value:.4f}. With "
@@ -138,7 +120,7 @@ def _wolf_run(best: goldfish.Optimum) -> str:
     return (
         "wolf-run is played from the article's outline and the cards' text as remembered, so the "
         "details may differ from its program. The article's deck has one Golem and wins on "
-        f"turn 8; ours has {golems}, and does so in {percent(turns['8'])} of games."
+        f"turn 8; ours has {golems}, and does so in {turns['8']:.1%} of games."
     )
 
 
@@ -155,22 +137,18 @@ def _mulligans(best: dict[str, goldfish.Optimum]) -> Iterator[Block]:
         way: [goldfish.evaluate(name, best[name].deck, **settings).value for name in names]
         for way, settings in ways.items()
     }
-    yield Heading("What the mulligan is worth")
-    yield Paragraph("The same decks, exactly, under other rules.")
+    yield "## What the mulligan is worth"
+    yield "The same decks, exactly, under other rules."
     rows = [[name, *(f"{values[way][row]:.4f}" for way in ways)] for row, name in enumerate(names)]
-    yield Table(["Format", *ways], rows)
-    yield BarChart(
-        title="Turns saved over the Paris mulligan",
-        x_label="Format",
-        y_label="Turns",
-        categories=names,
-        bars=[
-            Series(
-                way, [paris - own for paris, own in zip(values["Paris"], values[way], strict=True)]
-            )
-            for way in ("Vancouver", "London")
-        ],
-    )
+    yield table(["Format", *ways], rows)
+
+    figure, axes = chart("Turns saved over the Paris mulligan", "Format", "Turns")
+    places = np.arange(len(names))
+    for way, shift in (("Vancouver", -0.2), ("London", 0.2)):
+        axes.bar(places + shift, np.subtract(values["Paris"], values[way]), 0.4, label=way)
+    axes.set_xticks(places, names, fontsize=9)
+    grid_and_legend(axes, columns=2)
+    yield figure
 
 
 def _faults(deck: dict[str, int]) -> Iterator[Block]:
@@ -178,9 +156,9 @@ def _faults(deck: dict[str, int]) -> Iterator[Block]:
     for fault in FAULTS:
         played = goldfish.evaluate("strong", deck, **{"rules": "london", **fault})
         rows.append([*fault.values(), f"{played.change:+z.4f} ± {played.standard_error:.4f}"])
-    yield Heading("What a fault costs")
-    yield Paragraph(
+    yield "## What a fault costs"
+    yield (
         "The best strong deck under the London mulligan. Each shuffle starts from the sorted "
         "decklist, lands last, and the player does not adapt. A negative change is a faster deck."
     )
-    yield Table(["Fault", "Change in mean kill turn"], rows)
+    yield table(["Fault", "Change in mean kill turn"], rows)

@@ -1,75 +1,91 @@
 """A gallery of the known shuffle faults: what each looks like, and what the audit makes of it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from mulliganaudit import Audit, audit
-from mulliganaudit._jit import new_stream
-from mulliganaudit._models.shuffles.faults import FAULTS, deal
-from mulliganaudit._report.document import (
-    Block,
-    Conclusion,
-    Document,
-    Heading,
-    HeatMap,
-    Paragraph,
-    Table,
-)
-from mulliganaudit._report.words import factor, listed
+import numpy as np
+from matplotlib.figure import Figure
+
+import mulliganaudit as ma
+from reports.page import Block, chart, factor, listed, sections, table
 
 CARDS, GAMES, SEED = 60, 20_000, 1
 DECISIVE = 3  # the log10 Bayes factor of the default false-alarm rate
+QUIETEST_SCALE = 4  # in standard deviations, so that the noise in a fair map stays pale
 
 
-def by_position(result: Audit) -> float:
-    return result.tests["card by position"]
+def document() -> Iterator[Block]:
+    faults = [name for name in ma.model_names() if ma.model(name).shuffle != "fair"]
+    orders = {name: _deal(ma.model(name)) for name in ("fair", *faults)}
+    results = {name: ma.audit(dealt) for name, dealt in orders.items()}
+    named = sum(results[name].suspect == name for name in faults)
+    unseen = [name for name in faults if results[name].tests["card by position"] < DECISIVE]
 
-
-def portrait(name: str, result: Audit) -> Iterator[Block]:
-    report = result._document()
-    yield Heading(name)
-    if name in FAULTS:
-        fault, verdict = FAULTS[name], next(b for b in report.blocks if isinstance(b, Conclusion))
-        yield Paragraph(fault.mechanism)
-        yield Paragraph(f"The audit says: {verdict.text}")
-        yield Paragraph(f"Look for {fault.look_for}.")
-    else:
-        yield Paragraph(f"Fisher-Yates, for comparison. The bound is {result.bound:.3f}.")
-    if name == "fair" or by_position(result) >= DECISIVE:
-        (heat_map,) = (chart for chart in report.charts if isinstance(chart, HeatMap))
-        yield replace(heat_map, title=f"Card by position: {name}")
-    else:
-        yield Paragraph("No card or place stands out in its map of card by position.")
-
-
-def document() -> Document:
-    results = {
-        name: audit(deal(name, CARDS, GAMES, new_stream(SEED))) for name in ("fair", *FAULTS)
-    }
-    named = sum(results[name].suspect == name for name in FAULTS)
-    unseen = [name for name in FAULTS if by_position(results[name]) < DECISIVE]
-    rows = [
+    yield "# A gallery of shuffle faults"
+    yield (
+        f"**The audit names {named} of these {len(faults)} faults. Looking at card by position "
+        f"alone misses {listed(unseen)}.**"
+    )
+    yield (
+        f"Each shuffler dealt {GAMES:,} generated decks of {CARDS} distinct cards, with the "
+        "first 24 as lands. These are the package's own models, which the audit also uses to "
+        "name suspects, so this shows what the faults look like, not how often a name is right."
+    )
+    yield table(
+        ["Shuffler", "Verdict", "Suspect", "Strongest test", "Bayes factor"],
         [
-            name,
-            result.verdict,
-            result.suspect or "",
-            max(result.tests, key=result.tests.__getitem__) if result.suspect else "",
-            factor(result.log10_evidence),
-        ]
-        for name, result in results.items()
-    ]
-    blocks: list[Block] = [
-        Conclusion(
-            f"The audit names {named} of these {len(FAULTS)} faults. Looking at card by position "
-            f"alone misses {listed(unseen)}."
-        ),
-        Paragraph(
-            f"Each shuffler dealt {GAMES:,} generated decks of {CARDS} distinct cards, with the "
-            "first 24 as lands. These are the package's own models, which the audit also uses to "
-            "name suspects, so this shows what the faults look like, not how often a name is right."
-        ),
-        Table(["Shuffler", "Verdict", "Suspect", "Strongest test", "Bayes factor"], rows, 4),
-    ]
+            [
+                name,
+                result.verdict,
+                result.suspect or "",
+                max(result.tests, key=result.tests.get) if result.suspect else "",
+                factor(result.log10_evidence),
+            ]
+            for name, result in results.items()
+        ],
+        text_columns=4,
+    )
     for name, result in results.items():
-        blocks += portrait(name, result)
-    return Document("A gallery of shuffle faults", blocks)
+        yield f"## {name}"
+        if name in faults:
+            yield from _portrait(ma.model(name), result)
+        else:
+            yield f"Fisher-Yates, for comparison. The bound is {result.bound:.3f}."
+        if name in unseen:
+            yield "No card or place stands out in its map of card by position."
+        else:
+            yield _heat_map(name, orders[name])
+
+
+def _deal(model: ma.Model) -> np.ndarray:
+    """A row for each game: its cards from the top down, each as its place in the list."""
+    cards = [str(place) for place in range(CARDS)]
+    games = model.sample(cards, GAMES, draws=CARDS - model.rule.hand, rng=SEED)
+    return np.array([[*game.hands[-1], *game.draws] for game in games], dtype=int)
+
+
+def _portrait(fault: ma.Model, result: ma.Audit) -> Iterator[str]:
+    verdict, *findings = next(iter(sections(result.to_markdown()).values()))
+    yield fault.description.removeprefix(f"{fault.name}: ")
+    yield f"The audit says: {verdict.strip('*')}"
+    for finding in findings:
+        if finding.startswith(f"Suspect: {fault.name}."):
+            yield finding[finding.index("Look for") :]
+
+
+def _heat_map(name: str, orders: np.ndarray) -> Figure:
+    counts = np.column_stack([np.bincount(place, minlength=CARDS) for place in orders.T])
+    chance = 1 / CARDS
+    scores = (counts - GAMES * chance) / np.sqrt(GAMES * chance * (1 - chance))
+    scale = max(np.abs(scores).max(), QUIETEST_SCALE)
+    figure, axes = chart(f"Card by position: {name}", "place from the top", "card, in list order")
+    image = axes.imshow(
+        scores,
+        cmap="RdBu_r",
+        vmin=-scale,
+        vmax=scale,
+        aspect="auto",
+        interpolation="nearest",
+        extent=(0.5, CARDS + 0.5, CARDS + 0.5, 0.5),  # players count from one
+    )
+    figure.colorbar(image, label="standard deviations from fair")
+    return figure

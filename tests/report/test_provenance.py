@@ -7,7 +7,6 @@ import pytest
 
 from mulliganaudit import InputError, __version__
 from mulliganaudit._cli.output import checked_report, emit
-from reports import build
 from tests.report.samples import study
 
 GAMES = b"repeats\n0\n2\n"
@@ -84,14 +83,3 @@ def test_the_command_line_is_reproduced_and_json_stays_alone(monkeypatch, capsys
     emit(study(games), as_json=True, report=checked_report(Path("r.md")))
     assert "mulliganaudit audit 'my games.csv' --report r.md" in Path("r.md").read_text()
     assert capsys.readouterr().out == '{"name": "Sample"}\n'
-
-
-def test_a_study_becomes_a_page_with_its_charts(tmp_path):
-    Path("week/study.py").write_text(
-        "from tests.report.samples import Named\ndocument = Named('A study')._document\n"
-    )
-    Path("week/chart-9.png").touch()
-    build.main([], tmp_path)
-    assert "![A study](chart-3.png)" in Path("week/README.md").read_text()
-    assert sorted(path.stem[-1] for path in Path("week").glob("*.png")) == ["1", "2", "3"]
-    assert "[A study](week/README.md)" in Path("README.md").read_text()
