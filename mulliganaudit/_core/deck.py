@@ -1,11 +1,11 @@
 """A deck: card names in list order. Copies of a card share a name and cannot be told apart."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import Self
+from typing import Any, Self, cast
 
 from .._errors import InputError, quoted, whole_number
 from .._limits import MAX_DECK_SIZE
@@ -33,6 +33,15 @@ class Deck:
             whole_number(f"The number of copies of {quoted(name)}", copies, 0, MAX_DECK_SIZE)
         _check_size(sum(counts.values()))
         return cls(tuple(name for name, copies in counts.items() for _ in range(copies)))
+
+    @classmethod
+    def _of(cls, cards: Any) -> "Deck":
+        """From itself, its cards, or the copies of each."""
+        if isinstance(cards, Deck):
+            return cards
+        if not isinstance(cards, Iterable):
+            raise InputError(f"A deck is its cards, or the copies of each, not {quoted(cards)}.")
+        return cls.from_counts(cards) if isinstance(cards, Mapping) else cls(cast(tuple, cards))
 
     @cached_property
     def counts(self) -> Mapping[str, int]:

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._errors import InputError
+from .._errors import InputError, quoted
 from .arrays import Floats, objects
 
 Seed = int | np.random.Generator | None
@@ -51,11 +51,11 @@ class Law:
 
     def cdf(self, count: ArrayLike) -> Any:
         """The chance of at most so many."""
-        return np.minimum((self._counts <= np.expand_dims(count, -1)) @ self.probabilities, 1)
+        return np.minimum((self._counts <= _numbers(count)[..., None]) @ self.probabilities, 1)
 
     def sf(self, count: ArrayLike) -> Any:
         """The chance of more than so many."""
-        return np.minimum((self._counts > np.expand_dims(count, -1)) @ self.probabilities, 1)
+        return np.minimum((self._counts > _numbers(count)[..., None]) @ self.probabilities, 1)
 
     def mean(self) -> float:
         return float(self._counts @ self.probabilities)
@@ -64,8 +64,8 @@ class Law:
         return math.sqrt((self._counts - self.mean()) ** 2 @ self.probabilities)
 
     def support(self) -> tuple[int, int]:
-        """The least and the greatest count that can happen."""
-        possible = self._counts[self._logs > -np.inf] if self.exact else self._counts
+        """The least and the greatest count that can happen, or that a simulation saw."""
+        possible = self._counts[self._logs > -np.inf]
         return int(possible[0]), int(possible[-1])
 
     def rvs(self, size: int | tuple[int, ...] | None = None, *, rng: Seed = None) -> Any:
@@ -111,7 +111,15 @@ class Law:
     def _places(self, outcome: Any) -> Any:
         """Among the outcomes; -1 for what is none of them."""
         if self._is_count:
-            return np.where(np.isin(outcome, self._counts), outcome, -1).astype(int)
-        if np.ndim(outcome) == 1 and not isinstance(next(iter(outcome), 0), tuple):
-            return self._place_of.get(tuple(outcome), -1)
-        return [self._place_of.get(tuple(each), -1) for each in outcome]
+            return np.where(np.isin(_numbers(outcome), self._counts), outcome, -1).astype(int)
+        places = _numbers(outcome.tolist() if isinstance(outcome, np.ndarray) else outcome)
+        if not places.ndim:
+            raise InputError(f"An outcome here is a tuple of places, not {quoted(outcome)}.")
+        return np.apply_along_axis(lambda each: self._place_of.get(tuple(each), -1), -1, places)
+
+
+def _numbers(values: Any) -> Any:
+    array = np.asarray(values)
+    if array.dtype.kind not in "iuf" or np.isnan(array).any():
+        raise InputError(f"The outcomes are numbers, not {quoted(values)}.")
+    return array

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from .._errors import InputError
+from .consistency import valid_game
 from .deck import Deck
 from .game import Game
 
@@ -41,7 +42,7 @@ class Statistic(ABC):
 
     def outcome(self, game: Game) -> Any:
         """Its value in a game. It is an error if the game has another setting."""
-        found = self._outcome(game)
+        found = self._outcome(valid_game(game))
         if found is None:
             raise InputError(f"The game does not show {self._heading.lower()} with {self}.")
         return found

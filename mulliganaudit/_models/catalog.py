@@ -39,18 +39,26 @@ def model(model: RuleLike) -> Model:
 
     ``model_names()`` lists the names. A shuffle, fair or faulty, comes with London's mulligan.
     """
-    name = model.strip().lower() if isinstance(model, str) else None
-    if name is not None and name not in RULES and not is_file(model):
-        from .shuffles.faults import FAULTS  # brings in Numba
-
-        if name == FAIR or name in FAULTS:
-            return Model(name, LONDON, name)
-    return model if isinstance(model, Model) else Model._of(find_rule(model))
+    if callable(model):
+        raise InputError("A model is a name, a TOML file or a rule, and not a function.")
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, Rule):
+        find_game(model.game)
+        return Model._of(model)
+    name = str(model).strip().lower()
+    if name in RULES:
+        return Model._of(RULES[name])
+    if name.endswith(".toml") or is_file(model):
+        return Model._of(_read_rule(model))
+    if name not in (known := model_names()):
+        raise unknown("rule", model, ["the path of a TOML file", *known])
+    return Model(name, LONDON, name)
 
 
 def model_names() -> list[str]:
     """Of the mulligans, their mistakes, the fair shuffle and its known faults."""
-    from .shuffles.faults import FAULTS
+    from .shuffles.faults import FAULTS  # brings in Numba
 
     return [*RULES, FAIR, *FAULTS]
 
@@ -69,19 +77,10 @@ def claimed_rule(rule: Rule) -> str | None:
 
 def find_rule(rule: RuleLike) -> Rule:
     """A mulligan given as itself, as a model, by name, or as the path of a TOML file."""
-    if isinstance(rule, Model):
-        if rule.shuffle != FAIR:
-            raise InputError(f"{rule.name} is a fault of the shuffle, and this needs a mulligan.")
-        return rule.rule
-    if isinstance(rule, Rule):
-        find_game(rule.game)
-        return rule
-    name = str(rule).strip().lower()
-    if name in RULES:
-        return RULES[name]
-    if name.endswith(".toml") or is_file(rule):
-        return _read_rule(rule)
-    raise unknown("rule", rule, [*RULES, "or the path of a TOML file"])
+    found = model(rule)
+    if found.shuffle != FAIR:
+        raise InputError(f"{found.name} is a fault of the shuffle, and this needs a mulligan.")
+    return found.rule
 
 
 def find_mulligan(rule: RuleLike, hand: int | None = None) -> Model:
@@ -123,6 +122,6 @@ def _read_rule(path: PathLike) -> Rule:
             raise InputError(f"This release reads rule files of version 1, not {quoted(version)}.")
         if "game" in switches:
             switches.setdefault("hand", find_game(switches["game"]).hand)
-        return find_rule(rule_from(switches))
+        return rule_from(switches)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

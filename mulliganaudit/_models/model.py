@@ -4,15 +4,18 @@ Summed over outcomes that is a law, sampled it is a simulation, and multiplied a
 a likelihood. Each statistic's own file registers how its law follows from a model.
 """
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, singledispatch
-from typing import Any, Self
+from numbers import Real
+from typing import Any, Self, cast
 
 import numpy as np
 
 from .._core.arrays import Floats, Integers
+from .._core.consistency import valid_game
 from .._core.deck import Deck
 from .._core.game import Game
 from .._core.law import Law, Seed
@@ -51,7 +54,9 @@ class Model:
     def description(self) -> str:
         """What it does, in a player's words."""
         if self.shuffle == FAIR:
-            return describe(self.rule)
+            return (
+                describe(self.rule) if self.name == self.rule.name else "fair: a uniform shuffle."
+            )
         from .shuffles.faults import FAULTS
 
         return f"{self.name}: {FAULTS[self.shuffle].mechanism}"
@@ -61,34 +66,43 @@ class Model:
 
         simulate: play so many games instead. ``rng`` is their seed, or a NumPy generator.
         """
-        if not isinstance(statistic, Statistic):
-            raise InputError(f"A law is of a statistic such as Repeats, not {quoted(statistic)}.")
-        if simulate is None and (exact := _remembered(statistic, self)):
+        if simulate is None and (exact := self._exact_or_none(statistic)):
             return exact
         games = _SIMULATED_GAMES if simulate is None else simulate
         games = whole_number("simulate", games, 1, MAX_SIMULATED_GAMES)
         counts = simulated_counts(statistic, self, games, _seed(rng))
         return Law(statistic.outcomes, counts / counts.sum(), None, int(counts.sum()))
 
-    def logpmf(self, game: Game | Observation | Iterable[Game | Observation]) -> Any:
+    def logpmf(
+        self, game: Game | Observation | Iterable[Game | Observation], *, among: Iterable[Self] = ()
+    ) -> Any:
         """The natural logarithm of the chance of all that a game showed; an array for many games.
 
-        It is given the player's choices, and -inf where the model forbids the game. Draws are not
-        scored after a scry, or where the cards bottomed or some replacements are missing.
+        It is given the player's choices, and -inf where the model forbids the game. Some records
+        can be scored only in part, such as those with draws after a scry, and that is a warning.
+        among: the models that this one will be compared with, so that all score the same part.
         """
-        if isinstance(game, Game | Observation):
-            return float(self.logpmf([game])[0])
-        games = list(game) if isinstance(game, Iterable) and not isinstance(game, str) else [game]
-        logs, whole = np.zeros(len(games)), {}
+        many = isinstance(game, Iterable) and not isinstance(game, Observation | str)
+        games, rivals = list(cast(Iterable, game)) if many else [game], list(among)
+        logs = np.zeros(len(games))
+        whole: dict[int, Game] = {}
         for row, each in enumerate(games):
             if isinstance(each, Observation):
                 logs[row] = log_chance(each.statistic, each.outcome, self)
-            else:
-                whole[row] = _scorable(each)
+                continue
+            whole[row] = valid_game(each)
+            if whole[row]._lacks_hands:
+                raise InputError(
+                    f"In game {row + 1:,} the rejected hands were not logged, so its chance "
+                    "depends on which hands the player keeps. Use audit for such games."
+                )
         if whole:
-            records = Records.of(list(whole.values()))
-            logs[list(whole)] = score_records(records, [self]).log_likelihoods[:, 0]
-        return logs
+            scores = score_records(Records.of(list(whole.values())), [self, *rivals])
+            logs[list(whole)] = scores.log_likelihoods[:, 0]
+            for reason in () if rivals else scores.shortened:
+                advice = "To compare models on such games, give them all as among=."
+                warnings.warn(f"Under {self.name}, {reason}. {advice}", stacklevel=2)
+        return logs if many else float(logs[0])
 
     def sample(
         self,
@@ -104,14 +118,17 @@ class Model:
         deck: its cards, or the copies of each. ``lands`` are those that smoothing looks at.
         Under a faulty shuffle every first hand is kept, and lists its cards as they were dealt.
         """
-        cards = _as_deck(deck)
+        cards = Deck._of(deck)
         whole_number(f"With a deck of {len(cards)}, the hand", self.rule.hand, 1, len(cards))
+        marked = None if lands is None else frozenset([lands] if isinstance(lands, str) else lands)
+        if marked is not None and marked.isdisjoint(cards.cards):
+            raise InputError(f"No card of the deck is among the lands, {quoted(lands)}.")
         played = self._play(
             cards,
             whole_number("games", games, 0, MAX_HELD_GAMES),
             most=self._mulligan.most(None, None, USUAL_MULLIGANS),
             draws=whole_number("draws", draws, 0, MAX_DECK_SIZE),
-            lands=None if lands is None else frozenset(lands),
+            lands=marked,
             seed=_seed(rng),
         )
         return list(played)
@@ -121,10 +138,12 @@ class Model:
         return mulligan_of(self.rule)
 
     def _exact_or_none(self, statistic: Statistic) -> Law | None:
+        if not isinstance(statistic, Statistic):
+            raise InputError(f"A law is of a statistic such as Repeats, not {quoted(statistic)}.")
         return _remembered(statistic, self)
 
     def _exact(self, statistic: Statistic) -> Law:
-        if (law := _remembered(statistic, self)) is None:
+        if (law := self._exact_or_none(statistic)) is None:
             raise InputError(f"{self.name} has no exact law of {statistic._heading.lower()}.")
         return law
 
@@ -167,7 +186,9 @@ _remembered = lru_cache(maxsize=2**16)(exact_law)
 def log_chance(statistic: Statistic, outcome: Any, model: Model) -> float:
     """A statistic with too many outcomes to list registers a way to score one."""
     law = model._exact(statistic)
-    return law._logs[outcome] if outcome in law.outcomes else -np.inf
+    if not isinstance(outcome, Real):
+        raise InputError(f"{statistic._heading} are counted in numbers, not {quoted(outcome)}.")
+    return law._logs[int(float(outcome))] if outcome in law.outcomes else -np.inf
 
 
 @singledispatch
@@ -193,25 +214,6 @@ def score_records(records: Records, models: Sequence[Model]) -> Scores:
     if faulty := [model.name for model in models if model.shuffle != FAIR]:
         raise InputError(f"{faulty[0]} has no exact chance for a whole game. Use audit for faults.")
     return score(records, [model.rule for model in models])
-
-
-def _scorable(game: object) -> Game:
-    if not isinstance(game, Game):
-        raise InputError(f"logpmf takes games, as read() gives them, not {quoted(game)}.")
-    if game._lacks_hands:
-        raise InputError(
-            "The game's rejected hands were not logged, so its chance depends on which hands the "
-            "player keeps. Use audit for such games."
-        )
-    if not game.hands or any(isinstance(hand, str) for hand in game.hands):
-        raise InputError("A game's hands are a list of each hand offered, such as [[A, B, C]].")
-    return game if isinstance(game.deck, Deck) else replace(game, deck=_as_deck(game.deck))
-
-
-def _as_deck(deck: Deck | Mapping[str, int] | Sequence[str]) -> Deck:
-    if isinstance(deck, Mapping):
-        return Deck.from_counts(deck)
-    return deck if isinstance(deck, Deck) else Deck(deck)  # type: ignore[arg-type]
 
 
 def _seed(rng: Seed) -> int:

@@ -11,6 +11,7 @@ import numpy as np
 import orjson
 
 from .._core.arrays import Objects, objects
+from .._core.consistency import plainly_possible
 from .._core.game import Game
 from .._core.records import Records
 from .._core.rows import Games
@@ -26,7 +27,6 @@ from .records import (
     ImpossibleGameError,
     checked,
     game_of,
-    plainly_possible,
 )
 from .streams import TextStream
 

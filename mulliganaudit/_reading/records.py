@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 import orjson
 
-from .._core.arrays import Mask
+from .._core.consistency import impossibility
 from .._core.deck import Deck
 from .._core.game import Cards, Game
-from .._core.records import Records, size_of
 from .._errors import InputError, quoted
 from .._limits import MAX_GAME_BYTES, MAX_HANDS
 from .cells import as_label, as_small_number, as_switch
@@ -69,25 +68,13 @@ def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
     return game
 
 
-def plainly_possible(records: Records) -> Mask:
-    """Nearly every game passes these tests, and so is spared the step by step of ``checked``."""
-    last, replacements = records.held(records.hand(records.hands - 1)), records.replacements
-    kept = last - records.held(records.returned) - records.held(records.bottomed)
-    at_once = [kept + records.held(replacements) + records.held(records.draws)]
-    at_once += [records.held(records.hand(hand)) for hand in range(records.hands.max(initial=0))]
-    taken = np.array([MAX_HANDS if g.mulligans is None else g.mulligans for g in records.games])
-    in_order = (records.hands <= taken + 1) & (size_of(replacements) <= size_of(records.returned))
-    in_deck = (np.max(at_once, axis=0) <= records.copies) & (kept >= 0)
-    return in_deck.all(axis=1) & in_order & (records.hands > 0)
-
-
 def checked(game: Game) -> Game:
     """With each card spelled as in its deck. Some rule must be able to produce it."""
     with suppress(TypeError):  # something that is no name stands among the cards
-        if not _impossibility(game):
+        if not impossibility(game):
             return game
     game = _respelled(game)
-    if problem := _impossibility(game):
+    if problem := impossibility(game):
         raise ImpossibleGameError(problem)
     return game
 
@@ -211,48 +198,3 @@ def _respelled(game: Game) -> Game:
         bottomed=respell(game.bottomed),
         draws=respell(game.draws),
     )
-
-
-def _impossibility(game: Game) -> str | None:
-    """Why no rule could have produced a game. Returned and bottomed cards may be seen again."""
-    hands, counts = game.hands, game.deck.counts
-    if not hands:
-        shown = game.returned or game.replacements or game.bottomed or game.draws
-        return "the game shows cards but no hand. List it under hands." if shown else None
-    if game.mulligans is not None and game.mulligans < len(hands) - 1:
-        return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
-    for hand in hands:
-        if problem := _beyond(counts, hand):
-            return problem
-    if len(game.replacements) > len(game.returned):
-        return "there are more replacements than returned cards. Correct one of the two."
-    held = list(hands[-1])
-    for swap, card in enumerate(game.returned):
-        if card not in held:
-            return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
-        held.remove(card)
-        # Cards returned together may come back in any order, so copies are counted at the end.
-        held += (replacement := game.replacements[swap : swap + 1])
-        if problem := _beyond(counts, replacement):
-            return problem
-    for card in game.bottomed:
-        if card not in held:
-            return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
-        held.remove(card)
-    return _beyond(counts, [*held, *game.draws])
-
-
-def _beyond(counts: Mapping[str, int], cards: Cards) -> str | None:
-    """What is wrong if a deck cannot supply these cards at one time."""
-    left = dict(counts)
-    try:
-        for card in cards:
-            left[card] = copies = left[card] - 1
-            if copies < 0:
-                return (
-                    f"the game shows {cards.count(card)} of {quoted(card)} at once, but the deck "
-                    f"holds {counts[card]}. Correct the record or the deck."
-                )
-    except KeyError:
-        return f"{quoted(card)} is not in the deck. Spell it as the deck does."
-    return None

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from .._core.game import Game
+from .._core.statistic import HIDDEN, Observation
 from .._errors import InputError, quoted, whole_number
 from .._files import PathLike
 from .._limits import MAX_COUNT, MAX_DECK_SIZE
@@ -130,7 +132,7 @@ def _sources(data: Any) -> Iterator[Source]:
     elif isinstance(data, np.ndarray) and data.ndim == 2:
         yield Source("array", frame=data)
     elif isinstance(data, Iterable) and not isinstance(data, bytes | Mapping):
-        items = list(data)
+        items = list(map(_as_row, data))
         if items and all(isinstance(item, Mapping) or _is_row(item) for item in items):
             import pandas as pd
 
@@ -143,6 +145,21 @@ def _sources(data: Any) -> Iterator[Source]:
             f"Cannot read {quoted(data)}. Give a path, a DataFrame, a 2-D array or a list of "
             "these. Numbers of games by repeats go in tally=."
         )
+
+
+def _as_row(item: Any) -> Any:
+    """What the library's ``read`` gives, under the columns that it would have in a table."""
+    if isinstance(item, Game):
+        return {each.name: getattr(item, each.name) for each in fields(item)}
+    if not isinstance(item, Observation):
+        return item
+    statistic, outcome = item
+    setting = asdict(statistic) | (
+        {"kept_only": True} if getattr(statistic, "_kept_only", 0) else {}
+    )
+    if isinstance(outcome, tuple):
+        return setting | {f"position_{card}": place for card, place in enumerate(outcome, 1)}
+    return setting | {statistic._column or "hits": "hidden" if outcome == HIDDEN else outcome}
 
 
 def _is_row(item: object) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from .._core.game import Game
 from .._core.law import Law
 from .._core.statistic import Observation
-from .._errors import InputError
+from .._errors import InputError, quoted
 from .._models.model import FAIR, Model, exact_law, log_chance
 from .._models.mulligans.likelihood.barring import Pattern, log_pattern_chance
 from .._models.mulligans.rules import RedrawRule, SwapRule
@@ -89,7 +89,13 @@ def _law(statistic: Positions, model: Model) -> Law | None:
     return Law(statistic.outcomes, np.exp(logs))
 
 
-@log_chance.register(Positions)
+@log_chance.register
+def _of_places(statistic: Positions, places: Places, model: Model) -> float:
+    if np.ndim(places) != 1:
+        raise InputError(f"Positions are a tuple with a place for each card, not {quoted(places)}.")
+    return _log_chance(statistic, tuple(places), model)
+
+
 @lru_cache(maxsize=2**16)
 def _log_chance(statistic: Positions, places: Places, model: Model) -> float:
     rule, returned = model.rule, range(1, statistic.returned + 1)

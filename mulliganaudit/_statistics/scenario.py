@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal, Self
 
+import numpy as np
+
 from .._core.deck import Deck
 from .._core.game import Cards, Game
 from .._core.statistic import Statistic, Trial
@@ -44,6 +46,8 @@ class Scenario(Statistic):
         whole_number(f"With {self._library} cards in the library, top", self.top, 1, self._library)
         if self.watch not in ("returned", "bottomed"):
             raise unknown("cards to watch:", self.watch, ("returned", "bottomed"))
+        if np.ndim(self.copies) != 1:
+            raise InputError("copies is a list, with one number for each returned card.")
         object.__setattr__(self, "copies", tuple(self.copies) or (0,) * self.returned)
         if len(self.copies) != self.returned:
             raise InputError(

@@ -64,6 +64,7 @@ def test_places_are_tuples_with_no_mean():
     law = ma.model("gwent-m2").law(ma.Positions(deck_size=26, hand=10, returned=3, top=3))
     assert law.pmf((0, 0, 0)) == pytest.approx(286 / 560)
     assert law.pmf([(1, 2, 3), (1, 1, 0)]) == pytest.approx([1 / (16 * 15 * 14), 0])
+    assert (law.pmf(law.rvs((2, 3), rng=0)) > 0).tolist() == [[True] * 3] * 2
     assert set(law.rvs(50, rng=0)) <= set(law.outcomes)
     with pytest.raises(ma.InputError, match="no mean"):
         law.mean()

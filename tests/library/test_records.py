@@ -5,6 +5,7 @@ from math import comb, log
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mulliganaudit as ma
@@ -51,6 +52,8 @@ def test_all_the_hands_of_a_deck_add_up_to_one():
         (ma.Game(list("abc"), [["a"]], kept_only=True), "rejected hands were not logged"),
         (ma.Game(list("abc"), [["z"]]), "'z' is not in"),
         (ma.Game(list("abc"), ["a", "b"]), "list of each hand"),
+        (ma.Game(list("abc"), [["a"], ["a"]], bottomed=["b"]), "was not in the hand"),
+        (ma.Observation(ma.HandCount(9, 3, 2), "1"), "in numbers"),
         ("games.jsonl", "takes games"),
     ],
 )
@@ -60,7 +63,7 @@ def test_what_has_no_likelihood_is_refused(game, message):
 
 
 def test_a_statistic_gives_its_value_in_a_game_of_its_setting():
-    game = ma.Game(ma.Deck(tuple("abcdefg")), [["a", "b"]], ["b", "a"], ["c", "d"], draws="aef")
+    game = ma.Game(ma.Deck(tuple("abcdefg")), [["a", "b"]], ["b", "a"], ["c", "d"], draws=[*"aef"])
     game.lands = frozenset("ac")
     assert ma.Repeats(7, 2, 2, 3).outcome(game) == 1
     assert ma.Positions(7, 2, 2, 3).outcome(game) == (0, 1)
@@ -108,3 +111,30 @@ def test_a_model_serves_wherever_its_name_does(tmp_path):
     ]
     for call in calls:
         assert call(ma.model("london")).to_dict() == call("london").to_dict()
+
+
+def test_a_record_scored_in_part_is_a_warning_unless_the_rivals_are_given():
+    game = ma.Game(list("abcdefghijkl"), [list("abcdefg"), list("abcdef")], draws=["h", "i"])
+    paris, vancouver = models = ma.model("paris"), ma.model("vancouver")
+    with pytest.warns(UserWarning, match="follow a scry"):
+        assert vancouver.logpmf(game) == pytest.approx(paris.logpmf(game) + log(6 * 5))
+    assert vancouver.logpmf(game, among=models) == paris.logpmf(game, among=models)
+
+
+def test_the_commands_take_what_read_gives():
+    places = [{"position_1": 0, "position_2": 3, "position_3": n} for n in (0, 1, 1, 2)]
+    kept = [{"hits": n, "kept_only": True, "in_deck": 9} for n in (2, "hidden", 3)]
+    for command, data, options in (
+        (ma.compare, ROOT / "datasets" / "london-example.jsonl", {}),
+        (ma.compare, ROOT / "datasets" / "gwent-2018.csv", {}),
+        (ma.compare, places, {"deck_size": 26, "hand": 10, "top": 3}),
+        (ma.audit, kept, {"deck_size": 30, "hand": 7}),
+    ):
+        direct, listed = command(data, **options), command(ma.read(data, **options))
+        pd.testing.assert_frame_equal(direct.to_frame(), listed.to_frame())
+
+
+def test_lands_to_sample_with_must_be_in_the_deck():
+    with pytest.raises(ma.InputError, match="among the lands"):
+        ma.model("hand-smoothing").sample(DECK, 1, lands=["Lnad"])
+    assert ma.model("fair").sample(DECK, 1, lands="Gold 1")[0].lands == {"Gold 1"}

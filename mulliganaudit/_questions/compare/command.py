@@ -37,7 +37,7 @@ def compare(
     copies: Sequence[int] | None = None,
     watch: str | None = None,
     deck: Deck | PathLike | None = None,
-    prior: Mapping[str, float] | None = None,
+    prior: Mapping[Any, float] | None = None,
     error_rate: float = 0.0,
     where: Mapping[str, Any] | None = None,
     by: str | Sequence[str] = (),
@@ -53,7 +53,7 @@ def compare(
     deck_size, hand, returned, top, copies, watch: the scenario, as in ``table``. A column of
         the same name overrides each for its row.
     deck: the deck of whole games that do not list theirs.
-    prior: weights by model name; a model that is not named weighs 1.
+    prior: weights by model or its name; a model that is not named weighs 1.
     error_rate: the share of rows that may be typos, so that none can rule a model out.
     where, by: keep the rows with these values; also compare within each group.
     """
@@ -76,7 +76,7 @@ def compare(
     if models is None and rules is None:
         rules = rules_of_games(sources[0], options_for())
     compared = find_models(models, rules)
-    priors = _priors(compared, prior or {})
+    priors = _priors(compared, {getattr(k, "name", k): v for k, v in (prior or {}).items()})
     options = options_for(rule=compared[0].rule)
     refuse_outcomes("A comparison", [*(options.labels or ()), *options.where])
     scored = study_of(sources, options, partial(Scored, compared, error_rate, options.labels or ()))
