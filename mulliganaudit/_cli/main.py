@@ -1,6 +1,9 @@
 """The entry point: the list of commands, and what a user sees when something goes wrong."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 import warnings
 from typing import Annotated, NoReturn
@@ -43,6 +46,7 @@ def _root(
 
 
 def main() -> None:
+    _spare_the_processor()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy console must not crash us
@@ -56,6 +60,14 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
     except MemoryError:
         _fail("This input needs more memory than is free. Split it, or ask a smaller question.")
+
+
+def _spare_the_processor() -> None:
+    """Settings of the whole process, which the library must leave alone."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads sleep, and not spin
+    # Imports make a few hundred thousand lasting objects, which each collection would go through.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _caution(message: object, *where: object, **more: object) -> None:

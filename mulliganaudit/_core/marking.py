@@ -65,5 +65,9 @@ class Marks:
         likely = np.where(named | lands.any(axis=1, keepdims=True), lands, guess)
         return cls(copies, named[:, 0], start, end, np.where(named, lands, start), likely)
 
+    @property
+    def sets(self) -> tuple[Mask, ...]:
+        return self.declared, self.likely_lands, self.list_start, self.list_end
+
     def in_deck(self, chosen: Mask) -> Integers:
         return (self.copies * chosen).sum(axis=1)

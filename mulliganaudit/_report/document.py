@@ -4,8 +4,9 @@ Every string here is plain text. Only the renderers add markup, and they escape 
 card's name can never turn into a tag, a formula or a table cell.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 Numbers = Collection[float]  # a list or a NumPy array
 
@@ -101,7 +102,16 @@ class HeatMap:
 
 
 Chart = BarChart | LineChart | HeatMap  # the terminal leaves these out
-Block = Conclusion | Caution | Heading | Paragraph | Bullets | Code | Table | Chart
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Charts that take work, which is done only for a format that shows them."""
+
+    work_out: Callable[[], Iterable[Chart]]
+
+
+Block = Conclusion | Caution | Heading | Paragraph | Bullets | Code | Table | Chart | Charts
 
 
 @dataclass(frozen=True)
@@ -109,9 +119,15 @@ class Document:
     title: str
     blocks: Sequence[Block]
 
+    @cached_property
+    def illustrated(self) -> list[Block]:
+        """The blocks, with every chart worked out."""
+        runs = (block.work_out() if isinstance(block, Charts) else [block] for block in self.blocks)
+        return [block for run in runs for block in run]
+
     @property
     def charts(self) -> list[Chart]:
-        return [block for block in self.blocks if isinstance(block, Chart)]
+        return [block for block in self.illustrated if isinstance(block, Chart)]
 
 
 def assumptions(items: Iterable[str]) -> list[Block]:

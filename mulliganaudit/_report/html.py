@@ -13,7 +13,7 @@ from .words import printable
 
 def to_html(document: Document, *, whole_page: bool = True) -> str:
     """A page of its own, or a fragment that takes its colours from the notebook around it."""
-    blocks = [(type(block).__name__, block) for block in document.blocks]
+    blocks = [(type(block).__name__, block) for block in document.illustrated]
     return _template().render(title=document.title, blocks=blocks, whole_page=whole_page)
 
 

@@ -30,7 +30,8 @@ _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
 def to_markdown(document: Document, image: Callable[[Chart], str] | None = None) -> str:
     """``image`` gives each chart's address. Without it there are none: a post is only text."""
-    parts = [f"# {escaped(document.title)}", *(_block(block, image) for block in document.blocks)]
+    blocks = document.illustrated if image else document.blocks
+    parts = [f"# {escaped(document.title)}", *(_block(block, image) for block in blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -59,8 +60,9 @@ def _block(block: Block, image: Callable[[Chart], str] | None) -> str:
             return f"{fence}text\n{printable(text)}\n{fence}"
         case Table():
             return _table(block)
-        case _:
-            return f"![{escaped(block.title)}]({image(block)})" if image else ""
+    if image and isinstance(block, Chart):
+        return f"![{escaped(block.title)}]({image(block)})"
+    return ""
 
 
 def _table(table: Table) -> str:

@@ -83,7 +83,7 @@ def test_hand_chances_equal_brute_force():
 def test_list_picks_of_a_long_deck_equal_their_definition():
     decks = dealers.dealt(dealers.fair, range(150), 3).astype(np.int16)
     ranks = [[(deck[place:] < deck[place]).sum() for place in range(150)] for deck in decks]
-    assert kernels.list_picks(decks).tolist() == ranks
+    assert kernels.list_picks(decks.T).T.tolist() == ranks
 
 
 def mixed_decks(seed):

@@ -59,24 +59,24 @@ class RowCounter:
 
     @add.register
     def _shuffles(self, rows: Shuffles, group: Integers) -> None:
-        from .whole_decks.kernels import fingerprint  # only whole shuffles need Numba
+        from .whole_decks import orders as whole  # only whole shuffles need Numba
 
         deck = marked_deck(rows.deck, self.settings.hand_from(len(rows.deck)), self.settings.lands)
         if len(deck.names) == 1:
             return
-        names, present = list(self.seen.tally.groups), np.unique(group).tolist()
+        names, present = list(self.seen.tally.groups), np.flatnonzero(np.bincount(group)).tolist()
+        held = []
         for row in present:
             orders = rows.orders[group == row] if present[1:] else rows.orders
-            self.seen.shuffles_of(names[row], deck).add(orders)
-        hands, decks = rows.orders[:, : deck.hand], [(deck.deck, deck.lands)]
-        only = np.zeros(len(rows), np.int64)
-        self._hands(self.seen.tally, decks, deck.marks, only, hands, rows.counts, group)
-        (prints,), chance = (
-            name_prints([deck.deck], deck.size),
-            1 / laws.orders(deck.copies.tolist()),
+            held.append(self.seen.shuffles_of(names[row], deck).add(orders))
+        firsts, alike = distinct([group, whole.kinds_of_hand(deck, rows.orders)])
+        hands = 0 * firsts, rows.orders[firsts, : deck.hand], np.bincount(alike), group[firsts]
+        self._hands(self.seen.tally, [(deck.deck, deck.lands)], deck.marks, *hands, np.array(held))
+        name, chance = name_prints([deck.deck], 1)[0, 0], 1 / laws.orders(deck.copies.tolist())
+        prints = whole.fingerprints(deck, rows.orders, int(name))
+        self.seen.dealt_decks.batches.append(
+            Batch(prints, name, chance, group if present[1:] else row)
         )
-        dealt = fingerprint(rows.orders, prints), prints[0], chance, group if present[1:] else row
-        self.seen.dealt_decks.batches.append(Batch(*dealt))
 
     @add.register
     def _outcomes(self, rows: Outcomes, group: Integers) -> None:
@@ -167,8 +167,9 @@ class RowCounter:
         hands: np.ndarray,
         games: Integers,
         group: Integers,
+        held: Integers | None = None,
     ) -> Mask:
-        varies = count_hands(tally, marks, deck, hands, games, group)
+        varies = count_hands(tally, marks, deck, hands, games, group, held)
         columns = np.array([deck, size_of(hands), group])[:, varies]
         firsts, cell = distinct(columns)
         known = self._known_decks(decks, columns.T[firsts].tolist())

@@ -113,6 +113,8 @@ class Deals:
         in_order = np.sort(keys)  # far quicker than finding places, and usually enough
         if np.all(in_order[1:] != in_order[:-1]):
             return np.zeros(0, np.int64), np.zeros(0, np.int64)
+        if in_order[0] == in_order[-1]:  # the decks, where there is only one
+            return np.array([0]), np.array([len(keys)])
         _, first, times = np.unique(keys, return_index=True, return_counts=True)
         return first[times > 1], times[times > 1]
 

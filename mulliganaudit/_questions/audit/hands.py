@@ -26,9 +26,19 @@ MARKED_SETS = (Test.HAND, Test.LIKELY_LANDS, Test.LIST_START, Test.LIST_END)
 
 
 def count_hands(
-    tally: Tally, marks: Marks, deck: Integers, hands: Any, games: Integers, group: Integers
+    tally: Tally,
+    marks: Marks,
+    deck: Integers,
+    hands: Any,
+    games: Integers,
+    group: Integers,
+    held: Any = None,
 ) -> Mask:
-    """Add first hands whose cards are known. Returns those that could have come out otherwise."""
+    """Add first hands whose cards are known. Returns those that could have come out otherwise.
+
+    held: [group, name], the cards in all hands of one deck, if a row stands for all those of its
+        group that have as many cards of each marked set.
+    """
     size, hand = marks.copies.sum(axis=1), size_of(hands)
     varies = (np.count_nonzero(marks.copies, axis=1) > 1)[deck] & (hand > 0) & (hand < size[deck])
     if not varies.all():
@@ -44,8 +54,9 @@ def count_hands(
 
     firsts, alike = distinct([group, deck, hand])
     names, own = marks.copies.shape[1], deck[firsts]
-    cells = np.where(hands == NO_CARD, names - 1, hands) + names * alike[:, None]
-    held = np.bincount(cells.ravel(), np.repeat(games, hands.shape[1]), names * len(firsts))
+    if held is None:
+        cells = np.where(hands == NO_CARD, names - 1, hands) + names * alike[:, None]
+        held = np.bincount(cells.ravel(), np.repeat(games, hands.shape[1]), names * len(firsts))
     copies = marks.copies[own] * totals(alike, len(firsts), 1.0 * games)[:, None]
     cards = copies, held.reshape(-1, names), copies * hand[firsts, None] / size[own, None]
     tally.add_sums(View.CARDS, np.stack(cards, axis=1)[..., :-1], group[firsts])
@@ -56,7 +67,7 @@ def _marked_sets(marks: Marks) -> list[tuple[Mask, Mask]]:
     """Each set, and the decks in which it can vary and says more than the sets before it."""
     sets, absent = [], marks.copies == 0
     earlier = [np.zeros_like(absent)]
-    for chosen in (marks.declared, marks.likely_lands, marks.list_start, marks.list_end):
+    for chosen in marks.sets:
         same = [((chosen == side) | absent).all(axis=1) for s in earlier for side in (s, ~s)]
         sets.append((chosen, ~np.any(same, axis=0)))
         earlier.append(chosen)

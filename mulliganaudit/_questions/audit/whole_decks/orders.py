@@ -6,68 +6,72 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...._core.arrays import Floats
+from ...._core.arrays import Floats, Integers
 from ...._core.marked_deck import MarkedDeck
 from ...._evidence.histogram import Histogram
 from ...._models.shuffles import laws
 from ...._models.shuffles.swaps import Decks, naive_swap_places
 from ..finding import Test
 from . import kernels
+from .kernels import Columns, Weights, count_by_place, count_in_place, count_neighbours
 
 Tables = dict[Test, NDArray]
 
 _WEIGHT_TOTAL = 2**16 - 1  # whole weights add up exactly, and a deck's total fits in 16 bits
-_VECTOR_WIDTH = 128  # rows padded to this length need no slow remainder loop
+_VECTOR_WIDTH = 128  # games padded to a multiple of this need no slow remainder loop
 
 
 @dataclass(frozen=True)
 class Orders:
-    """Decks, and for distinct cards the other ways to write them."""
+    """Decks, and the other ways to write them. Only distinct cards have picks."""
 
-    decks: Decks
-    places: Decks
-    followers: Decks
-    picks: list[Decks]  # one for each of kernels.PICK_CODES
+    decks: Columns
+    places: Columns
+    picks: list[Columns]  # one for each of kernels.PICK_CODES
 
     @classmethod
-    def of(cls, marked: MarkedDeck, decks: Decks) -> "Orders":
+    def of(cls, marked: MarkedDeck, rows: Decks) -> "Orders":
+        decks = np.ascontiguousarray(rows.T)
         if not marked.distinct:
-            return cls(decks, decks[:0], decks[:0], [])
-        mirrored = marked.size - 1 - decks[:, ::-1]
+            return cls(decks, kernels.places_of(kernels.number_copies(decks, marked.copies)), [])
+        mirrored = marked.size - 1 - decks[::-1]
         picks = [kernels.swap_picks(decks), kernels.swap_picks(mirrored), kernels.list_picks(decks)]
-        return cls(decks, *kernels.places_and_followers(decks), picks)
-
-    def after(self, skipped: int) -> "Orders":
-        picks = [code[skipped:] for code in self.picks]
-        return Orders(self.decks[skipped:], self.places[skipped:], self.followers[skipped:], picks)
+        return cls(decks, kernels.places_of(decks), picks)
 
 
-def each_deck(found: NDArray[np.bool_]) -> NDArray[np.int16]:
-    """How many entries of each row are true."""
-    if found.shape[1] < 2**8:  # adding bytes this way is several times faster than sum()
-        return np.einsum("ij->i", found.view(np.uint8))
-    return found.sum(axis=1, dtype=np.int16)
-
-
-def count_orders(marked: MarkedDeck, orders: Orders) -> Tables:
+def count_orders(marked: MarkedDeck, orders: Orders, skipped: int = 0) -> Tables:
     """A histogram for each count that has a law in ``count_laws``, and the tables by place."""
-    decks, size = orders.decks, marked.size
-    above, below = decks[:, :-1], decks[:, 1:]
-    counts: Tables = {
-        Test.IN_PLACE: each_deck(decks == marked.start),
-        Test.NEIGHBOURS: each_deck(below == (above + 1 if marked.distinct else above)),
-        Test.RUNS: each_deck(below < above),
-        Test.CLUMPS: kernels.count_changes(decks, marked.likely_lands),
-    }
-    tables: Tables = {Test.POSITIONS: kernels.count_by_place(decks, len(marked.names))}
+    decks, size, new = orders.decks, marked.size, np.s_[..., skipped:]
+    lands = kernels.are_marked(decks, marked.likely_lands)
+    counts: Tables = {Test.IN_PLACE: count_in_place(decks, marked.start)}
+    counts[Test.NEIGHBOURS], counts[Test.RUNS] = count_neighbours(decks, int(marked.distinct))
+    counts[Test.CLUMPS] = size - 1 - count_neighbours(lands, 0)[0]
+    tables: Tables = {Test.POSITIONS: count_by_place(decks[new], len(marked.names))}
     if marked.distinct:
         # Each pick that leaves its card in place closes one cycle.
-        counts[Test.CYCLES] = each_deck(orders.picks[0] == 0)
-        counts[Test.PARITY] = (size - counts[Test.CYCLES].astype(int)) % 2
-        counts[Test.RISING] = each_deck(orders.places[:, 1:] < orders.places[:, :-1])
-        tables[Test.FOLLOWERS] = kernels.count_by_place(orders.followers, size)
-        tables[Test.PICKS] = np.array([kernels.count_by_place(code, size) for code in orders.picks])
-    return tables | {test: np.bincount(count, minlength=size + 1) for test, count in counts.items()}
+        counts[Test.CYCLES] = count_in_place(orders.picks[0], 0 * marked.start)
+        counts[Test.PARITY] = (size - counts[Test.CYCLES]) & 1
+        counts[Test.RISING] = count_neighbours(orders.places, 1)[1]
+        tables[Test.FOLLOWERS] = kernels.count_followers(decks[new])
+        tables[Test.PICKS] = np.array([count_by_place(code[new], size) for code in orders.picks])
+    return tables | histograms(counts, size, skipped)
+
+
+def histograms(counts: Tables, most: int, skipped: int = 0) -> Tables:
+    rows = count_by_place(np.array(list(counts.values()))[:, skipped:], most + 1)
+    return dict(zip(counts, rows, strict=True))
+
+
+def kinds_of_hand(marked: MarkedDeck, decks: Decks) -> Integers:
+    """A number for each hand, whose digits are its cards of each marked set."""
+    sets = np.concatenate(marked.marks.sets)
+    digits = (marked.hand + 1) ** np.arange(len(sets), dtype=np.uint64) @ sets
+    return kernels.add_up(decks, np.tile(digits, (marked.hand, 1))).view(np.int64)
+
+
+def fingerprints(marked: MarkedDeck, decks: Decks, seed: int) -> NDArray[np.uint64]:
+    """64 bits for each order, from random bits for each card in each place (Zobrist hashing)."""
+    return kernels.add_up(decks, np.random.PCG64(seed).random_raw((marked.size, len(marked.names))))
 
 
 @lru_cache(maxsize=64)
@@ -99,13 +103,20 @@ def against(table: NDArray, chances: Floats, *, apart: bool = False) -> Histogra
         return Histogram.of_table(table, np.log(chances), apart=apart)
 
 
-def list_drift(marked: MarkedDeck, decks: Decks) -> Floats:
-    """Log likelihood ratios for the drift that a naive swap leaves, run from either end."""
-    return np.array(kernels.log_ratios_to_fair(decks, _drift_weights(marked)))
+def list_drift(marked: MarkedDeck, places: Columns, positions: NDArray) -> Floats:
+    """Log likelihood ratios for the drift that a naive swap leaves, run from either end.
+
+    Each dealer fills a place by the card's weight over that of all the cards left.
+    """
+    (weights, logs), games = _drift_weights(marked), places.shape[1]
+    padded = np.zeros((weights.shape[2], games + -games % _VECTOR_WIDTH), np.int16)
+    padded[: marked.size, :games] = places
+    return logs @ positions.ravel() - kernels.log_weights_left(padded, games, weights)
 
 
 @lru_cache(maxsize=64)
-def _drift_weights(marked: MarkedDeck) -> NDArray[np.uint16]:
+def _drift_weights(marked: MarkedDeck) -> tuple[Weights, Floats]:
+    """[place, dealer, card]; and [dealer, place and name], as logs over the fair chance."""
     chances = np.zeros((len(marked.names), marked.size, 2))
     for dealer, from_top in enumerate((True, False)):
         places = naive_swap_places(marked.size, from_top=from_top)
@@ -113,5 +124,6 @@ def _drift_weights(marked: MarkedDeck) -> NDArray[np.uint16]:
     # A dealer going down the deck needs each card's chance here, given that it is not above.
     hazards = chances / np.cumsum(chances[:, ::-1], axis=1)[:, ::-1]
     weights = np.ceil(hazards / hazards.max(axis=0) * (_WEIGHT_TOTAL // marked.size))
-    padding = (0, 0), (0, -2 * marked.size % _VECTOR_WIDTH)
-    return np.pad(weights.reshape(len(weights), -1), padding).astype(np.uint16)
+    logs = np.log(weights.T * np.arange(marked.size, 0, -1)[:, None]).reshape(2, -1)
+    each_card = np.repeat(weights.transpose(1, 2, 0), marked.copies, axis=2).astype(np.uint16)
+    return np.pad(each_card, [(0, 0), (0, 0), (0, -marked.size % 4)]).copy(), logs

@@ -1,24 +1,22 @@
 """The tally of whole shuffles of one deck, and its tests."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from ...._core.arrays import Floats
+from ...._core.arrays import Floats, Integers
 from ...._core.evidence import log_mean
 from ...._core.marked_deck import MarkedDeck
 from ...._evidence.alternatives import SIZES, mix, one_cell, reshaped, shifted
 from ...._evidence.histogram import Histogram
-from ...._jit import cores
 from ...._models.shuffles import laws
 from ...._models.shuffles.swaps import Decks
 from ..finding import Departure, Finding, Sign, Test, any_of, found, of_counts
 from .orders import Orders, Tables, against, count_laws, count_orders, list_drift, pick_chances
 from .succession import LAG, Chain, Pairs, can_follow
 
-_PIECE_CARDS = 100_000  # a thread's share of a batch, which then stays in its cache
+_PIECE_CARDS = 100_000  # counted at a time, so that they stay in the processor's cache
 _MOST_PICKS = 101  # a longer deck is judged on places spread evenly through it
 _STANDS_OUT = 8  # standard deviations
 
@@ -39,27 +37,27 @@ class WholeDecks:
     chain: Chain = field(default_factory=Chain)
     last: Decks | None = None
 
-    def add(self, decks: Decks) -> None:
+    def add(self, decks: Decks) -> Integers:
+        """Returns the copies of each name in these decks' hands, and a 0 for no card."""
         self.games += len(decks)
-        # Each piece begins with the decks before it, so that no pair of neighbours is missed.
-        earlier = decks[:0] if self.last is None else self.last
-        pieces = []
         piece_games = max(_PIECE_CARDS // self.marked.size, 2 * self.marked.size)
-        for piece in np.array_split(decks, len(decks) // piece_games + 1):
-            pieces.append((earlier, piece))
-            earlier = self.last = np.concatenate([earlier, piece[-LAG:]])[-LAG:]
-        threads = min(cores(), len(pieces))
-        with ThreadPoolExecutor(threads) as pool:
-            for tables, chain in (pool.map if threads > 1 else map)(self._count, pieces):
-                self._add_tables(tables)
-                self.chain.extend(chain)
+        pieces = np.array_split(decks, len(decks) // piece_games + 1)
+        held = [self._count(piece)[Test.POSITIONS][: self.marked.hand] for piece in pieces]
+        return np.append(np.sum(held, axis=(0, 1)), 0)
 
-    def _count(self, piece: tuple[Decks, Decks]) -> tuple[Tables, Chain]:
-        marked, (earlier, decks) = self.marked, piece
-        orders = Orders.of(marked, np.concatenate(piece))
-        tables = count_orders(marked, orders.after(len(earlier)))
-        tables[Test.LIST_DRIFT] = list_drift(marked, decks)
-        return tables, Chain.of(marked, orders, len(earlier)) if can_follow(marked) else Chain()
+    def _count(self, piece: Decks) -> Tables:
+        # Each piece begins with the decks before it, so that no pair of neighbours is missed.
+        decks = piece if self.last is None else np.concatenate([self.last, piece])
+        marked, earlier, self.last = self.marked, len(decks) - len(piece), decks[-LAG:].copy()
+        orders = Orders.of(marked, decks)
+        tables = count_orders(marked, orders, earlier)
+        tables[Test.LIST_DRIFT] = list_drift(
+            marked, orders.places[:, earlier:], tables[Test.POSITIONS]
+        )
+        self._add_tables(tables)
+        if can_follow(marked):
+            self.chain.extend(Chain.of(marked, orders, earlier))
+        return tables
 
     def _add_tables(self, tables: Tables) -> None:
         for test, table in tables.items():

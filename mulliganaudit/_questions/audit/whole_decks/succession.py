@@ -21,10 +21,10 @@ from ...._core.marked_deck import MarkedDeck
 from ...._evidence.alternatives import SIZES, mix, one_cell, reshaped, shifted
 from ...._evidence.histogram import Histogram
 from ...._models.shuffles import laws
-from ...._models.shuffles.swaps import Decks
 from ..finding import Departure, Finding, Sign, Test, any_of, found, no_data
 from . import kernels
-from .orders import Orders, against, count_laws, each_deck, list_drift, pick_chances
+from .kernels import Columns
+from .orders import Orders, against, count_laws, histograms, list_drift, pick_chances
 
 Counts = NDArray[np.int64] | int  # 0 until there is something to count
 
@@ -43,16 +43,10 @@ def can_follow(marked: MarkedDeck) -> bool:
     return laws.orders(marked.copies.tolist()) >= _FEWEST_ORDERS
 
 
-def _directions(marked: MarkedDeck, decks: Decks) -> NDArray[np.int64]:
-    """[collation, pair]: 1 where a row would sort after the one before, -1 where before it.
-
-    Rows may be compared from the top or from the bottom.
-    """
-    pairs, differs = np.arange(len(decks) - 1), decks[1:] != decks[:-1]
-    ends = differs.argmax(axis=1), marked.size - 1 - differs[:, ::-1].argmax(axis=1)
+def _turns(marked: MarkedDeck, decks: Columns) -> NDArray[np.int64]:
+    """Rows may be compared from the top or from the bottom."""
     ranks = _collations(marked)
-    steps = [ranks[:, decks[pairs + 1, at]] - ranks[:, decks[pairs, at]] for at in ends]
-    return np.sign(np.concatenate(steps))
+    return np.hstack([kernels.count_turns(end, ranks) for end in (decks, decks[::-1])])
 
 
 @lru_cache(maxsize=64)
@@ -134,21 +128,18 @@ def _step_finding(marked: MarkedDeck, steps: NDArray[np.int64]) -> Finding:
     return found(Test.SUCCESSION, one_cell(steps.astype(float), chances, _STRONG), departure)
 
 
-def count_pairs(marked: MarkedDeck, orders: Orders) -> Pairs:
-    decks, size, names = orders.decks, marked.size, len(marked.names)
-    counts, drift = {Test.IN_PLACE: each_deck(decks[1:] == decks[:-1])}, np.zeros(2)
+def count_pairs(marked: MarkedDeck, orders: Orders, first: int = 0) -> Pairs:
+    decks, size, names = orders.decks[:, first:], marked.size, len(marked.names)
+    counts, drift = {Test.IN_PLACE: kernels.count_returns(orders.decks, first, 1)[1]}, np.zeros(2)
     if marked.distinct:
-        relative = kernels.look_up(orders.places[:-1], decks[1:])
-        drift = list_drift(marked, relative)
-        counts[Test.NEIGHBOURS] = each_deck(relative[:, 1:] == relative[:, :-1] + 1)
-        left = np.arange(size, 0, -1, dtype=np.int16)[:_PICKS_WATCHED]
-        changes = [np.diff(picks[:, :_PICKS_WATCHED], axis=0) for picks in orders.picks]
-        steps = [kernels.count_by_place(change + left * (change < 0), size) for change in changes]
+        moved = kernels.look_up(orders.places[:, first + 1 :], decks[:, :-1])  # from each place
+        drift = list_drift(marked, moved, kernels.count_by_place(moved, size).T)
+        counts[Test.NEIGHBOURS] = kernels.count_neighbours(moved, 1)[0]
+        steps = [kernels.count_steps(code[:_PICKS_WATCHED, first:], size) for code in orders.picks]
     else:
-        ends = (decks[:, end].astype(int) for end in (0, -1))
+        ends = (decks[end].astype(int) for end in (0, -1))
         steps = [np.bincount(end[:-1] * names + end[1:], minlength=names**2) for end in ends]
-    carried = {test: np.bincount(count, minlength=size + 1) for test, count in counts.items()}
-    return Pairs(carried, np.reshape(steps, (-1, names)), drift)
+    return Pairs(histograms(counts, size), np.reshape(steps, (-1, names)), drift)
 
 
 @dataclass
@@ -168,19 +159,16 @@ class Chain:
     @classmethod
     def of(cls, marked: MarkedDeck, orders: Orders, earlier: int) -> Self:
         """The first ``earlier`` decks were counted before, and only link the run to its past."""
-        alike = orders.decks[LAG:] == orders.decks[:-LAG]
-        orders = orders.after(max(earlier - 1, 0))
-        decks = orders.decks
-        if len(decks) < 2:
+        first, games = max(earlier - 1, 0), orders.decks.shape[1]
+        if games - first < 2:
             return cls()
-        changes = _each_place(decks[1:] != decks[:-1])
+        changes = games - first - 1 - kernels.count_returns(orders.decks, first, 1)[0]
         if 0 < marked.in_deck(marked.likely_lands) < marked.size:
-            lands = each_deck(marked.likely_lands.take(decks[:, : marked.hand]))
-            changes = np.append(changes, np.count_nonzero(np.diff(lands)))
-        signs = _directions(marked, decks[:_ROWS_COMPARED])
-        turns = np.array([signs.sum(axis=1), np.abs(signs).sum(axis=1)])
-        echoes = np.append(_each_place(alike), len(alike))
-        return cls(count_pairs(marked, orders), changes, echoes, turns)
+            lands = kernels.are_marked(orders.decks[: marked.hand], marked.likely_lands).sum(axis=0)
+            changes = np.append(changes, np.count_nonzero(np.diff(lands[first:])))
+        turns = _turns(marked, orders.decks[:, first : first + _ROWS_COMPARED])
+        echoes = np.append(kernels.count_returns(orders.decks, 0, LAG)[0], max(games - LAG, 0))
+        return cls(count_pairs(marked, orders, first), changes, echoes, turns)
 
     def extend(self, later: Self) -> None:
         self.pairs.merge(later.pairs)
@@ -199,7 +187,3 @@ class Chain:
             or np.any(np.abs(net) >= (2 * _SORTED_SHARE - 1) * moves)
             or self.echoes[:-1].max() > expected + _ALIKE * (np.sqrt(expected * (1 - chance)) + 1)
         )
-
-
-def _each_place(found: NDArray[np.bool_]) -> NDArray[np.int64]:
-    return np.einsum("ij->j", found, dtype=np.int16).astype(int)  # a run is under 2**15 rows

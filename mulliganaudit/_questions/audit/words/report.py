@@ -8,6 +8,7 @@ from ...._report.document import (
     Block,
     Bullets,
     Caution,
+    Charts,
     Conclusion,
     Document,
     Heading,
@@ -34,7 +35,7 @@ _BY_LIST_PLACE = ("naive-swap", "random-sort")
 def document(audit: Audited) -> Document:
     judgement, study = audit.judgement, audit.study
     blocks = [*_verdict(audit), *map(Caution, _cautions(audit)), *_groups(audit), *_tests(audit)]
-    blocks += charts(judgement, study)
+    blocks.append(Charts(lambda: charts(judgement, study)))
     if audit.judgement.verdict != "biased":
         blocks += [Heading("What this data could not have shown"), Bullets(blind_spots(judgement))]
     blocks += [Heading("Assumptions"), Bullets([*assumptions(judgement, study), *study.log.notes])]
