@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from mulliganaudit import goldfish
 from mulliganaudit.goldfish._cache import FOLDER_VARIABLE
-from mulliganaudit.goldfish._curve.formats import commander
+from mulliganaudit.goldfish._curve.format import commander
 from mulliganaudit.goldfish._decks import cross
 from mulliganaudit.goldfish._simulation import simulate
 
@@ -73,7 +73,7 @@ def _proof(cost: int, plain: float, cache: Path, remark: str = "") -> Figure:
     """Leaves the cache variable pointing at the polynomials that the proof has built."""
     os.environ[FOLDER_VARIABLE] = str(cache)
     output = cache.with_suffix(".json")
-    took, megabytes = run_python("-c", _PROVE, cost, output)
+    took, megabytes, _ = run_python("-c", _PROVE, cost, output)
     best = json.loads(output.read_text())
     is_proven = best["certified"] and best["decks_covered"] == ALL_DECKS
     return Figure(

@@ -13,7 +13,7 @@ from scipy.special import expit, softmax
 
 import mulliganaudit
 from mulliganaudit._questions.fit.collector import HAND_MODELS, Collector
-from mulliganaudit._questions.fit.counts import Tally
+from mulliganaudit._questions.fit.counts import FitGames
 from mulliganaudit._questions.fit.models.change import change_evidence
 from mulliganaudit._questions.fit.models.estimates import TAILS, Estimate, estimate_of
 from mulliganaudit._questions.fit.models.mixture import weight_grid
@@ -64,7 +64,7 @@ def hand_counts(
     return table.assign(deck_size=40, in_deck=lands, hand=7, kept_only=kept_only)
 
 
-def tally_of(table: pd.DataFrame, by: tuple[str, ...] = ()) -> Tally:
+def tally_of(table: pd.DataFrame, by: tuple[str, ...] = ()) -> FitGames:
     options = read_options(labels=by)
     collector = partial(Collector, options, by, None, (), patterns=True)
     return tally_sources(gather(table), options, ReadLog(), collector).tally(HAND_MODELS)

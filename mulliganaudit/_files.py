@@ -1,13 +1,16 @@
 """Small files read whole, and output files that are written whole or not at all."""
 
 import os
+import pkgutil
 import secrets
 import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import IO, Any
 
 from ._encoding import decode
 from ._errors import InputError
@@ -24,12 +27,16 @@ def is_file(name: object) -> bool:
         return False
 
 
-def read_small_text(path: PathLike) -> str:
+def open_file(path: PathLike) -> IO[bytes]:
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_SETTINGS_BYTES + 1)
+        return Path(path).open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_small_text(path: PathLike) -> str:
+    with open_file(path) as file:
+        content = file.read(MAX_SETTINGS_BYTES + 1)
     if len(content) > MAX_SETTINGS_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_SETTINGS_BYTES:,} bytes for its kind.")
     return decode(content)
@@ -43,12 +50,22 @@ def read_toml(path: PathLike) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuse now what would fail only when the work is done."""
+    folder = Path(path).resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    if Path(path).exists() and not Path(path).is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is read-only.")
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a draft to write; it replaces ``path`` only if the block ends without an error."""
+    check_writable(path)
     target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
     draft = target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
     try:
         draft.touch()
@@ -61,3 +78,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def modules_of(package: ModuleType) -> list[Any]:
+    """The modules in a folder of the package, so that a new one need not be listed anywhere."""
+    found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    return [import_module(each.name) for each in found if not each.ispkg]

@@ -48,6 +48,9 @@ EXAMPLES = {
 # The keys of these objects are the user's own: names of models, groups, cards and so on.
 KEYED_BY_NAME = {"models", "groups", "log10_bayes_factors", "expected", "rivals", "deck", "tests"}
 KEYED_BY_NAME |= {"parameters", "kill_turns", "better_scenarios.games", "log10_bayes_factors.*"}
+BUILT_BY_USERS = {"SwapRule", "RedrawRule", "Deck", "Game", "Observation"}
+BUILT_BY_USERS |= {"Repeats", "Positions", "HandCount"}
+METHODS = {"Model": ("law", "logpmf", "sample"), "Law": ("pmf", "logpmf", "cdf", "sf", "rvs")}
 
 
 def python_names():
@@ -59,10 +62,12 @@ def python_names():
                 yield from arguments(path, value)
             elif inspect.isclass(value) and not issubclass(value, Exception):
                 fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
-                members = {*dir(value), *(field.name for field in fields)}
+                members = {*dir(value), *(field.name for field in fields)} - set(dir(tuple))
                 yield from (f"{path}.{member}" for member in members if member[0] != "_")
-                if value in (mulliganaudit.SwapRule, mulliganaudit.RedrawRule, mulliganaudit.Deck):
+                if name in BUILT_BY_USERS:
                     yield from arguments(path, value)
+                for method in METHODS.get(name, ()):
+                    yield from arguments(f"{path}.{method}", getattr(value, method))
 
 
 def arguments(path, function):

@@ -1,12 +1,17 @@
 """The entry point: the list of commands, and what a user sees when something goes wrong."""
 
+import atexit
+import gc
 import io
+import os
 import sys
+import warnings
 from typing import Annotated, NoReturn
 
 import typer
 
 from .._errors import InputError
+from .._report.words import printable
 from .._version import __version__
 from . import audit, compare, convert, fit, goldfish, odds, plan, simulate, table
 
@@ -41,11 +46,14 @@ def _root(
 
 
 def main() -> None:
+    _spare_the_processor()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy console must not crash us
     try:
-        app(prog_name="mulliganaudit")
+        with warnings.catch_warnings():
+            warnings.showwarning = _caution
+            app(prog_name="mulliganaudit")
     except InputError as error:
         _fail(str(error))
     except OSError as error:
@@ -54,8 +62,18 @@ def main() -> None:
         _fail("This input needs more memory than is free. Split it, or ask a smaller question.")
 
 
-def _fail(message: str) -> NoReturn:
-    from .._report.terminal import printable
+def _spare_the_processor() -> None:
+    """Settings of the whole process, which the library must leave alone."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads sleep, and not spin
+    # Imports make a few hundred thousand lasting objects, which each collection would go through.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
+
+def _caution(message: object, *where: object, **more: object) -> None:
+    print(f"Caution: {printable(str(message))}", file=sys.stderr)
+
+
+def _fail(message: str) -> NoReturn:
     print(f"Error: {printable(message)}", file=sys.stderr)
     sys.exit(2)

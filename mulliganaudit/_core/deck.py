@@ -1,10 +1,11 @@
 """A deck: card names in list order. Copies of a card share a name and cannot be told apart."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from itertools import count
+from typing import Any, Self, cast
 
 from .._errors import InputError, quoted, whole_number
 from .._limits import MAX_DECK_SIZE
@@ -33,10 +34,28 @@ class Deck:
         _check_size(sum(counts.values()))
         return cls(tuple(name for name, copies in counts.items() for _ in range(copies)))
 
+    @classmethod
+    def _of(cls, cards: Any) -> "Deck":
+        """From itself, its cards, or the copies of each."""
+        if isinstance(cards, Deck):
+            return cards
+        if not isinstance(cards, Iterable):
+            raise InputError(f"A deck is its cards, or the copies of each, not {quoted(cards)}.")
+        return cls.from_counts(cards) if isinstance(cards, Mapping) else cls(cast(tuple, cards))
+
     @cached_property
     def counts(self) -> Mapping[str, int]:
         """Copies of each name, in list order."""
         return dict(Counter(self.cards))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """Each name's place among the names."""
+        return dict(zip(self.counts, count(), strict=False))
+
+    @cached_property
+    def _sorted(self) -> "Deck":
+        return Deck(tuple(sorted(self.cards)))
 
     def __len__(self) -> int:
         return len(self.cards)

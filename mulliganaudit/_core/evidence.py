@@ -10,7 +10,8 @@ from .arrays import Floats
 
 
 def log_mean(logs: Floats | Sequence[Any], axis: int = -1) -> Any:
-    return np.logaddexp.reduce(logs, axis=axis) - np.log(np.shape(logs)[axis])
+    # The count is summed in the same way, so that the mean of factors of 1 is exactly 1.
+    return np.logaddexp.reduce(logs, axis) - np.logaddexp.reduce(np.zeros(np.shape(logs)[axis]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +38,11 @@ class Evidence:
     def average(cls, name: str, parts: Sequence[Self]) -> Self:
         """Of tests that look at the same cards. Where no part has weight, the factor is 1."""
         logs = np.array([part.logs for part in parts])
-        weights = np.array(
-            [np.broadcast_to(part.weight, logs.shape[1:-1]) for part in parts], float
-        )
-        total = weights.sum(axis=0)
+        weights = np.array([np.broadcast_to(part.weight, logs.shape[1:-1]) for part in parts])
         with np.errstate(divide="ignore", invalid="ignore"):
-            mixed = np.logaddexp.reduce(logs + np.log(weights / total)[..., None], axis=0)
-        return cls(name, np.where(total[..., None] > 0, mixed, 0.0), tuple(parts))
+            shares = np.log(weights, dtype=float)[..., None]
+            mixed = np.logaddexp.reduce(logs + shares) - np.logaddexp.reduce(shares)
+        return cls(name, np.where(np.isfinite(shares).any(axis=0), mixed, 0.0), tuple(parts))
 
     @classmethod
     def product(cls, name: str, parts: Sequence[Self]) -> Self:

@@ -1,62 +1,31 @@
 """Reading any source: find its format, stream its rows, and keep those that were asked for."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
 
-from .._core.rows import Games, Objects, Rows
+from .._core.arrays import Objects
+from .._core.rows import Games, Rows
 from .._errors import InputError, quoted, unknown
-from . import games, shuffles
-from .arena import reader as arena
+from .._files import modules_of, open_file
+from . import games, logs, shuffles
 from .cells import as_label
 from .options import ReadLog, ReadOptions
-from .seventeen_lands import reader as seventeen_lands
 from .sources import Source
-from .streams import TextStream, as_text, open_file, peek, unpacked
+from .streams import TextStream, as_text, peek, unpacked
 from .tables import frames, text
 from .tables.header import WANTED
 from .tables.kinds import tally_rows
 from .workbooks import ZIP_MARK, sheets
 
-
-@dataclass(frozen=True)
-class Format:
-    name: str
-    recognises: Callable[[Any, ReadOptions], bool]
-    read: Callable[[Any, ReadOptions, ReadLog], Iterator[Rows]]
-
-
-# The first that recognises the head of a text reads its ``TextStream``.
-FORMATS = (
-    Format("an MTG Arena log", arena.recognises, arena.read),
-    Format("17lands game data", seventeen_lands.recognises, seventeen_lands.read),
-    Format("games as JSON Lines", games.recognises, games.read),
-    Format("a table", text.recognises, text.read),
-    Format("one whole shuffle a line", shuffles.recognises, shuffles.read),
-)
-# The first that recognises a DataFrame or an array reads its ``Source``.
-FRAME_FORMATS = (
-    Format("17lands game data", seventeen_lands.recognises_frame, seventeen_lands.read_frame),
-    Format("a table", frames.recognises, frames.read),
-    Format("whole shuffles", shuffles.recognises_frame, shuffles.read_frame),
-)
-
+# The first that recognises the head of a text, or a DataFrame or an array, reads it.
+_LOGS = modules_of(logs)
+_FORMATS = (*_LOGS, games, text, shuffles)
+_FRAME_FORMATS = (*(each for each in _LOGS if hasattr(each, "read_frame")), frames, shuffles)
 _OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
-
-
-def read_all(sources: Iterable[Source], options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
-    """The rows of every source. It is an error if there are none."""
-    sources = list(sources)
-    batches = chain.from_iterable(read(source, options, log) for source in sources)
-    first = next(batches, None)
-    if first is None:
-        raise no_games(sources, options, log)
-    yield first
-    yield from batches
 
 
 def no_games(sources: list[Source], options: ReadOptions, log: ReadLog) -> InputError:
@@ -130,19 +99,19 @@ def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterat
         raise InputError(f"{stream.name} is empty, or begins with nothing but blank lines.")
     if "\0" in stream.head.lstrip()[:200].partition("\n")[0]:
         raise InputError(f"{stream.name} is not text. Save it as CSV, XLSX or JSON Lines.")
-    for format_ in FORMATS:
+    for format_ in _FORMATS:
         if format_.recognises(stream.head, options):
             return format_.read(stream, options, log)
     raise InputError(
         f"Cannot tell what {stream.name} holds from {quoted(stream.head.split(chr(10))[0].strip())}"
-        f". It may be: {'; '.join(format_.name for format_ in FORMATS)}. A table needs {WANTED}."
+        f". It may be: {'; '.join(format_.NAME for format_ in _FORMATS)}. A table needs {WANTED}."
     )
 
 
 def _frame_rows(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
-    for format_ in FRAME_FORMATS:
-        if format_.recognises(source.frame, options):
-            return format_.read(source, options, log)
+    for format_ in _FRAME_FORMATS:
+        if format_.recognises_frame(source.frame, options):
+            return format_.read_frame(source, options, log)
     columns = quoted(list(getattr(source.frame, "columns", []))[:20])
     raise InputError(f"Cannot tell what the {source.name} holds from {columns}. It needs {WANTED}.")
 

@@ -10,15 +10,16 @@ from typing import Any, Self
 import numpy as np
 import orjson
 
-from .._core.rows import Games, Integers, Rows, objects
-from .._encoding import decode
+from .._core.arrays import Integers, totals
+from .._core.rows import Games, Rows
 from .._errors import InputError, unknown
+from .._files import open_file
 from . import games
-from .arena import reader as arena
-from .identity import IDENTITY, Identities, game_id, identities, key_of, lesser_copies
+from .identity import IDENTITY, Identities, game_id, identities, identity_of, key_of, lesser_copies
+from .logs import arena
 from .options import ReadLog, ReadOptions
 from .records import OPTIONAL_KEYS
-from .streams import open_text
+from .streams import as_file, line_runs, open_text, unpacked
 
 
 class Spool:
@@ -52,12 +53,14 @@ class Spool:
                     game = replace(game, game_id=game_id("game", self._last_key))
                 file.write(games.json_line(game, labels))
                 named.append(game)
-        self.identities.append(identities(replace(rows, games=objects(named))))
+        self.identities.append(np.array(list(map(identity_of, named)), IDENTITY))
         self.counts.append(rows.counts)
         if missing := [name for name in self._by if name not in rows.labels]:
             raise unknown(f"column in {rows.file}:", missing[0], rows.labels)
-        for group, members in rows.groups(self._by):
-            self.groups[group] += int(members.counts.sum())
+        if self._by:
+            groups, which = rows.groups(self._by)
+            read = totals(which, len(groups), rows.counts).tolist()
+            self.groups.update(dict(zip(map("/".join, groups), read, strict=True)))
 
     def merge(self, other: Self) -> None:
         self.identities += other.identities
@@ -127,10 +130,13 @@ class RecordFile:
         """The old lines as they are, then the new. A user's own keys pass to a fuller record."""
         replaced = {}
         if self._exists:
-            with open_text(self._path) as text:
-                for number, line in enumerate(text.binary, 1):
+            name = str(self._path)
+            with open_text(name) as text, open_file(name) as file:
+                # Lines keep their own bytes, which a wrong guess at their code page would spoil.
+                as_saved = as_file(line_runs(name, unpacked(name, file)))
+                for number, (line, utf8) in enumerate(zip(as_saved, text.binary, strict=True), 1):
                     if number in outdone:
-                        record = orjson.loads(decode(line))
+                        record = orjson.loads(utf8)
                         replaced[str(record["game_id"])] = record
                     else:
                         yield line if line.endswith(b"\n") else line + b"\n"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from .._core.consistency import impossibility
 from .._core.deck import Deck
 from .._core.game import Cards, Game
 from .._errors import InputError, quoted
@@ -39,7 +41,7 @@ class ImpossibleGameError(InputError):
 
 
 def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
-    """This runs for every game, so what is already in its usual form passes without a call."""
+    """Still to be ``checked``. This runs for every game, so usual forms pass without a call."""
     get = record.get
     if (version := get("version")) not in (None, VERSION) and as_label(version) != str(VERSION):
         raise InputError(
@@ -63,13 +65,16 @@ def game_of(record: Mapping[str, Any], options: ReadOptions) -> Game:
                 setattr(game, key, value if type(value) is usual else convert(value))
             except InputError as error:
                 raise InputError(f"in {key}, {error}") from error
-    try:
-        if not _impossibility(game):
+    return game
+
+
+def checked(game: Game) -> Game:
+    """With each card spelled as in its deck. Some rule must be able to produce it."""
+    with suppress(TypeError):  # something that is no name stands among the cards
+        if not impossibility(game):
             return game
-    except TypeError:  # something that is no name stands among the cards
-        pass
     game = _respelled(game)
-    if problem := _impossibility(game):
+    if problem := impossibility(game):
         raise ImpossibleGameError(problem)
     return game
 
@@ -193,52 +198,3 @@ def _respelled(game: Game) -> Game:
         bottomed=respell(game.bottomed),
         draws=respell(game.draws),
     )
-
-
-def _impossibility(game: Game) -> str | None:
-    """Why no rule could have produced a game. Returned and bottomed cards may be seen again."""
-    hands, counts = game.hands, game.deck.counts
-    if not hands:
-        shown = game.returned or game.replacements or game.bottomed or game.draws
-        return "the game shows cards but no hand. List it under hands." if shown else None
-    if game.mulligans is not None and game.mulligans < len(hands) - 1:
-        return f"{len(hands)} hands need more than {game.mulligans} mulligans. Correct the record."
-    for hand in hands[:-1]:
-        if problem := _beyond(counts, hand):
-            return problem
-    if len(game.replacements) > len(game.returned):
-        return "there are more replacements than returned cards. Correct one of the two."
-    # Most games would be possible even if no card could be seen twice.
-    held = list(hands[-1])
-    roomy = not _beyond(counts, [*held, *game.replacements, *game.draws])
-    if not roomy and (problem := _beyond(counts, held)):
-        return problem
-    for swap, card in enumerate(game.returned):
-        if card not in held:
-            return f"{quoted(card)} was returned, but was not in the hand. Correct the record."
-        held.remove(card)
-        # Cards returned together may come back in any order, so copies are counted at the end.
-        held += (replacement := game.replacements[swap : swap + 1])
-        if not roomy and (problem := _beyond(counts, replacement)):
-            return problem
-    for card in game.bottomed:
-        if card not in held:
-            return f"{quoted(card)} was bottomed, but was not in the hand. Correct the record."
-        held.remove(card)
-    return None if roomy else _beyond(counts, [*held, *game.draws])
-
-
-def _beyond(counts: Mapping[str, int], cards: Cards) -> str | None:
-    """What is wrong if a deck cannot supply these cards at one time."""
-    left = dict(counts)
-    try:
-        for card in cards:
-            left[card] = copies = left[card] - 1
-            if copies < 0:
-                return (
-                    f"the game shows {cards.count(card)} of {quoted(card)} at once, but the deck "
-                    f"holds {counts[card]}. Correct the record or the deck."
-                )
-    except KeyError:
-        return f"{quoted(card)} is not in the deck. Spell it as the deck does."
-    return None

@@ -5,10 +5,8 @@ Commander mana curves. He simulated each deck apart, so that a deck which happen
 more often would win. Here all decks of a round are dealt from the same random numbers.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import count, islice
 from statistics import fmean
 
@@ -19,30 +17,23 @@ from ._format import Format, Limits
 from ._ranking import TIE, Counts, Ranking
 from ._simulation import simulate
 
-FIRST_SAMPLE = 10_000  # games a deck in the article's first round; the rest scales with it
+_FIRST_SAMPLE = 10_000  # games a deck in the article's first round; the rest scales with it
 _GROWTH = 0.1  # of the first sample, added each round
 _STAR_AFTER = 15  # first samples of the best deck before the star replaces the cross
 _STOP_AFTER = 20
+_TASK = "Searching, decks tried"
 _GRID_DECKS = 300
 _STARTS = 4
 _LARGEST_STAR = 3_200  # decks, as around one of nine kinds of card; larger stars are left out
 
 
-def search(
-    format: Format,
-    limits: Limits,
-    ranking: Ranking,
-    *,
-    exact: bool,
-    seed: int,
-    first_sample: int = FIRST_SAMPLE,
-) -> None:
+def search(format: Format, limits: Limits, ranking: Ranking, *, exact: bool, seed: int) -> None:
     """Try a coarse grid, climb from several of its best decks, then widen around the winner."""
-    with _counting(ranking) as advance:
+    with progress(_TASK) as advance:
         judge = (
-            _ExactJudge(format.value, ranking, advance)
+            _Judge(format, ranking, advance)
             if exact
-            else _SimulatedJudge(format, ranking, advance, seed, first_sample)
+            else _SimulatedJudge(format, ranking, advance, seed)
         )
         step, grid = _coarse_grid(limits)
         judge.best(grid)
@@ -52,38 +43,20 @@ def search(
 
 
 def article_search(
-    format: Format,
-    limits: Limits,
-    ranking: Ranking,
-    *,
-    seed: int,
-    start: Counts | None = None,
-    first_sample: int = FIRST_SAMPLE,
+    format: Format, limits: Limits, ranking: Ranking, *, seed: int, start: Counts | None = None
 ) -> None:
     """The article's own method: one start, single swaps and simulation throughout."""
-    with _counting(ranking) as advance:
-        judge = _SimulatedJudge(format, ranking, advance, seed, first_sample)
+    with progress(_TASK) as advance:
+        judge = _SimulatedJudge(format, ranking, advance, seed)
         _settle(judge, limits, start or even_deck(limits))
 
 
-@contextmanager
-def _counting(ranking: Ranking) -> Iterator[Callable[[int], None]]:
-    """Yield a function that counts newly tried decks."""
-    with progress("Searching, decks tried") as show:
+class _Judge:
+    """Compares decks by their exact values, and keeps the ranking up to date."""
 
-        def advance(decks: int) -> None:
-            ranking.covered += decks
-            show(decks)
-
-        yield advance
-
-
-class _Judge(ABC):
-    """Compares decks, and keeps the ranking up to date."""
-
-    def __init__(self, ranking: Ranking, advance: Callable[[int], None]) -> None:
+    def __init__(self, format: Format, ranking: Ranking, advance: Callable[[int], None]) -> None:
         self.values: dict[Counts, float] = {}
-        self._ranking, self._advance = ranking, advance
+        self._format, self._ranking, self._advance = format, ranking, advance
 
     def merit(self, deck: Counts) -> float:
         return self.values[deck] if self._ranking.higher_is_better else -self.values[deck]
@@ -98,48 +71,36 @@ class _Judge(ABC):
         """Whether the deck's value rests on so many times the first sample, or is exact."""
         return True
 
-    @abstractmethod
+    def _count_new_deck(self) -> None:
+        self._ranking.covered += 1
+        self._advance(1)
+
     def _measure(self, decks: list[Counts]) -> None:
         """Bring the values of these decks up to date."""
-
-
-class _ExactJudge(_Judge):
-    def __init__(
-        self, value: Callable[[Counts], float], ranking: Ranking, advance: Callable[[int], None]
-    ) -> None:
-        super().__init__(ranking, advance)
-        self._value = value
-
-    def _measure(self, decks: list[Counts]) -> None:
         for deck in decks:
             if deck not in self.values:
-                self.values[deck] = self._value(deck)
+                self.values[deck] = self._format.value(deck)
                 self._ranking.offer(deck, self.values[deck])
-                self._advance(1)
+                self._count_new_deck()
 
 
 class _SimulatedJudge(_Judge):
     """Each comparison is a round of fresh games, pooled with a deck's earlier rounds."""
 
     def __init__(
-        self,
-        format: Format,
-        ranking: Ranking,
-        advance: Callable[[int], None],
-        seed: int,
-        first_sample: int,
+        self, format: Format, ranking: Ranking, advance: Callable[[int], None], seed: int
     ) -> None:
-        super().__init__(ranking, advance)
-        self._format, self._seed, self._first_sample = format, seed, first_sample
+        super().__init__(format, ranking, advance)
+        self._seed = seed
         self._games: dict[Counts, int] = {}
         self._rounds = count()
 
     def has_sampled(self, deck: Counts, first_samples: int) -> bool:
-        return self._games.get(deck, 0) >= first_samples * self._first_sample
+        return self._games.get(deck, 0) >= first_samples * _FIRST_SAMPLE
 
     def _measure(self, decks: list[Counts]) -> None:
         number = next(self._rounds)
-        games = round(self._first_sample * (1 + _GROWTH * number))
+        games = round(_FIRST_SAMPLE * (1 + _GROWTH * number))
         seed = int(new_stream(self._seed, number)[0]) >> 1
 
         def mean_score(deck: Counts) -> float:
@@ -149,7 +110,8 @@ class _SimulatedJudge(_Judge):
         with ThreadPoolExecutor(cores()) as pool:
             for deck, score in zip(decks, pool.map(mean_score, decks), strict=True):
                 scores[deck] = score
-                self._advance(deck not in self.values)
+                if deck not in self.values:
+                    self._count_new_deck()
                 if not self.values:  # an interrupted first round still has an answer
                     self._ranking.offer(deck, score)
         # The decks of a round share its luck. Those met before tell how much it was, and without
@@ -160,7 +122,7 @@ class _SimulatedJudge(_Judge):
             earlier = self.values.get(deck, 0.0)
             self.values[deck] = earlier + (score - luck - earlier) * games / self._games[deck]
         # Only this round is ranked: a deck left behind may owe its value to one lucky sample.
-        ranked = Ranking(self._ranking.higher_is_better, self._ranking.places)
+        ranked = self._ranking.emptied()
         for deck in decks:
             ranked.offer(deck, self.values[deck])
         self._ranking.best = ranked.best

@@ -5,13 +5,14 @@ import random
 from itertools import combinations, permutations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from mulliganaudit import Deck, audit, simulate
-from mulliganaudit._core.rows import HIDDEN
+from mulliganaudit._core.marked_deck import MarkedDeck
+from mulliganaudit._core.statistic import HIDDEN
+from mulliganaudit._questions.audit.deals import hand_chances
 from mulliganaudit._questions.audit.finding import Test
-from mulliganaudit._questions.audit.marked_deck import Layout
-from mulliganaudit._questions.audit.records import _hand_chances
 from mulliganaudit._questions.audit.settings import Settings
 from mulliganaudit._questions.audit.study import Study
 from mulliganaudit._questions.audit.verdict import judge_study
@@ -25,8 +26,8 @@ def mean_factors(outcomes, **settings):
     totals = {}
     for rows in outcomes:
         *_, (overall, _) = dealers.looks(rows, every=len(rows), **settings)
-        for finding in overall.findings:
-            totals[finding.test] = totals.get(finding.test, 0) + np.exp(finding.factors)
+        for finding in overall.alone.findings:
+            totals[finding.name] = totals.get(finding.name, 0) + np.exp(finding.logs)
     return {test: total / len(outcomes) for test, total in totals.items()}
 
 
@@ -45,19 +46,19 @@ def test_every_factor_of_whole_shuffles_has_mean_one_by_brute_force(cards, games
 
 @pytest.mark.parametrize("cards", [range(7), (0, 0, 1, 1, 2, 3, 4, 5)])
 def test_the_factor_of_successive_games_has_mean_one_by_brute_force(cards):
-    layout = Layout(Deck(tuple(map(str, cards))), 2)
+    marked = MarkedDeck(Deck(tuple(map(str, cards))), 2)
     orders = np.array(sorted(set(permutations(cards))), np.int16)
     # Every order follows one fixed order, so the pairs' counts must be just their laws.
     pairs = succession.Pairs()
     for order in orders:
         pair = np.stack([orders[1234], order])
-        pairs.merge(succession.count_pairs(layout, Orders.of(layout, pair)))
+        pairs.merge(succession.count_pairs(marked, Orders.of(marked, pair)))
     for test, counts in pairs.carried.items():
-        law = np.exp(count_laws(layout)[test])
+        law = np.exp(count_laws(marked)[test])
         assert counts[: len(law)] / len(orders) == pytest.approx(law)
     steps = pairs.steps[pairs.steps.any(axis=1)] / len(orders)
     fair = (
-        np.tile(pick_chances(7), (3, 1)) if layout.distinct else np.tile(layout.copies / 8, (2, 1))
+        np.tile(pick_chances(7), (3, 1)) if marked.distinct else np.tile(marked.copies / 8, (2, 1))
     )
     assert steps == pytest.approx(fair)
 
@@ -72,16 +73,17 @@ def test_the_factors_of_draws_have_mean_one_though_the_player_concedes():
 
 
 def test_hand_chances_equal_brute_force():
-    layout = Layout(Deck(tuple("aaabbc")), 3)
-    hands = np.array(list(combinations(layout.start, 3)))
+    marked = MarkedDeck(Deck(tuple("aaabbc")), 3)
+    hands = np.array(list(combinations(marked.start, 3)))
     distinct, ways = np.unique(hands, axis=0, return_counts=True)
-    assert _hand_chances(layout, distinct[:, ::-1]) == pytest.approx(ways / len(hands))
+    copies = np.tile(marked.copies, (len(distinct), 1))
+    assert hand_chances(copies, distinct[:, ::-1]) == pytest.approx(ways / len(hands))
 
 
 def test_list_picks_of_a_long_deck_equal_their_definition():
     decks = dealers.dealt(dealers.fair, range(150), 3).astype(np.int16)
     ranks = [[(deck[place:] < deck[place]).sum() for place in range(150)] for deck in decks]
-    assert kernels.list_picks(decks).tolist() == ranks
+    assert kernels.list_picks(decks.T).T.tolist() == ranks
 
 
 def mixed_decks(seed):
@@ -90,8 +92,10 @@ def mixed_decks(seed):
 
 def picky_player(seed):
     rows = mixed_decks(seed)
-    hits = np.where(np.isin(rows.hits, [2, 3]), rows.hits, HIDDEN)
-    return dealers.count_rows(hits, rows.in_deck, kept_only=True)
+    in_deck, hits = np.transpose([(count.in_deck, hits) for count, hits in rows.observations])
+    return dealers.count_rows(
+        np.where(np.isin(hits, [2, 3]), hits, HIDDEN), in_deck, kept_only=True
+    )
 
 
 def whole_shuffles(seed):
@@ -171,12 +175,23 @@ def test_merged_and_pickled_tallies_equal_one_tally():
         first.merge(pickle.loads(pickle.dumps(second)))
         once, merged = judge_study(whole)[0], judge_study(first)[0]
         assert merged.bound == pytest.approx(once.bound)
-        for one, other in zip(once.findings, merged.findings, strict=True):
-            if one.test != Test.SUCCESSION:  # no pair spans two sources
-                assert other.factors == pytest.approx(one.factors, abs=1e-6)
+        for one, other in zip(once.ran, merged.ran, strict=True):
+            if one.name != Test.SUCCESSION:  # no pair spans two sources
+                assert other.logs == pytest.approx(one.logs, abs=1e-6)
 
 
 def test_twenty_fair_games_are_inconclusive():
     result = audit(dealers.dealt(dealers.fair, range(60), 20))
     assert (result.verdict, result.suspect) == ("inconclusive", None)
     assert 10_000 < result.games_needed < 20_000
+
+
+def test_kept_hands_one_off_a_whole_mean_count_alike_on_both_sides():
+    """Three of six lands is the mean, and the law is symmetric, however floats round it."""
+    for size in range(20, 62, 2):
+        table = {"deck_size": size, "in_deck": size // 2, "hand": 6, "count": [60, 40]}
+        low, high = (
+            audit(pd.DataFrame({"hits": [hits, None], **table}), kept_only=True).log10_evidence
+            for hits in (2, 4)
+        )
+        assert low == pytest.approx(high)

@@ -10,7 +10,6 @@ from mulliganaudit import Deck, InputError, compare, simulate
 from mulliganaudit._models.catalog import RULES, find_models
 from mulliganaudit._models.mulligans.dealer import play_games
 from mulliganaudit._models.mulligans.keeping import LandPolicy
-from mulliganaudit._models.mulligans.likelihood.scoring import log_likelihoods
 from mulliganaudit._models.mulligans.players import ComboSeeker, LandCounter
 
 DECK = Deck.from_counts({"Forest": 16} | {f"Spell {n}": 4 for n in range(6)})
@@ -90,12 +89,13 @@ def test_posteriors_are_calibrated_when_choices_and_concessions_follow_the_cards
     given, right = [], []
     for true, model in enumerate(models):  # equally many studies each: the uniform prior
         played = list(
-            play_games(model, deck, studies * games, player=player, most=3, draws=4, seed=true)
+            play_games(model.rule, deck, studies * games, player=player, most=3, draws=4, seed=true)
         )
         for game in played:
             if game.draws[0] in ("Forest", "Bronze 0"):
                 game.draws = game.draws[:1]
-        logs = log_likelihoods(played, models).reshape(studies, games, -1).sum(axis=1)
+        logs = np.transpose([each.logpmf(played) for each in models])
+        logs = logs.reshape(studies, games, -1).sum(axis=1)
         given.append(np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)))
         right.append(np.broadcast_to(np.arange(len(models)) == true, logs.shape))
     given, right = np.ravel(given), np.ravel(right)

@@ -1,5 +1,5 @@
 from collections import Counter
-from dataclasses import replace
+from dataclasses import astuple, replace
 from fractions import Fraction
 
 import numpy as np
@@ -7,15 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mulliganaudit import InputError
+from mulliganaudit import InputError, Positions, Repeats, model
 from mulliganaudit._models.catalog import RULES
-from mulliganaudit._models.mulligans.simulator import simulate_repeats
-from mulliganaudit._statistics.positions import all_patterns, count_patterns, position_chance
-from mulliganaudit._statistics.repeat_law import repeat_law
-from mulliganaudit._statistics.repeats import Scenario
+from mulliganaudit._statistics.repeat_laws.exact import repeat_law
+from mulliganaudit._statistics.repeat_laws.simulated import simulate_repeats
 from tests.mulligans import brute_force
 
-GWENT = Scenario(26, 10, 3, 3, (0, 0, 0))
+GWENT = Repeats(26, 10, 3, 3, (0, 0, 0))
 
 
 @st.composite
@@ -24,13 +22,13 @@ def small_scenarios(draw, most_copies=2):
     while sum(copies) + len(copies) > 5:
         copies.pop()
     library = min(5, sum(copies) + len(copies) + draw(st.integers(0, 2)))
-    return Scenario(library + 3, 3, len(copies), draw(st.integers(1, library)), tuple(copies))
+    return Repeats(library + 3, 3, len(copies), draw(st.integers(1, library)), tuple(copies))
 
 
 def final_libraries(rule, scenario):
     returned = "abc"[: scenario.returned]
     library = "".join(name * n for name, n in zip(returned, scenario.copies, strict=True))
-    library = tuple(library.ljust(scenario.library, "x"))
+    library = tuple(library.ljust(scenario._library, "x"))
     if hasattr(rule, "bars"):
         return [(order, p) for (_, order), p in brute_force.swap(rule, library, returned).items()]
     bottomed = scenario.watch == "bottomed"
@@ -53,7 +51,7 @@ def studies(draw, most_copies=2):
 @given(studies())
 def test_repeat_law_equals_brute_force(study):
     rule, scenario = study
-    expected = [Fraction(0)] * (scenario.most_repeats + 1)
+    expected = [Fraction(0)] * (scenario._most_repeats + 1)
     for order, chance in final_libraries(rule, scenario):
         expected[sum(card != "x" for card in order[: scenario.top])] += chance
     assert list(repeat_law(rule, scenario)) == expected
@@ -67,10 +65,11 @@ def test_position_law_equals_brute_force(study):
     for order, chance in final_libraries(rule, scenario):
         top = "".join(order[: scenario.top])
         expected[tuple(top.find(card) + 1 for card in "abc"[: scenario.returned])] += chance
-    patterns = all_patterns(scenario)
-    assert len(patterns) == count_patterns(scenario) and set(expected) <= set(patterns)
+    positions = Positions(*astuple(scenario))
+    law, patterns = model(rule).law(positions), positions.outcomes
+    assert len(patterns) == positions._outcome_count and set(expected) <= set(patterns)
     for places in patterns:
-        assert position_chance(rule, scenario, places) == pytest.approx(float(expected[places]))
+        assert law.pmf(places) == pytest.approx(float(expected[places]))
 
 
 def assert_simulation_agrees(rule, scenario, games):
@@ -87,7 +86,7 @@ def test_simulator_agrees_with_the_exact_law_for_any_switches(study):
 
 @pytest.mark.parametrize("name", RULES)
 def test_simulator_agrees_with_the_exact_law_at_full_size(name):
-    assert_simulation_agrees(RULES[name], Scenario.of(RULES[name], copies=(2, 1, 0)), 200_000)
+    assert_simulation_agrees(RULES[name], Repeats._usual(RULES[name], copies=(2, 1, 0)), 200_000)
 
 
 def test_a_seed_gives_one_result_on_any_number_of_threads():
@@ -103,7 +102,7 @@ def test_m3_equals_a_full_shuffle(library):
     shuffled = replace(RULES["gwent-m2"], final_shuffle=True)
     assert m3 == brute_force.swap(shuffled, tuple(library), "ab")
     assert m3 != brute_force.swap(RULES["gwent-m2"], tuple(library), "ab")
-    large = Scenario(40, 10, 4, 6, (3, 2, 0, 1))
+    large = Repeats(40, 10, 4, 6, (3, 2, 0, 1))
     assert repeat_law(RULES["gwent-m3"], large) == repeat_law(shuffled, large)
 
 
@@ -132,15 +131,15 @@ def test_gwent_singleton_reference(name, ways):
     ],
 )
 def test_gwent_duplicates_reference(name, copies, top, expected):
-    law = repeat_law(RULES[name], Scenario(25, 10, len(copies), top, copies))
+    law = repeat_law(RULES[name], Repeats(25, 10, len(copies), top, copies))
     assert [round(float(chance), 9) for chance in law] == expected
 
 
 def test_london_reference():
-    law = repeat_law(RULES["london"], Scenario.of(RULES["london"]))
+    law = repeat_law(RULES["london"], Repeats._usual(RULES["london"]))
     assert [round(float(p), 6) for p in law[:4]] == [0.399120, 0.416104, 0.156039, 0.026537]
 
 
 def test_a_library_that_may_run_out_is_refused():
     with pytest.raises(InputError, match="run out of replacements"):
-        repeat_law(RULES["gwent-m1"], Scenario(14, 10, 2, 1, (2, 1)))
+        repeat_law(RULES["gwent-m1"], Repeats(14, 10, 2, 1, (2, 1)))

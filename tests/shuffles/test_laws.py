@@ -4,6 +4,7 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 
+from mulliganaudit import HandCount, model
 from mulliganaudit._models.shuffles import laws
 
 COPIES = [(1, 1), (1,) * 6, (2, 2, 2), (3, 1, 2), (4, 3), (1, 5)]
@@ -24,12 +25,13 @@ def test_laws_of_any_deck_equal_brute_force(copies):
         return lambda order, start: sum(related(*pair) for pair in pairwise(order))
 
     size = sum(copies)
+    hits = model("fair").law(HandCount(size, copies[0], 2)).logpmf([0, 1, 2])
     for law, count in [
         (laws.in_place(copies), lambda order, start: sum(np.equal(order, start))),
         (laws.twin_neighbours(copies), neighbours(lambda above, below: above == below)),
         (laws.descents(copies), neighbours(lambda above, below: above > below)),
         (laws.changes(size, copies[0]), neighbours(lambda a, b: (a == 0) != (b == 0))),
-        (laws.hits(size, copies[0], 2), lambda order, start: order[:2].count(0)),
+        (hits, lambda order, start: order[:2].count(0)),
     ]:
         assert_brute_force(law, copies, count)
 

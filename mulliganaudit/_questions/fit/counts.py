@@ -9,16 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..._core.arrays import Floats, Integers
-from ..._core.rows import HIDDEN
+from ..._core.statistic import HIDDEN
 from ..._reading.cells import label_order
-
-
-@dataclass(frozen=True)
-class HandSetup:
-    deck_size: int
-    in_deck: int
-    hand: int
-    kept_only: bool
+from ..._statistics.hand_count import HandCount, KeptCount
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,7 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Tally:
+class FitGames:
     """Each game has a set-up, such as its deck, and an outcome: a number of repeats or of lands.
 
     cells: ``games`` by ``group``, ``time``, ``setup``, ``outcome`` and ``pattern``. The outcome
@@ -62,11 +55,11 @@ class Tally:
 
     @property
     def of_hands(self) -> bool:
-        return isinstance(self.setups[0], HandSetup)
+        return isinstance(self.setups[0], HandCount)
 
     @property
     def kept_only(self) -> bool:
-        return self.of_hands and any(self.setups[s].kept_only for s in self.cells["setup"].unique())
+        return any(isinstance(self.setups[s], KeptCount) for s in self.cells["setup"].unique())
 
     @property
     def usual_laws(self) -> Floats:

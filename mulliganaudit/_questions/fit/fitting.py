@@ -5,7 +5,7 @@ from functools import partial
 
 from ..._errors import InputError, quoted, unknown
 from ..._reading.options import ReadLog
-from .counts import Tally
+from .counts import FitGames
 from .models.sampling import Sampler
 from .result import Fit
 from .words.change import change_report
@@ -14,7 +14,7 @@ from .words.report import FitReport
 from .words.smoothing import smoothing_report
 from .words.sources import sources_report
 
-Fitter = Callable[[Tally, Sampler], FitReport]
+Fitter = Callable[[FitGames, Sampler], FitReport]
 
 
 def fitter(kind: str, time: str | None, smc: bool) -> Fitter:
@@ -36,10 +36,10 @@ def fitter(kind: str, time: str | None, smc: bool) -> Fitter:
 def fitted(
     kind: str,
     fit_one: Fitter,
-    tally: Tally,
+    tally: FitGames,
     sampler: Sampler,
     log: ReadLog,
-    groups: Mapping[str, Tally],
+    groups: Mapping[str, FitGames],
 ) -> Fit:
     report = fit_one(tally, sampler)
     convergence = report.posterior.convergence()

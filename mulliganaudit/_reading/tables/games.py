@@ -5,11 +5,11 @@ from typing import Any
 
 from ..._core.rows import Games
 from ..._errors import InputError, quoted
-from ..games import games_of, uncollected
+from ..games import games_of
 from ..options import ReadLog, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
+from .batch import TableBatch
 from .header import Header, number_in
-from .table import Table
 
 _NAMES_CARDS = re.compile(
     r"\w+_hand|hand_after\w*|(?:\w+_)?(?:bottom(?:ed)?|drawn|draws|replacements?)(?:_\w+)?|"
@@ -17,22 +17,19 @@ _NAMES_CARDS = re.compile(
 )
 
 
-def rows(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Games:
+def rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     _check_columns(table.file, header, options, log)
-    with uncollected():
-        columns: dict[str, Any] = {
-            key: table.parse(key, as_cards if key in CARD_KEYS else _same)
-            for key in (*CARD_KEYS, *OPTIONAL_KEYS)
-            if key in table.columns and key != "hands"
-        }
-        columns["hands"] = _hands(table, header)
-        if "count" in table.columns:
-            columns["count"] = table.counts().tolist()
-        records = (
-            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-        )
-        numbered = zip(table.lines.tolist(), records, strict=True)
-        return games_of(table.file, numbered, options, log)[0]
+    columns: dict[str, Any] = {
+        key: table.parse(key, as_cards if key in CARD_KEYS else _same)
+        for key in (*CARD_KEYS, *OPTIONAL_KEYS)
+        if key in table.columns and key != "hands"
+    }
+    columns["hands"] = _hands(table, header)
+    if "count" in table.columns:
+        columns["count"] = table.counts().tolist()
+    records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    numbered = zip(table.lines.tolist(), records, strict=True)
+    return games_of(table.file, numbered, options, log)[0]
 
 
 def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog) -> None:
@@ -52,7 +49,7 @@ def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog
         )
 
 
-def _hands(table: Table, header: Header) -> Any:
+def _hands(table: TableBatch, header: Header) -> Any:
     """From one column, or from ``hand_1``, ``hand_2``..."""
     if len(header.outcomes) == 1:
         return table.parse(header.outcomes[0], as_hands)

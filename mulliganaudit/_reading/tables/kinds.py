@@ -9,16 +9,15 @@ from ..._core.rows import Rows
 from ..._errors import InputError, quoted
 from ..cells import NUMBER_WORDS, as_label, number_or_none
 from ..options import ReadLog, ReadOptions
-from . import games, hand_counts, repeats
+from . import games, outcomes
+from .batch import Column, TableBatch
 from .header import Header, Kind
-from .table import Column, Table
 from .totals import Totals
 
-_READERS: dict[Kind, Callable[[Table, Header, ReadOptions, ReadLog], Rows]] = {
-    "repeats": repeats.long_rows,
-    "wide repeats": repeats.wide_rows,
-    "positions": repeats.position_rows,
-    "hand counts": hand_counts.rows,
+_READERS: dict[Kind, Callable[[TableBatch, Header, ReadOptions, ReadLog], Rows]] = {
+    "counts": outcomes.long_rows,
+    "wide repeats": outcomes.wide_rows,
+    "positions": outcomes.position_rows,
     "games": games.rows,
 }
 _GROUP_SIZES = ("size", "0")  # the last column, as pandas' groupby leaves it
@@ -26,7 +25,7 @@ _MIGHT_COUNT = (*_GROUP_SIZES, "n", "len", "weight")
 
 
 def rows_of(
-    header: Header, tables: Iterator[Table], options: ReadOptions, log: ReadLog
+    header: Header, tables: Iterator[TableBatch], options: ReadOptions, log: ReadLog
 ) -> Iterator[Rows]:
     labels = header.labels(options)
     for table in Totals(header, log).without(tables):
@@ -52,11 +51,11 @@ def tally_rows(
     """A tally is a wide table of one row."""
     names = tuple(f"repeats_{value}" for value in range(len(tally)))
     columns = {name: Column.of([str(games)]) for name, games in zip(names, tally, strict=True)}
-    table = Table(name, np.array([1]), columns, Column.of([""]), np.array([False]))
+    table = TableBatch(name, np.array([1]), columns, Column.of([""]), np.array([False]))
     return rows_of(Header("wide repeats", names, names, names), iter([table]), options, log)
 
 
-def _check_columns(table: Table, header: Header, log: ReadLog) -> None:
+def _check_columns(table: TableBatch, header: Header, log: ReadLog) -> None:
     """A tally read as single games, or row numbers read as sizes, would pass every other check."""
     headings = dict(zip(header.names, header.headings, strict=True))
     guessed = headings.get("count", "count") != "count"
@@ -102,9 +101,9 @@ def _numbers_rows(column: Column) -> bool:
     return bool(steady >= 0.8 if rows >= 10 else numbers[0] == 1 and (steps == 1).all())
 
 
-def _looks_tallied(table: Table, header: Header) -> bool:
+def _looks_tallied(table: TableBatch, header: Header) -> bool:
     """Each value stands once, in order, beside a column that we do not know."""
-    if header.kind not in ("repeats", "hand counts") or not 2 < len(table) < 20:
+    if header.kind != "counts" or not 2 < len(table) < 20:
         return False
     values = table.columns[header.outcomes[0]].map(number_or_none).tolist()
     in_order = list(range(len(table)))
@@ -112,14 +111,16 @@ def _looks_tallied(table: Table, header: Header) -> bool:
     return bool(unknown) and values in (in_order, in_order[::-1])
 
 
-def _without_unfilled(table: Table, header: Header, options: ReadOptions, log: ReadLog) -> Table:
+def _without_unfilled(
+    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
+) -> TableBatch:
     """Rows with no result yet, as in a sheet that is partly filled in, are listed as skipped."""
     unfilled = np.logical_and.reduce([table.columns[name].blank() for name in header.outcomes])
-    if header.kind == "hand counts" and unfilled.any():
-        unfilled &= ~hand_counts.kept_only(table, options)  # a hand that was not logged
+    if header.outcomes == ("hits",) and unfilled.any():
+        unfilled &= ~outcomes.kept_only(table, options)  # a hand that was not logged
     if not unfilled.any():
         return table
-    if header.kind == "repeats" and _lost_its_nones(table.columns["repeats"]):
+    if header.outcomes == ("repeats",) and _lost_its_nones(table.columns["repeats"]):
         raise table.error(
             np.argmax(unfilled),
             "repeats is empty, and other rows say One or Two but none says None. Write None or 0 "

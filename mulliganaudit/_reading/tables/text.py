@@ -8,16 +8,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..._core.rows import Rows
-from ..._encoding import decode
 from ..._errors import at_line, quoted
 from ..._limits import MAX_GAME_BYTES, MAX_GROUPS
 from ..cells import as_label, column_name
 from ..options import ReadLog, ReadOptions
 from ..streams import TextStream
+from .batch import Column, TableBatch
 from .header import WANTED, Header
 from .kinds import rows_of
-from .layout import Layout, find_layout, is_number, split_cells
-from .table import Column, Table
+from .layout import TextLayout, find_layout, is_number, split_cells
+
+NAME = "a table"
 
 _BATCH_CELLS = 2**18
 _NOT_A_ROW = re.compile(r"[-=:+_| ]+|```\w*|#|(?:#+|//) .*")  # rules and comments
@@ -46,7 +47,7 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]
     return rows_of(layout.header, _spelled_alike(tables, layout.header, log), options, log)
 
 
-def _report_layout(file: str, layout: Layout, log: ReadLog) -> None:
+def _report_layout(file: str, layout: TextLayout, log: ReadLog) -> None:
     if not layout.headed:
         log.note(
             f"{file} has no header. It was read as the positions of "
@@ -65,8 +66,8 @@ def _report_layout(file: str, layout: Layout, log: ReadLog) -> None:
 
 
 def _tables(
-    text: TextStream, layout: Layout, options: ReadOptions, log: ReadLog
-) -> Iterator[Table]:
+    text: TextStream, layout: TextLayout, options: ReadOptions, log: ReadLog
+) -> Iterator[TableBatch]:
     header = layout.header
     needed, width = header.needed(text.name, options), len(header.names)
     first_heading = next(filter(None, header.headings))
@@ -88,7 +89,7 @@ def _tables(
             captions.append(caption)
         if rows:
             columns = list(zip(*rows, strict=True))
-            yield Table(
+            yield TableBatch(
                 text.name,
                 np.array(lines),
                 {name: Column.of(columns[index]) for name, index in needed.items()},
@@ -98,7 +99,7 @@ def _tables(
             )
 
 
-def _is_no_game(file: str, line: int, row: list[str], layout: Layout, log: ReadLog) -> bool:
+def _is_no_game(file: str, line: int, row: list[str], layout: TextLayout, log: ReadLog) -> bool:
     filled = [text for text in map(as_label, row) if text]
     if list(map(column_name, filled)) == list(filter(None, layout.header.headings)):
         log.note(f"{file}: passed over the header where it is repeated.")
@@ -126,14 +127,14 @@ def _fitted(file: str, line: int, row: list[str], header: Header) -> list[str]:
     return row[:width] + [""] * (width - len(row))
 
 
-def _batches(text: TextStream, layout: Layout) -> Iterator[list[tuple[int, list[str]]]]:
+def _batches(text: TextStream, layout: TextLayout) -> Iterator[list[tuple[int, list[str]]]]:
     """Rows with their line numbers, handed on whenever the lines that have arrived run out."""
     line = last_arrived = layout.first_line - 1
 
     def arriving() -> Iterator[str]:
         nonlocal line, last_arrived
         for first, block in text.blocks(2**17):
-            lines = decode(block).removesuffix("\n").split("\n")
+            lines = block.decode().removesuffix("\n").split("\n")
             last_arrived = first + len(lines) - 1
             for content in lines[max(0, layout.first_line - first) :]:
                 line += 1
@@ -171,7 +172,9 @@ def _check_quotes(row: list[str], separator: str, width: int) -> None:
                 raise csv.Error("a cell takes in the rows below it")
 
 
-def _spelled_alike(tables: Iterator[Table], header: Header, log: ReadLog) -> Iterator[Table]:
+def _spelled_alike(
+    tables: Iterator[TableBatch], header: Header, log: ReadLog
+) -> Iterator[TableBatch]:
     """Labels that differ only in letter case take the spelling that came first."""
     spellings: dict[tuple[str, str], str] = {}
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ..._errors import at_line, quoted
 from ..cells import as_label, number_or_none
 from ..options import ReadLog
+from .batch import TableBatch
 from .header import Header
-from .table import Table
 
 Numbers = NDArray[np.float64]  # NaN where a cell is empty or holds text
 
@@ -59,14 +59,14 @@ class Totals:
         self.ends: list[_Row] = []  # the first and the last row of games
         self.indented = 0
 
-    def without(self, tables: Iterator[Table]) -> Iterator[Table]:
+    def without(self, tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
         table = None
         for table in tables:
             yield table.without(self._find(table))
         if table is not None:
             self._finish(table.file)
 
-    def _find(self, table: Table) -> NDArray[np.bool_]:
+    def _find(self, table: TableBatch) -> NDArray[np.bool_]:
         numbers = np.full((len(table), len(self.summed)), np.nan)
         for index, name in enumerate(self.summed):
             numbers[:, index] = table.columns[name].map(_number, float)
@@ -92,7 +92,7 @@ class Totals:
             self.ends = [*self.ends[:1], row]
         return found
 
-    def _check_foot(self, table: Table, last: NDArray[np.intp]) -> None:
+    def _check_foot(self, table: TableBatch, last: NDArray[np.intp]) -> None:
         """Max may be a player, so it counts. Under numbered games it is likelier a statistic."""
         captions = [as_label(table.captions.cells[code]) for code in table.captions.codes[last]]
         worded = [
@@ -106,7 +106,7 @@ class Totals:
                 "below the numbered games, and was counted as one. If it is no game, delete it."
             )
 
-    def _unlabelled(self, table: Table, captions: NDArray[Any]) -> NDArray[np.bool_]:
+    def _unlabelled(self, table: TableBatch, captions: NDArray[Any]) -> NDArray[np.bool_]:
         """The rows that lack something which a row of games would have."""
         if self.wide:
             return table.indented | (captions == "everything")

@@ -6,15 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..._models.mulligans.induction import chances_reached
+from .._branch_and_bound import branch_and_bound
 from .._cache import Arrays, cached
 from .._format import Limits
+from .._hands import distinct_hands
 from .._multisets import count_up_to, numbers, of_size, orders
 from .._polynomials import Floats, after_hands, order_chances, without_last_card
-from .._proof import branch_and_bound
 from .._ranking import Counts, Ranking
-from .hands import check_reach, hand_polynomials
-from .model import HAND, LAND, ROCK, Model, Outlook
-from .mulligans import dealt_hands, fixed_policy
+from .model import HAND, LAND, ROCK, CurveModel, Outlook
+from .mulligans import fixed_policy
+from .spending import check_reach, hand_polynomials
 
 
 @dataclass(frozen=True)
@@ -30,19 +32,18 @@ class _Polynomials:
 
 
 @lru_cache(maxsize=4)
-def _polynomials(model: Model) -> _Polynomials:
+def _polynomials(model: CurveModel) -> _Polynomials:
     check_reach(model)
     return _Polynomials(**cached(repr(model), lambda: _build(model)))
 
 
-def _build(model: Model) -> Arrays:
-    cards, dealt, policy = len(model.kinds), dealt_hands(model), fixed_policy(model)
-    rows = np.full(policy.keeps.shape, -1)
-    kept = policy.kept[policy.keeps]
-    _, first, rows[policy.keeps] = np.unique(numbers(kept), return_index=True, return_inverse=True)
+def _build(model: CurveModel) -> Arrays:
+    policy = fixed_policy(model)
+    cards, dealt, rows = len(model.kinds), policy.dealt, np.full(policy.keeps.shape, -1)
+    kept, rows[policy.keeps] = distinct_hands(policy.kept[policy.keeps])
     spent = np.mean(
         [
-            after_hands(dealt, hand_polynomials(model, kept[first], seat), rows, model.turns)
+            after_hands(dealt, hand_polynomials(model, kept, seat), rows, model.turns)
             for seat in model.seats
         ],
         axis=0,
@@ -56,7 +57,7 @@ def _build(model: Model) -> Arrays:
 
 
 @lru_cache(maxsize=1)  # a result asks for the value and then for the details
-def outlook(model: Model, deck: Counts) -> Outlook:
+def outlook(model: CurveModel, deck: Counts) -> Outlook:
     polynomials, cards = _polynomials(model), len(deck)
     chances = order_chances(np.array(deck, np.int64), HAND + model.turns)
 
@@ -65,12 +66,12 @@ def outlook(model: Model, deck: Counts) -> Outlook:
         return np.einsum("dm,m->d", terms[:, seen], chances[seen])  # BLAS would start threads
 
     rejected = evaluated(polynomials.rejected, HAND)
-    reached = np.cumprod([1, *rejected[:-1]])
+    reached = chances_reached(rejected[:-1])
     spent = [evaluated(polynomials.spent, HAND + turn + 1) for turn in range(model.turns)]
     return Outlook(np.array(spent) @ reached, reached * np.maximum(1 - rejected, 0))
 
 
-def prove(model: Model, limits: Limits, ranking: Ranking) -> None:
+def prove(model: CurveModel, limits: Limits, ranking: Ranking) -> None:
     polynomials, cards, deals = _polynomials(model), len(model.listed), len(model.bottomed)
     # The scores of the deals, then the chances that each deal but the last is rejected.
     chain = np.zeros((2 * deals - 1, polynomials.spent.shape[1]))
@@ -116,4 +117,4 @@ def _chain_bound(means: Floats) -> Floats:
 def _merged(means: Floats) -> Floats:
     """Once the chances of rejection are the same in every row, the chain is one polynomial."""
     scores, rejected = np.array_split(means, 2)
-    return np.einsum("d,dr->r", np.cumprod([1, *rejected[:, 0]]), scores)[None]
+    return np.einsum("d,dr->r", chances_reached(rejected[:, 0]), scores)[None]

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ...._core.arrays import Floats, Integers
-from ..counts import Tally
+from ..counts import FitGames
 from .estimates import Estimate, FitEvidence, estimate_of
 from .parts import FEATURE_NAMES, PAIR_DIFFERENCE, PAIR_SCALE, Parts, SeenMoments, level_and_tilts
 from .posterior import Posterior
@@ -58,7 +58,7 @@ def change_model(parts: Parts) -> Any:
     return model
 
 
-def fit_change(tally: Tally, period: Integers, sampler: Sampler) -> ChangeFit:
+def fit_change(tally: FitGames, period: Integers, sampler: Sampler) -> ChangeFit:
     """``period`` numbers each cell's period from 0, in order of time."""
     parts = Parts(tally, period)
     by_width = {width: change_evidence(parts, width) for width in PRIOR_WIDTHS}

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import betaln, expit, gammaln, log_expit, xlogy
 
 from ...._core.arrays import Floats, Integers
-from ...._core.rows import HIDDEN
-from ..counts import Tally
+from ...._core.statistic import HIDDEN
+from ..counts import FitGames
 from .estimates import NEVER, Estimate, FitEvidence, Grid, estimate_of, estimates_of
 from .posterior import Posterior
 from .predictive import PredictiveCheck
@@ -33,7 +33,7 @@ class MixtureFit:
     posterior: Posterior
 
 
-def mixture_model(tally: Tally, families: list[Integers]) -> Any:
+def mixture_model(tally: FitGames, families: list[Integers]) -> Any:
     """A family holds the models that these games cannot tell apart."""
     from .pymc_versions import pm, pt
 
@@ -73,7 +73,7 @@ def weight_grid(likelihoods: Floats, games: Floats, a: int = 1, b: int = 1) -> G
     return Grid.over(log_density, -_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS)
 
 
-def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> MixtureFit:
+def fit_mixture(tally: FitGames, sampler: Sampler, *, smc: bool = False) -> MixtureFit:
     likelihoods, games = _likelihoods(tally)
     alike = np.array([np.isclose(likelihoods.T, own, 1e-9, 0).all(axis=1) for own in likelihoods.T])
     firsts = np.unique(alike.argmax(axis=1))
@@ -115,7 +115,7 @@ def fit_mixture(tally: Tally, sampler: Sampler, *, smc: bool = False) -> Mixture
     )
 
 
-def _likelihoods(tally: Tally) -> tuple[Floats, Floats]:
+def _likelihoods(tally: FitGames) -> tuple[Floats, Floats]:
     """[kind of game, model], and the games of each kind. Where they can be, they are chances."""
     if _shows_more(tally):
         return tally.likelihoods()
@@ -124,7 +124,7 @@ def _likelihoods(tally: Tally) -> tuple[Floats, Floats]:
     return tally.laws[counts.setup[rows], :, outcomes], counts.games[rows, outcomes].astype(float)
 
 
-def _shows_more(tally: Tally) -> bool:
+def _shows_more(tally: FitGames) -> bool:
     """Whether the games tell the models apart by more than their outcomes, as positions do."""
     setup, outcome, pattern = tally.cells[["setup", "outcome", "pattern"]].to_numpy(int).T
     laws, patterns = tally.laws[setup, :, outcome], tally.patterns[pattern]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...._core.arrays import Floats, Integers
-from ..counts import Tally
+from ..counts import FitGames
 from .posterior import Posterior
 from .predictive import PredictiveCheck
 from .tilt_quadrature import TiltPosteriors
@@ -31,7 +31,7 @@ class SeenMoments:
 
 
 class Parts:
-    def __init__(self, tally: Tally, part: Integers) -> None:
+    def __init__(self, tally: FitGames, part: Integers) -> None:
         self.counts = tally.counts(part)
         self._usual = Tilts.around(tally.usual_laws)
         self._rows = self._usual.of(self.counts.setup)

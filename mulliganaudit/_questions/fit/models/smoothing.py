@@ -17,7 +17,8 @@ from scipy.special import betaln, softmax, xlogy
 
 from ...._core.arrays import Floats
 from ...._models.shuffles.smoothing import fair_hand_law, smoothed_law
-from ..counts import HandSetup, Tally
+from ...._statistics.hand_count import HandCount
+from ..counts import FitGames
 from .estimates import NEVER, TAILS, Estimate, FitEvidence, Grid, estimate_of
 from .posterior import Posterior
 from .sampling import Sampler
@@ -55,13 +56,13 @@ class Smoothing:
     for each of many rare decks would be fitted to noise.
     """
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: FitGames) -> None:
         counts = tally.counts()
-        setups: list[HandSetup] = [tally.setups[index] for index in counts.setup]
+        setups: list[HandCount] = [tally.setups[index] for index in counts.setup]
         self.hand = setups[0].hand
-        keys = [-1 if setup.kept_only and row else row for row, setup in enumerate(setups)]
+        keys = [-1 if setup._kept_only and row else row for row, setup in enumerate(setups)]
         members = np.equal.outer(list(dict.fromkeys(keys)), keys)
-        self.kept_only = members @ np.array([setup.kept_only for setup in setups])
+        self.kept_only = members @ np.array([setup._kept_only for setup in setups])
         self.games, self.hidden = members @ counts.games, members @ counts.hidden
         sizes = members * (counts.games.sum(axis=1) + counts.hidden)
         mix = sizes / sizes.sum(axis=1, keepdims=True)
@@ -186,7 +187,7 @@ def sample_smoothing(hands: Smoothing, sampler: Sampler) -> Posterior:
     return sampler.sample(smoothing_model(hands), chances, **cliffs)
 
 
-def _tabulated(setup: HandSetup, outcomes: int) -> Floats:
+def _tabulated(setup: HandCount, outcomes: int) -> Floats:
     """[candidates, strength, hits]"""
     fair = fair_hand_law(setup.deck_size, setup.in_deck, setup.hand)
     distances = np.arange(setup.hand + 1) - setup.hand * setup.in_deck / setup.deck_size

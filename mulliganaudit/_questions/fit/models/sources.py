@@ -16,7 +16,7 @@ from scipy.stats import halfnorm
 
 from ...._core.arrays import Floats
 from ...._core.evidence import log_mean
-from ..counts import Tally
+from ..counts import FitGames
 from .estimates import Estimate, FitEvidence, Grid, estimate_of, estimates_of
 from .parts import FEATURE_NAMES, PAIR_SCALE, Parts, SeenMoments, level_and_tilts
 from .posterior import Posterior
@@ -75,7 +75,7 @@ def sources_model(parts: Parts, names: list[str], grids: list[Grid]) -> Any:
     return model
 
 
-def fit_sources(tally: Tally, sampler: Sampler) -> SourcesFit:
+def fit_sources(tally: FitGames, sampler: Sampler) -> SourcesFit:
     source, names = pd.factorize(tally.cells["group"])
     parts = Parts(tally, source)
     grids = scale_grids(parts)

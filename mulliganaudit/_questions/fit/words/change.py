@@ -7,7 +7,7 @@ from ...._errors import InputError, quoted
 from ...._limits import MAX_FIT_PERIODS, MAX_FIT_TALLIES
 from ...._report.document import Block, LineChart, Series, Table
 from ...._report.words import counted, factor, listed, percent
-from ..counts import Tally
+from ..counts import FitGames
 from ..models.change import ChangeFit, fit_change
 from ..models.estimates import TAILS
 from ..models.parts import PAIR_DIFFERENCE
@@ -29,7 +29,7 @@ _FEWEST_PERIODS = 20
 _STRAYING = 0.005  # a predictive p for the periods that rules out both one change and none
 
 
-def change_report(tally: Tally, sampler: Sampler, column: str) -> FitReport:
+def change_report(tally: FitGames, sampler: Sampler, column: str) -> FitReport:
     cells = tally.cells
     most = np.clip(MAX_FIT_TALLIES // cells["setup"].nunique(), _FEWEST_PERIODS, MAX_FIT_PERIODS)
     periods = Periods.of(column, cells["time"], cells["games"], most)

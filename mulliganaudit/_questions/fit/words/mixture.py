@@ -3,7 +3,7 @@
 from ...._errors import InputError
 from ...._report.document import Table
 from ...._report.words import factor, listed
-from ..counts import Tally
+from ..counts import FitGames
 from ..models.estimates import TAILS
 from ..models.mixture import MixtureFit, fit_mixture
 from ..models.sampling import Sampler
@@ -21,7 +21,7 @@ from .report import FitReport
 _UNMOVED = 0.15  # of its width: an interval that moves less from the prior's has learnt nothing
 
 
-def mixture_report(tally: Tally, sampler: Sampler, smc: bool) -> FitReport:
+def mixture_report(tally: FitGames, sampler: Sampler, smc: bool) -> FitReport:
     if len(tally.models) < 2:
         raise InputError("A mixture needs two models or more. Name them, as in --models A,B.")
     if tally.kept_only:
@@ -95,7 +95,7 @@ def _conclusion(fit: MixtureFit, unidentified: list[str]) -> str:
     return f"If the games are a mixture, {share}. They do not show that it is one. {evidence}"
 
 
-def _method(fit: MixtureFit, tally: Tally) -> list[str]:
+def _method(fit: MixtureFit, tally: FitGames) -> list[str]:
     said = [
         "Each game follows one of the models, independently of the others. Beforehand, all "
         "shares are equally likely."

@@ -11,7 +11,9 @@ from ...._core.arrays import Floats
 from ...._errors import InputError
 from ...._report.document import LineChart, Series
 from ...._report.words import counted, factor, listed, percent
-from ..counts import HandSetup, Tally
+from ...._statistics.hand_count import HandCount
+from ...._statistics.repeats import Repeats
+from ..counts import FitGames
 from ..models.estimates import Estimate, FitEvidence
 from ..models.parts import PAIR_DIFFERENCE
 
@@ -68,26 +70,26 @@ def posterior_chart(title: str, x_label: str, draws: Mapping[str, Floats]) -> Li
     )
 
 
-def outcome_of(tally: Tally, number: int | None = None) -> str:
+def outcome_of(tally: FitGames, number: int | None = None) -> str:
     """What is counted, or so many of them. A tally does not say that marked cards are lands."""
-    noun = "marked card" if tally.of_hands else "repeat"
+    noun = (tally.setups[tally.commonest] or Repeats)._heading.lower().removesuffix("s")
     return f"{noun}s" if number is None else counted(number, noun)
 
 
-def commonest_setup(tally: Tally) -> str:
+def commonest_setup(tally: FitGames) -> str:
     setup = tally.setups[tally.commonest]
-    if isinstance(setup, HandSetup):
+    if isinstance(setup, HandCount):
         return f"{outcome_of(tally, setup.in_deck)} in {setup.deck_size} and a hand of {setup.hand}"
     return "no card sent back" if setup is None else str(setup)
 
 
-def require_variety(tally: Tally) -> None:
+def require_variety(tally: FitGames) -> None:
     if np.count_nonzero(tally.usual_laws[tally.commonest]) < 2:
         remedy = "Name the lands with --lands." if tally.of_hands else "Name more --models."
         raise InputError(f"With {commonest_setup(tally)}, every game comes out alike. {remedy}")
 
 
-def about_setups(tally: Tally) -> list[str]:
+def about_setups(tally: FitGames) -> list[str]:
     count = tally.cells["setup"].nunique()
     said = [f"Every game had {commonest_setup(tally)}."]
     if count > 1:
@@ -104,7 +106,7 @@ def about_setups(tally: Tally) -> list[str]:
     return said
 
 
-def about_tilts(tally: Tally, parts: str) -> list[str]:
+def about_tilts(tally: FitGames, parts: str) -> list[str]:
     usual = "a fair deal" if tally.of_hands else f"the mean of {listed(tally.models)}"
     said = [
         f"{parts} may differ from {usual}, and from each other, in the mean and in the spread "
@@ -117,7 +119,7 @@ def about_tilts(tally: Tally, parts: str) -> list[str]:
     return said
 
 
-def kept_hands_caution(tally: Tally) -> list[str]:
+def kept_hands_caution(tally: FitGames) -> list[str]:
     if not tally.kept_only:
         return []
     return [

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...._core.rows import HIDDEN
+from ...._core.statistic import HIDDEN
 from ...._errors import InputError
 from ...._limits import MAX_SMOOTHED_HAND
 from ...._report.document import BarChart, Block, Series, Table
 from ...._report.words import counted, listed, percent
-from ..counts import Tally
+from ..counts import FitGames
 from ..models.predictive import PredictiveCheck
 from ..models.sampling import Sampler
 from ..models.smoothing import (
@@ -41,7 +41,7 @@ _EDGES = {
 }
 
 
-def smoothing_report(tally: Tally, sampler: Sampler) -> FitReport:
+def smoothing_report(tally: FitGames, sampler: Sampler) -> FitReport:
     _check(tally)
     hands, outcome = Smoothing(tally), outcome_of(tally)
     fit, posterior = fit_smoothing(hands), sample_smoothing(hands, sampler)
@@ -103,7 +103,7 @@ def smoothing_report(tally: Tally, sampler: Sampler) -> FitReport:
     )
 
 
-def _check(tally: Tally) -> None:
+def _check(tally: FitGames) -> None:
     if not tally.of_hands:
         raise InputError(
             "Smoothing is fitted to opening hands: hand counts, shuffles, games or client logs. "
@@ -122,11 +122,11 @@ def _check(tally: Tally) -> None:
         )
 
 
-def _hidden(tally: Tally) -> int:
+def _hidden(tally: FitGames) -> int:
     return tally.only(tally.cells["outcome"] == HIDDEN).games
 
 
-def _missing_hands(tally: Tally) -> list[str]:
+def _missing_hands(tally: FitGames) -> list[str]:
     if not tally.kept_only:
         return []
     return [
@@ -139,7 +139,7 @@ def _missing_hands(tally: Tally) -> list[str]:
     ]
 
 
-def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
+def _conclusion(fit: SmoothingFit, tally: FitGames) -> str:
     fair, log10 = tally.usual_laws[tally.commonest], fit.evidence.log10
     hits = int(np.argmax(fair))
     share = (
@@ -172,7 +172,7 @@ def _conclusion(fit: SmoothingFit, tally: Tally) -> str:
     )
 
 
-def _figures(fit: SmoothingFit, tally: Tally) -> list[Block]:
+def _figures(fit: SmoothingFit, tally: FitGames) -> list[Block]:
     fair = tally.usual_laws[tally.commonest, : len(fit.shares)]
     counts = tally.counts()
     seen = counts.games[0, : len(fair)] / (counts.games[0].sum() + counts.hidden[0])

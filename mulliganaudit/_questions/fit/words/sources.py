@@ -8,7 +8,7 @@ from ...._errors import InputError
 from ...._limits import MAX_FIT_SOURCES, MAX_FIT_TALLIES
 from ...._report.document import BarChart, Block, Paragraph, Series, Table
 from ...._report.words import counted, factor
-from ..counts import Tally
+from ..counts import FitGames
 from ..models.estimates import Estimate
 from ..models.sampling import Sampler
 from ..models.sources import VARIATION_SCALE, SourcesFit, fit_sources
@@ -33,7 +33,7 @@ _AT_EDGE = (
 )
 
 
-def sources_report(tally: Tally, sampler: Sampler) -> FitReport:
+def sources_report(tally: FitGames, sampler: Sampler) -> FitReport:
     _check(tally)
     fit, outcome = fit_sources(tally, sampler), outcome_of(tally)
     differ = bool(fit.evidence.log10 >= LIKELY)
@@ -78,7 +78,7 @@ def sources_report(tally: Tally, sampler: Sampler) -> FitReport:
     )
 
 
-def _check(tally: Tally) -> None:
+def _check(tally: FitGames) -> None:
     sources = tally.cells["group"].nunique()
     if sources < 2:
         raise InputError(
