@@ -59,3 +59,9 @@ def interruptible() -> Iterator[None]:
         if isinstance(cause, KeyboardInterrupt):
             raise cause from None
         raise
+
+
+def check_keys(what: str, keys: Iterable[str], allowed: Iterable[str]) -> None:
+    for key in keys:
+        if key not in allowed:
+            raise unknown(f"key for {what}:", key, allowed)

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import IO, Any
 
 from ._encoding import decode
-from ._errors import InputError
+from ._errors import InputError, quoted
 from ._limits import MAX_SETTINGS_BYTES
 
 PathLike = str | os.PathLike[str]
@@ -48,6 +48,16 @@ def read_toml(path: PathLike) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
+
+
+def read_versioned(path: PathLike, kind: str) -> dict[str, Any]:
+    """A user's TOML file. Every kind is at its first version."""
+    table = read_toml(path)
+    if (version := table.pop("version", 1)) != 1:
+        raise InputError(
+            f"{path}: This release reads {kind} files of version 1, not {quoted(version)}."
+        )
+    return table
 
 
 def check_writable(path: PathLike) -> None:

@@ -29,9 +29,7 @@ def audit(
         Option(metavar="FILE", help="The decklist, in the order that the shuffle starts from."),
     ] = None,
     lands: options.Lands = None,
-    kept_only: Annotated[
-        bool, Option("--kept-only", help="Rejected hands were not logged.")
-    ] = False,
+    kept_only: options.KeptOnly = False,
     tally: options.Tally = None,
     dataset: options.Dataset = None,
     scheduler: Annotated[
@@ -75,10 +73,7 @@ def audit(
     by: options.By = None,
     hand: options.Hand = None,
     deck_size: options.DeckSize = None,
-    in_deck: Annotated[
-        int | None,
-        Option(help="Marked cards, such as lands, in the deck.", rich_help_panel="Scenario"),
-    ] = None,
+    in_deck: options.InDeck = None,
     returned: options.Returned = None,
     top: options.Top = None,
     copies: options.Copies = None,

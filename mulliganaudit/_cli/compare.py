@@ -20,9 +20,7 @@ def compare(
     prior: Annotated[
         str | None, Option(metavar="NAME=WEIGHT,...", help="A model that is not named weighs 1.")
     ] = None,
-    error_rate: Annotated[
-        float, Option(help="The share of rows that may be typos, such as 0.01.")
-    ] = 0.0,
+    error_rate: options.ErrorRate = 0.0,
     deck: Annotated[
         str | None, Option(metavar="FILE", help="The deck of games that do not give theirs.")
     ] = None,

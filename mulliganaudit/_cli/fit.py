@@ -30,10 +30,8 @@ def fit(
         str | None, Option(metavar="FILE", help="The decklist, for shuffles or games without one.")
     ] = None,
     lands: options.Lands = None,
-    in_deck: Annotated[int | None, Option(help="For hand counts: lands in the deck.")] = None,
-    kept_only: Annotated[
-        bool, Option("--kept-only", help="Rejected hands were not logged.")
-    ] = False,
+    in_deck: options.InDeck = None,
+    kept_only: options.KeptOnly = False,
     where: options.Where = None,
     by: options.By = None,
     deck_size: options.DeckSize = None,

@@ -59,6 +59,11 @@ DeckSize = Annotated[
     int | None, Option(help="Cards before the opening hand is drawn.", rich_help_panel=_SCENARIO)
 ]
 Hand = Annotated[int | None, Option(help="Cards in the opening hand.", rich_help_panel=_SCENARIO)]
+InDeck = Annotated[
+    int | None, Option(help="Marked cards, such as lands, in the deck.", rich_help_panel=_SCENARIO)
+]
+KeptOnly = Annotated[bool, Option("--kept-only", help="Rejected hands were not logged.")]
+ErrorRate = Annotated[float, Option(help="The share of rows that may be typos, such as 0.01.")]
 Returned = Annotated[int | None, Option(help="Cards sent back.", rich_help_panel=_SCENARIO)]
 Top = Annotated[
     int | None, Option(help="Cards looked at after the mulligan.", rich_help_panel=_SCENARIO)

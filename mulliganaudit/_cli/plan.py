@@ -44,9 +44,7 @@ def plan(
             rich_help_panel=_AUDIT,
         ),
     ] = None,
-    in_deck: Annotated[
-        int | None, Option(help="Marked cards, such as lands, in the deck.", rich_help_panel=_AUDIT)
-    ] = None,
+    in_deck: options.InDeck = None,
     as_json: options.Json = False,
     report: options.Report = None,
     seed: options.Seed = 0,

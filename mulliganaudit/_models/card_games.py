@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError, quoted, unknown
+from .._errors import InputError, check_keys, quoted, unknown
 from .._files import read_toml
 from .mulligans.rules import RedrawRule, Rule, SwapRule
 
@@ -34,10 +34,7 @@ def rule_from(switches: dict[str, Any]) -> Rule:
     family = switches.pop("family", None)
     if not isinstance(family, str) or family not in _FAMILIES:
         raise InputError('A rule needs the line family = "swap" or family = "redraw".')
-    allowed = [switch.name for switch in fields(_FAMILIES[family])]
-    for key in switches:
-        if key not in allowed:
-            raise unknown(f"key for a {family} rule:", key, allowed)
+    check_keys(f"a {family} rule", switches, [each.name for each in fields(_FAMILIES[family])])
     for key in ("name", "hand") if family == "swap" else ("name",):
         if key not in switches:
             raise InputError(f"A {family} rule needs the key {key!r}.")

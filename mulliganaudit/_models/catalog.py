@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from .._errors import InputError, quoted, unknown
-from .._files import PathLike, is_file, read_toml
+from .._files import PathLike, is_file, read_versioned
 from .card_games import GAMES, find_game, rule_from
 from .model import FAIR, Model
 from .mulligans.families import mulligan_of
@@ -116,10 +116,8 @@ def find_models(
 
 
 def _read_rule(path: PathLike) -> Rule:
-    switches = read_toml(path)
+    switches = read_versioned(path, "rule")
     try:
-        if (version := switches.pop("version", 1)) != 1:
-            raise InputError(f"This release reads rule files of version 1, not {quoted(version)}.")
         if "game" in switches:
             switches.setdefault("hand", find_game(switches["game"]).hand)
         return rule_from(switches)

@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from .._errors import InputError
-from .._files import PathLike
+from .._files import PathLike, check_writable
 from .._reading.cells import column_name
 from .._reading.decklist import DeckLike
 from .._reading.lands import LandsLike
 from .._reading.options import ReadLog
 from .._reading.record_file import RecordFile, Spool
-from .._reading.sources import Data, Source, gather, read_options
+from .._reading.sources import Data, Source, gather, read_options, several
 from .._reading.tallying import tally_sources
 from .._report.document import Block, Bullets, Caution, Conclusion, Document, Heading, Table
 from .._report.provenance import recorded
@@ -97,7 +97,7 @@ def convert(
     target = Path(output)
     options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
     refuse_outcomes("--where", options.where)  # no later audit could know of the selection
-    columns = tuple(map(column_name, [by] if isinstance(by, str) else by or ()))
+    columns = tuple(map(column_name, several(by or ())))
     sources = [source for source in gather(logs) if not _is_same(source, target)]
     if not sources:
         raise InputError(f"{output} is both the log and the output. Give another --output.")
@@ -124,8 +124,7 @@ def _is_same(source: Source, target: Path) -> bool:
 
 def _scratch_beside(target: Path) -> TemporaryDirectory[str]:
     """The system's own scratch folder may be held in memory, and too small for gigabytes."""
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {target}: it is not an ordinary file. Give a file's name.")
+    check_writable(target)
     try:
         return TemporaryDirectory(prefix=".convert-", dir=target.resolve().parent)
     except OSError as error:

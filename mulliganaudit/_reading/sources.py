@@ -85,7 +85,7 @@ def read_options(
     for name in flags.keys() & _SIZE_FLAGS:
         flags[name] = whole_number(f"--{name.replace('_', '-')}", flags[name], 0, MAX_DECK_SIZE)
     if "copies" in flags:
-        flags["copies"] = as_small_numbers(",".join(map(str, _several(flags["copies"]))) or ())
+        flags["copies"] = as_small_numbers(",".join(map(str, several(flags["copies"]))) or ())
     if where is not None and not isinstance(where, Mapping):
         raise InputError(f'where is a mapping such as {{"mode": "ranked"}}, not {quoted(where)}.')
     deck_log = ReadLog()
@@ -95,17 +95,17 @@ def read_options(
         deck=None if deck is None else read_deck(deck, deck_log),
         lands=None if lands is None else read_lands(lands),
         where={
-            column_name(name): tuple(map(as_label, _several(values)))
+            column_name(name): tuple(map(as_label, several(values)))
             for name, values in (where or {}).items()
         },
-        labels=None if labels is None else tuple(dict.fromkeys(map(column_name, _several(labels)))),
+        labels=None if labels is None else tuple(dict.fromkeys(map(column_name, several(labels)))),
         whole_games=whole_games,
         skip_impossible=skip_impossible,
         notes=tuple(deck_log.notes),
     )
 
 
-def _several(values: Any) -> list[Any]:
+def several(values: Any) -> list[Any]:
     one = isinstance(values, str) or not isinstance(values, Iterable)
     return [values] if one else list(values)
 
@@ -113,7 +113,7 @@ def _several(values: Any) -> list[Any]:
 def _tally(tally: Sequence[int] | str) -> tuple[int, ...]:
     if isinstance(tally, Mapping):
         raise InputError("A tally is a list of the games with 0, 1, 2... repeats, not a mapping.")
-    parts = tally.split(",") if isinstance(tally, str) else _several(tally)
+    parts = tally.split(",") if isinstance(tally, str) else several(tally)
     try:
         counts = tuple(map(as_whole_number, parts))
     except InputError as error:

@@ -17,13 +17,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Floats
 from .._jit import kernel
 from .._models.mulligans.hypergeometric import hits_law
 from .._progress import progress
 from ._decks import completions, legal_counts
 from ._format import Limits
 from ._multisets import count_up_to, listing, numbers, of_size, orders, with_card
-from ._polynomials import Floats
 from ._ranking import TIE, Counts, Ranking
 
 _BATCH_MEANS = 2**23  # branches are made so many numbers at a time, which bounds the memory

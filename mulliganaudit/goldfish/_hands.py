@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._core.arrays import Floats
 from ._multisets import listing, numbers, of_size, orders
-from ._polynomials import Floats, order_chances
+from ._polynomials import order_chances
 
 Hands = NDArray[np.int8]  # the last axis counts the copies of each card
-Flags = NDArray[np.bool_]
 
 
 def hands_within(copies: NDArray[np.int64], size: int) -> Hands:

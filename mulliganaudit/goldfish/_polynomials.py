@@ -9,6 +9,7 @@ is ``polynomial @ order_chances(deck, seen)``.
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Floats
 from .._jit import kernel
 from ._multisets import (
     count_up_to,
@@ -19,8 +20,6 @@ from ._multisets import (
     orders,
     with_card,
 )
-
-Floats = NDArray[np.float64]
 
 
 @kernel

@@ -153,3 +153,14 @@ def test_records_are_shortened_alike_for_all_models_and_it_is_said():
     assert scores.log_likelihoods[0, 0] == pytest.approx(-MAX_CUT_HANDS * np.log(comb(10, 7)))
     assert scores.log_likelihoods[1, 0] == pytest.approx(-2 * np.log(comb(10, 3)))
     assert sorted(scores.shortened.values()) == [[0], [1]]
+
+
+def test_draws_to_the_end_of_a_tiny_library_are_scored():
+    rule, library, hand = GAMES["gwent"].mulligans[1], tuple("bfc"), tuple("dae")
+    expected = Counter()
+    for (drawn, order), chance in brute_force.swap(rule, library, hand[:2]).items():
+        expected[drawn, order] += chance / comb(6, 3)
+    deck = Deck(tuple("abcdef"))
+    games = {key: Game(deck, [hand], hand[:2], key[0], draws=key[1]) for key in expected}
+    assert rule.name == "gwent-m1b"
+    assert_equals(expected, games, rule, lambda _: hand[:2])

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from ..._core.arrays import Floats, Mask
 
 
 class Offer(NamedTuple):
@@ -23,8 +22,8 @@ class Offer(NamedTuple):
 
     chances: Floats
     kept: Floats
-    may_keep: Flags
-    may_reject: Flags
+    may_keep: Mask
+    may_reject: Mask
     higher_is_better: bool
 
     def value(self, mulligan: Floats) -> Floats:
@@ -35,7 +34,7 @@ class Offer(NamedTuple):
         best[~self.may_keep] = rejected[~self.may_keep]
         return best.sum(axis=0)
 
-    def keeps(self, mulligan: Floats | float, tie: float) -> Flags:
+    def keeps(self, mulligan: Floats | float, tie: float) -> Mask:
         """Which hands to keep. One that a mulligan beats by no more than ``tie`` is kept."""
         gain = (self.chances * mulligan - self.kept) * (1 if self.higher_is_better else -1)
         return self.may_keep & ((gain <= tie * self.chances) | ~self.may_reject)

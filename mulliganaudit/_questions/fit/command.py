@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._core.statistic import HIDDEN
 from ..._errors import InputError, quoted, whole_number
-from ..._files import PathLike, replacing
+from ..._files import PathLike, check_writable, replacing
 from ..._limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ..._models.catalog import RuleLike, find_models
 from ..._models.model import Model
@@ -17,10 +17,9 @@ from ..._reading.cells import column_name
 from ..._reading.decklist import DeckLike
 from ..._reading.lands import LandsLike
 from ..._reading.options import ReadLog
-from ..._reading.sources import Data, Source, gather, read_options
+from ..._reading.sources import Data, Source, gather, read_options, several
 from ..._reading.tallying import study_of
 from ..._report.provenance import recorded
-from ..._report.saving import check_writable
 from ..._report.words import counted
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
@@ -76,7 +75,7 @@ def fit(
     sources = gather(data, tally=tally, dataset=dataset)
     if save is not None:
         _check_save(save, sources)
-    columns = [by] if isinstance(by, str) else list(by or ["file"] * (kind == "sources"))
+    columns = several(by or ["file"] * (kind == "sources"))
     options_for = partial(
         read_options,
         deck=deck,

@@ -6,13 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..._core.arrays import Floats
 from ..._models.mulligans.induction import chances_reached
 from .._branch_and_bound import branch_and_bound
 from .._cache import Arrays, cached
 from .._format import Limits
 from .._hands import distinct_hands
 from .._multisets import count_up_to, numbers, of_size, orders
-from .._polynomials import Floats, after_hands, order_chances, without_last_card
+from .._polynomials import after_hands, order_chances, without_last_card
 from .._ranking import Counts, Ranking
 from .model import HAND, LAND, ROCK, CurveModel, Outlook
 from .mulligans import fixed_policy

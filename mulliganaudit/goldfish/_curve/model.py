@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats
 from .._hands import Hands
-from .._polynomials import Floats
 from .._ranking import Counts
 
 HAND = 7

@@ -10,10 +10,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats
 from ..._models.mulligans.induction import Offer, chances_reached, deal_values
 from .._hands import Hands, distinct_hands, hand_chances, hands_within, ways_to_keep
 from .._multisets import count_up_to, listing
-from .._polynomials import Floats, order_chances
+from .._polynomials import order_chances
 from .._ranking import TIE, Counts
 from .model import HAND, CurveModel, Outlook
 from .mulligans import MulliganPolicy

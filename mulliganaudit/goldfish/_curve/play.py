@@ -9,9 +9,9 @@ import numpy as np
 from numpy import int8, uint8, uint16
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats
 from ..._jit import kernel
 from .._hands import Hands
-from .._polynomials import Floats
 from .model import DEAREST, LAND, ROCK, SOL_RING, CurveModel
 
 Games = NDArray[np.int8]  # by row and game

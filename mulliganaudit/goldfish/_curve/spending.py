@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats, Mask
 from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
-from .._hands import Flags, Hands
+from .._hands import Hands
 from .._multisets import of_size
-from .._polynomials import Floats, before_draw
+from .._polynomials import before_draw
 from .model import DEAREST, LAND, SOL_RING, CurveModel
 from .play import NO_CARD, SOURCES, Games, opening_games, take_turn
 
@@ -55,7 +56,7 @@ def hand_polynomials(model: CurveModel, hands: Hands, draws_first: bool) -> Floa
     return polynomials
 
 
-def _merged(games: Games, ring_seen: Flags) -> tuple[Games, Flags, NDArray[np.int32]]:
+def _merged(games: Games, ring_seen: Mask) -> tuple[Games, Mask, NDArray[np.int32]]:
     """The games that differ in what lasts from turn to turn, and which of them each game is."""
     lasting = blank_rows(len(ring_seen), SOURCES + 1)
     lasting[:, : SOURCES + 1] = games[: SOURCES + 1].T

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from ..._core.arrays import Floats
 from ..._jit import cores, kernel
 from ..._limits import MAX_KILL_TURN_MOVES
 from ..._models.mulligans.induction import deal_values
 from .._distinct_rows import DistinctRows, blank_rows
 from .._format import OutOfReach
 from .._multisets import orders
-from .._polynomials import Floats
 from .automaton import FIRST_RUNNING
 from .deals import Deal
 from .policy import DRAW

@@ -11,12 +11,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Floats, Mask
 from ..._errors import InputError
 from ..._models.mulligans.induction import Offer
 from ..._models.mulligans.rules import RedrawRule
-from .._hands import Flags, Hands, distinct_hands, ways_to_keep
+from .._hands import Hands, distinct_hands, ways_to_keep
 from .._multisets import orders
-from .._polynomials import Floats
 from .automaton import Automaton
 from .policy import DRAW, OVER
 from .situations import Situations
@@ -27,9 +27,9 @@ class Plan:
     """What the player does with each hand of one deal."""
 
     hands: Hands
-    keep: Flags
+    keep: Mask
     kept: Hands
-    leaves_top: Flags  # by hand and top card; one column, all true, if there is no scry
+    leaves_top: Mask  # by hand and top card; one column, all true, if there is no scry
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Deal:
     """
 
     hands: Hands
-    may_keep: Flags
-    may_reject: Flags
+    may_keep: Mask
+    may_reject: Mask
     hand_of: NDArray[np.intp]  # by way, in rising order
     kept: Hands  # by way
     scry: bool
-    leaves_top: Flags  # by way, top card and option
+    leaves_top: Mask  # by way, top card and option
 
     @cached_property
     def ways(self) -> NDArray[np.intp]:
@@ -109,7 +109,7 @@ def free_deal(rule: RedrawRule, mulligans: int, hands: Hands) -> Deal:
     return Deal(hands, np.ones(len(hands), bool), may_reject, hand_of, kept, scry, leaves_top)
 
 
-def fixed_deal(rule: RedrawRule, mulligans: int, hands: Hands, is_land: Flags) -> Deal:
+def fixed_deal(rule: RedrawRule, mulligans: int, hands: Hands, is_land: Mask) -> Deal:
     """Only the options of the rule of thumb, ``words.FIXED_RULE``, are open."""
     size, kept = rule.cards_kept(mulligans), hands.copy()
     for held in range(rule.cards_dealt(mulligans), size, -1):

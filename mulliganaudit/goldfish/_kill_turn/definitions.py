@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..._errors import InputError, quoted, unknown, whole_number
-from ..._files import PathLike, is_file, read_toml
+from ..._errors import InputError, check_keys, quoted, unknown, whole_number
+from ..._files import PathLike, is_file, read_versioned
 from ..._limits import MAX_KILL_TURN_CARDS
 from ..._models.catalog import RuleLike
 from .._format import Limits
@@ -68,7 +68,7 @@ def _wolf_run() -> KillTurnFormat:
 
 
 def read_format(path: PathLike) -> KillTurnFormat:
-    table = read_toml(path)
+    table = read_versioned(path, "format")
     try:
         return _from_table(table, Path(path))
     except InputError as error:
@@ -76,9 +76,7 @@ def read_format(path: PathLike) -> KillTurnFormat:
 
 
 def _from_table(table: dict[str, Any], path: Path) -> KillTurnFormat:
-    if (version := table.get("version", 1)) != 1:
-        raise InputError(f"This release reads format files of version 1, not {quoted(version)}.")
-    _check_keys("a format", table, _KEYS)
+    check_keys("a format", table, _KEYS)
     entries = table.get("cards")
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise InputError("A format needs a [[cards]] section for each of its cards.")
@@ -127,7 +125,7 @@ def _format(
 def _card(entry: dict[str, Any], names: Sequence[str]) -> Card:
     kinds = {field.name: field.type for field in fields(Card)}
     what = f"the card {quoted(entry['name'])}"
-    _check_keys(what, entry, [*kinds, *_LIMIT_KEYS])
+    check_keys(what, entry, [*kinds, *_LIMIT_KEYS])
     for key, value in entry.items():
         if kinds.get(key) is int:
             whole_number(f"The {key} of {what}", value, 0, MOST)
@@ -187,9 +185,3 @@ def _name(owner: str, name: object) -> str:
             f"{owner} needs a name of 1 to {_LONGEST_NAME} characters, not {quoted(name)}."
         )
     return name
-
-
-def _check_keys(what: str, table: Mapping[str, Any], allowed: Sequence[str]) -> None:
-    for key in table:
-        if key not in allowed:
-            raise unknown(f"key for {what}:", key, allowed)

@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ..._core.arrays import Floats, Mask
 from ..._limits import MAX_KILL_TURN_MOVES
 from ..._models.mulligans.induction import Offer, chances_reached, deal_values
 from ..._progress import progress
-from .._hands import Flags, hand_chances
+from .._hands import hand_chances
 from .._multisets import numbers
-from .._polynomials import Floats, order_chances
+from .._polynomials import order_chances
 from .._ranking import PRINTED, TIE, Counts
 from .automaton import FIRST_RUNNING, Automaton
 from .deals import Deal, Plan
@@ -40,7 +41,7 @@ class Decisions(Plan):
 
     chances: Floats
     keep_scores: Floats
-    is_clear: Flags  # the other decision is surely worse, or is not allowed
+    is_clear: Mask  # the other decision is surely worse, or is not allowed
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Solution:
 @dataclass(frozen=True)
 class _Layer:
     turns: NDArray[np.uint8]
-    is_over: Flags
+    is_over: Mask
     played: NDArray[np.intp]
     onward: csr_array
 
@@ -115,7 +116,7 @@ class _Choices:
         """With both ends of each bracket side by side."""
         return self.deal.offer(self.hand_chances[:, None], self.deal.keep_costs(self.costs))
 
-    def open_options(self) -> tuple[Floats, Flags]:
+    def open_options(self) -> tuple[Floats, Mask]:
         """The openings that may yet be best, sharing their hand; and the hands that may yet go."""
         deal, reject = self.deal, np.outer(self.hand_chances, self.reject_score)
         keep, slack = deal.keep_costs(self.costs), TIE * self.hand_chances
@@ -128,7 +129,7 @@ class _Choices:
         rejects = ~deal.may_keep | (deal.may_reject & (reject[:, LOW] + slack < keep[:, HIGH]))
         return (options * shares[:, None, None]).ravel(), rejects
 
-    def best_options(self) -> tuple[Flags, Flags]:
+    def best_options(self) -> tuple[Mask, Mask]:
         """The openings that are played, and the hands that are rejected."""
         keep, ways, options = self._best()
         played = np.zeros(self.deal.leaves_top.shape, bool)
@@ -147,7 +148,7 @@ class _Choices:
             deal.hands, keep, deal.kept[ways], leaves_top, self.hand_chances, scores, is_clear
         )
 
-    def _best(self) -> tuple[Flags, NDArray[np.intp], NDArray[np.intp]]:
+    def _best(self) -> tuple[Mask, NDArray[np.intp], NDArray[np.intp]]:
         """Keep or not and the way, by hand; and the option, by way and top card."""
         deal = self.deal
         way_costs = deal.way_costs(self.costs) @ _GUESS

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Mask
 from ..._errors import InputError, whole_number
 from ..._limits import MAX_PLANNED_HANDS
 from .._format import Details, Format, Limits, Player, Settings
-from .._hands import Flags
 from .._inputs import true_or_false
 from .._multisets import count_up_to
 from .._ranking import Counts, Ranking
@@ -103,7 +103,7 @@ class KillTurnFormat(Format):
         proof.prove(self._solver, limits, ranking)
 
     @property
-    def _is_land(self) -> Flags:
+    def _is_land(self) -> Mask:
         return np.array([card in self.lands for card in self.cards])
 
     @cached_property

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._hands import Flags, Hands
-from .._polynomials import Floats
+from ..._core.arrays import Floats, Mask
+from .._hands import Hands
 from .exact import Decisions
 
 _MOST_CONDITIONS = 3  # alternatives in one rule
@@ -54,7 +54,7 @@ class Line(NamedTuple):
     rule: KeepRule
 
 
-def lines(decisions: Decisions, is_land: Flags) -> Iterator[Line]:
+def lines(decisions: Decisions, is_land: Mask) -> Iterator[Line]:
     lands = decisions.hands[:, is_land].sum(axis=1)
     rules = {int(held): _rule(decisions, lands == held, is_land) for held in np.unique(lands)}
     for rule, run in groupby(rules, rules.__getitem__):
@@ -63,7 +63,7 @@ def lines(decisions: Decisions, is_land: Flags) -> Iterator[Line]:
         yield Line(counts, chances.sum(), round(kept, 12), rule)
 
 
-def _rule(decisions: Decisions, among: Flags, is_land: Flags) -> KeepRule:
+def _rule(decisions: Decisions, among: Mask, is_land: Mask) -> KeepRule:
     clear = among & decisions.is_clear
     keep, hands, chances = decisions.keep[clear], decisions.hands[clear], decisions.chances[clear]
     if not keep.any():
@@ -78,7 +78,7 @@ def _rule(decisions: Decisions, among: Flags, is_land: Flags) -> KeepRule:
     return min(rules, key=lambda r: (r.exceptions.others_share, len(r.exceptions.conditions)))
 
 
-def _bottoming(decisions: Decisions, among: Flags, is_land: Flags) -> Bottoming | None:
+def _bottoming(decisions: Decisions, among: Mask, is_land: Mask) -> Bottoming | None:
     bottomed = (decisions.hands - decisions.kept)[among]
     if not bottomed.any():
         return None
@@ -87,9 +87,9 @@ def _bottoming(decisions: Decisions, among: Flags, is_land: Flags) -> Bottoming 
     return Bottoming(lands, int(bottomed[0].sum()) - lands, bool(np.count_nonzero(by_lands) == 1))
 
 
-def _exceptions(hands: Hands, wanted: Flags, chances: Floats) -> Exceptions:
+def _exceptions(hands: Hands, wanted: Mask, chances: Floats) -> Exceptions:
     """Conditions of one test or two that only wanted hands meet, picked greedily by chance."""
-    tests: dict[Held | None, Flags] = {None: np.ones(len(hands), bool)}
+    tests: dict[Held | None, Mask] = {None: np.ones(len(hands), bool)}
     for card, held in enumerate(hands.T):
         for count in range(held.min(), held.max()):
             tests[Held(card, count + 1, None)] = held > count

@@ -4,11 +4,11 @@ from itertools import chain
 
 import numpy as np
 
+from ..._core.arrays import Floats
 from ..._limits import MAX_DECKS_SIEVED, MAX_DECKS_VALUED
 from ..._progress import progress
 from .._decks import all_decks, count_decks
 from .._format import Limits, OutOfReach
-from .._polynomials import Floats
 from .._ranking import PRINTED, Counts, Ranking
 from .bounds import Decks, lower_bounds
 from .policy import NOT_WON

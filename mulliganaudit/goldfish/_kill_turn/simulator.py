@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Mask
 from ..._jit import Stream, inlined, kernel, random_below, random_bits
 from ..._models.mulligans.rules import RedrawRule
 from .._format import Libraries, Played
-from .._hands import Flags, Hands, laid_out
+from .._hands import Hands, laid_out
 from .._multisets import count_up_to, numbers, with_card
 from .._ranking import Counts
 from .automaton import FIRST_RUNNING, UNKNOWN, Automaton, States
@@ -34,7 +35,7 @@ class _Opening(NamedTuple):
     with_card: NDArray[np.int32]
     starts: States
     bottomed: Hands
-    leaves_top: Flags
+    leaves_top: Mask
 
 
 class Simulator:

@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Mask
 from ..._limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS
 from ..._models.mulligans.rules import RedrawRule
 from .._format import OutOfReach
-from .._hands import Flags, Hands, hands_within
+from .._hands import Hands, hands_within
 from .._multisets import count_up_to
 from .._ranking import TIE, Counts
 from . import exact
@@ -40,7 +41,7 @@ class Advice:
 
 class Solver:
     def __init__(
-        self, policy: Callable[[], Policy], rule: RedrawRule, is_land: Flags, is_fixed: bool
+        self, policy: Callable[[], Policy], rule: RedrawRule, is_land: Mask, is_fixed: bool
     ) -> None:
         self._policy, self._rule, self._is_land, self._is_fixed = policy, rule, is_land, is_fixed
         self._automaton = Automaton(policy(), len(is_land))

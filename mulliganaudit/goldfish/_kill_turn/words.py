@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._core.arrays import Floats, Mask
 from ..._models.mulligans.rules import RedrawRule
 from ..._report.document import (
     BarChart,
@@ -18,8 +19,6 @@ from ..._report.document import (
 )
 from ..._report.words import counted, listed, percent
 from .._format import Details
-from .._hands import Flags
-from .._polynomials import Floats
 from .._words import decision, stakes
 from . import keep_table
 from .exact import HIGH, LOW, Decisions, Solution
@@ -52,7 +51,7 @@ def described(cards: Sequence[Card]) -> list[str]:
     ]
 
 
-def solved(solution: Solution, cards: Sequence[str], is_land: Flags, rule: RedrawRule) -> Details:
+def solved(solution: Solution, cards: Sequence[str], is_land: Mask, rule: RedrawRule) -> Details:
     reached = [deal for deal in enumerate(solution.decisions) if solution.reached[deal[0]] > 0]
     table, rows = [], []
     for mulligans, decisions in reached:

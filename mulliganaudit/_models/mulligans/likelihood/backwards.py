@@ -56,7 +56,9 @@ class _Shuffled:
         chance = 1.0
         for place in range(known, len(top)):
             copies = self.left[top[place]] - top[:place].count(top[place])
-            chance *= copies / (self.size - place) if copies > 0 else 0
+            if copies <= 0:  # as is sure to happen before the library runs out
+                return 0.0
+            chance *= copies / (self.size - place)
         return chance
 
 

@@ -193,7 +193,10 @@ def list_picks(decks: Columns) -> Columns:
 
 @inlined
 def _bits_set(word: np.uint64) -> np.int16:
-    """The compiler knows this idiom, and makes it one instruction."""
+    """The compiler knows this idiom, and makes it one instruction for many games at once.
+
+    A loop over the bits, as in ``card_sets.count``, would keep it to one game at a time.
+    """
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
     pairs = np.uint64(0x3333333333333333)
     word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
