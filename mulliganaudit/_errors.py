@@ -1,13 +1,42 @@
-"""The errors that users see, and the checks that raise them."""
+"""The errors and cautions that users see, and the checks that raise them."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Integral, Real
 
 
 class InputError(ValueError):
     """Bad input or usage. The message names the cause and the remedy; commands exit with 2."""
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A reason to trust the answer less. Scripts may rely on its ``code``."""
+
+    code: str
+    text: str
+
+
+_raised: ContextVar[list[Caution]] = ContextVar("raised")
+
+
+def warn(code: str, text: str) -> None:
+    """A Python warning, for code that has no report to put its caution in."""
+    _raised.get([]).append(Caution(code, text))
+    warnings.warn(text, stacklevel=3)
+
+
+@contextmanager
+def noting_warnings() -> Iterator[list[Caution]]:
+    token = _raised.set([])
+    try:
+        yield _raised.get()
+    finally:
+        _raised.reset(token)
 
 
 def at_line(file: str, line: int, problem: str) -> InputError:

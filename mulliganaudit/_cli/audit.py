@@ -18,7 +18,7 @@ def audit(
         float, Option(help="The chance of ever calling a fair shuffle biased.")
     ] = 0.001,
     tolerance: Annotated[
-        float, Option(help="The largest error in an opening-hand chance that counts as fair.")
+        float, Option(help="The largest error in a chance per game that counts as fair.")
     ] = 0.025,
     rules: Annotated[
         str | None,
@@ -30,6 +30,14 @@ def audit(
     ] = None,
     lands: options.Lands = None,
     kept_only: options.KeptOnly = False,
+    first_hands: Annotated[
+        bool,
+        Option("--first-hands", help="Each hand is the first one dealt, even beside a mulligan."),
+    ] = False,
+    as_dealt: Annotated[
+        bool, Option("--as-dealt", help="No rows or draws were sorted, or pasted twice.")
+    ] = False,
+    error_rate: options.ErrorRate = 0.0,
     tally: options.Tally = None,
     dataset: options.Dataset = None,
     scheduler: Annotated[
@@ -71,6 +79,7 @@ def audit(
     ] = True,
     where: options.Where = None,
     by: options.By = None,
+    before_deal: options.BeforeDeal = False,
     hand: options.Hand = None,
     deck_size: options.DeckSize = None,
     in_deck: options.InDeck = None,

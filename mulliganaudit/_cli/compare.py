@@ -32,6 +32,7 @@ def compare(
     watch: options.Watch = None,
     where: options.Where = None,
     by: options.By = None,
+    before_deal: options.BeforeDeal = False,
     as_json: options.Json = False,
     report: options.Report = None,
     seed: options.Seed = 0,

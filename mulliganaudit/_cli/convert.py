@@ -21,6 +21,7 @@ def convert(
         str | None, Option(metavar="FILE", help="The deck of games that do not give theirs.")
     ] = None,
     where: options.Where = None,
+    before_deal: options.BeforeDeal = False,
     by: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Count the games of each group.")
     ] = None,

@@ -33,6 +33,7 @@ def fit(
     in_deck: options.InDeck = None,
     kept_only: options.KeptOnly = False,
     where: options.Where = None,
+    before_deal: options.BeforeDeal = False,
     by: options.By = None,
     deck_size: options.DeckSize = None,
     hand: options.Hand = None,

@@ -43,6 +43,14 @@ By = Annotated[
     list[str] | None,
     Option(metavar="COLUMN", help="Also judge each group. Repeatable.", rich_help_panel=_ROWS),
 ]
+BeforeDeal = Annotated[
+    bool,
+    Option(
+        "--before-deal",
+        help="These columns were known before the deal, whatever their names.",
+        rich_help_panel=_ROWS,
+    ),
+]
 Lands = Annotated[
     Path | None,
     Option(metavar="FILE", help="The names of the lands, one a line, or 17lands' cards.csv."),

@@ -46,5 +46,15 @@ class Evidence:
 
     @classmethod
     def product(cls, name: str, parts: Sequence[Self]) -> Self:
-        """Of separate games, or of successive stages of the same ones."""
+        """Of separate games, under one prior at a time."""
         return cls(name, np.sum([part.logs for part in parts], axis=0), tuple(parts))
+
+    @classmethod
+    def successive(cls, name: str, parts: Sequence[Self]) -> Self:
+        """Of stages, each scored given those before it and each with a prior of its own.
+
+        An entry for one prior gives it to one stage at a time, so their mean is the product.
+        """
+        totals = np.array([part.log for part in parts])[..., None]
+        shapes = np.array([part.logs for part in parts]) - totals
+        return cls(name, totals.sum(axis=0) + log_mean(shapes, axis=0), tuple(parts))

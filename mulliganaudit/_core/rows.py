@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Integers, Objects, objects
+from .arrays import Integers, Mask, Objects, objects
 from .deck import Deck
 from .records import Records
 from .statistic import Observation
@@ -64,10 +64,14 @@ class Rows:
 
 @dataclass(frozen=True, kw_only=True)
 class Outcomes(Rows):
-    """Games of which one kind of statistic was written down. Row i showed ``seen[cell[i]]``."""
+    """Games of which one kind of statistic was written down. Row i showed ``seen[cell[i]]``.
+
+    mulliganed: where a column beside a hand says so. The hand may then be the first, or the last.
+    """
 
     seen: Sequence[Observation]
     cell: Integers
+    mulliganed: Mask | None = None
 
     @property
     def observations(self) -> Objects:

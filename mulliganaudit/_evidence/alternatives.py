@@ -18,7 +18,10 @@ from .histogram import Histogram
 SIZES: Floats = np.power(2.0, np.arange(-8, 3))
 # For repeated deals the sizes stand for how many different deals the shuffler can make.
 POOLS: Floats = np.power(10.0, np.arange(len(SIZES))[::-1])
+# For a rival that deals only some games, they stand for its share of them.
+SHARES: Floats = SIZES / SIZES.max()
 
+_MOST_FROM_A_TYPO = 10.0
 _STEEPEST_LOG_ODDS = 8.0
 _SMALLEST_CHANCE = 1e-250  # raising a chance to this only lowers a factor
 
@@ -27,15 +30,33 @@ def mix(*factors: Floats) -> Floats:
     return log_mean(factors, axis=0)
 
 
-def shifted(histogram: Histogram, sizes: Floats = SIZES) -> Floats:
-    """[group, size]: counts that run higher, lower, wider or narrower than their laws.
+def tilted(histogram: Histogram, scores: Floats, sizes: Floats = SIZES) -> Floats:
+    """[group, way, size]: each law times exp(size * ``scores[row, count, way]``), normalised.
 
-    Each law is multiplied by exp(size * score) and normalised. The games' factors multiply.
+    The games' factors multiply. A typo is taken to show the count that suits the bet best.
     """
-    scores = np.concatenate([histogram.scores, -histogram.scores], axis=-1)
-    normalisers = logsumexp(histogram.log_laws[..., None, None] + scores[..., None] * sizes, axis=1)
-    gains = histogram.over_counts(scores)[..., None] * sizes
-    return log_mean(gains - histogram.over_rows(normalisers), axis=1)
+    gains = scores[..., None] * sizes
+    normalisers = logsumexp(histogram.log_laws[..., None, None] + gains, axis=1)
+    if typos := histogram.typos:
+        listed = np.arange(scores.shape[1]) < histogram.lengths[:, None]
+        best = np.where(listed[..., None, None], gains, -np.inf).max(axis=1)
+        normalisers = np.logaddexp(np.log1p(-typos) + normalisers, np.log(typos) + best)
+    return histogram.over_counts(scores)[..., None] * sizes - histogram.over_rows(normalisers)
+
+
+def each_way(histogram: Histogram, sizes: Floats = SIZES) -> Floats:
+    """[group, way, size]: counts that run higher, wider, lower or narrower than their laws."""
+    return tilted(histogram, np.concatenate([histogram.scores, -histogram.scores], -1), sizes)
+
+
+def shifted(histogram: Histogram, sizes: Floats = SIZES) -> Floats:
+    return log_mean(each_way(histogram, sizes), axis=1)
+
+
+def card_by_card(histogram: Histogram) -> Floats:
+    """[group, way, size]: each marked card's log odds are higher, or lower, by the size."""
+    counts = np.arange(histogram.log_laws.shape[1]) * np.ones_like(histogram.log_laws)
+    return tilted(histogram, np.stack([counts, -counts], axis=-1))
 
 
 def reshaped(histogram: Histogram) -> Floats:
@@ -54,26 +75,42 @@ def reshaped(histogram: Histogram) -> Floats:
 
 
 def any_other(histogram: Histogram) -> Floats:
-    return mix(shifted(histogram), reshaped(histogram))
+    """A Dirichlet would learn the typos too, so it is left out where there may be any."""
+    return shifted(histogram) if histogram.typos else mix(shifted(histogram), reshaped(histogram))
 
 
 def too_often(histogram: Histogram, chosen: Mask) -> Floats:
     """[group, size]: the counts ``chosen[row, count]`` have higher odds. A hidden one is a miss."""
     chances = np.minimum((histogram.chances * chosen).sum(axis=1), 1)
+    chances += histogram.typos * (1 - chances)
     steps = log_odds_steps(chances)
     gains = histogram.over_counts(chosen[..., None] * steps[:, None])
     return gains - histogram.over_rows(np.log1p(chances[:, None] * np.expm1(steps)))
 
 
-def favoured(seen: Floats, trials: Floats, chances: Floats, steps: Floats) -> Floats:
+def favoured(
+    seen: Floats, trials: Floats, chances: Floats, steps: Floats, typos: float = 0
+) -> Floats:
     """[..., event, size]: the event's log odds are higher, or lower, than fair by ``steps``.
 
     It stays valid, if a little blunter, where ``chances`` are averages over mixed decks.
     """
-    seen, trials, chances = seen[..., None], trials[..., None], chances[..., None]
-    higher = steps * seen - trials * np.log1p(chances * np.expm1(steps))
-    lower = -steps * seen - trials * np.log1p(chances * np.expm1(-steps))
+    seen, trials, least = seen[..., None], trials[..., None], chances[..., None] * (1 - typos)
+    higher = steps * seen - trials * np.log1p((least + typos) * np.expm1(steps))
+    lower = -steps * seen - trials * np.log1p(least * np.expm1(-steps))
     return np.logaddexp(higher, lower) - np.log(2)
+
+
+def now_and_then(log_ratios: Floats, typos: float = 0) -> Floats:
+    """[..., size]: a rival deals one of ``SHARES`` of the games, and the fair law the rest.
+
+    ``log_ratios`` say how much likelier each game is under the rival. Where there may be typos
+    they are capped, and every game pays what a typo could gain (Huber 1965).
+    """
+    capped = np.minimum(log_ratios, np.log(_MOST_FROM_A_TYPO)) if typos else log_ratios
+    with np.errstate(divide="ignore"):
+        factors = np.logaddexp(np.log1p(-SHARES), np.log(SHARES) + capped[..., None])
+    return factors - np.log1p(typos * SHARES * (_MOST_FROM_A_TYPO - 1))
 
 
 def log_odds_steps(chances: Floats, sizes: Floats = SIZES) -> Floats:

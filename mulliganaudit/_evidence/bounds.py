@@ -25,11 +25,13 @@ class Events:
     """A family of events: each one's trials, and its successes as seen and as fairly expected.
 
     Leading axes hold separate studies. An event with no trials is not part of its study.
+    scale: turns an error in the chance of a trial into the one that is wanted, as that of a game.
     """
 
     trials: Floats
     seen: Floats
     expected: Floats
+    scale: Any = 1.0
 
 
 def confidence_sequence(seen: Floats, trials: Floats, alpha: Any) -> tuple[Floats, Floats]:
@@ -56,7 +58,7 @@ def bound(families: Sequence[Events], alpha: float) -> Floats:
             low, high = confidence_sequence(events.seen, events.trials, share)
             fair = events.expected / events.trials
             gap = np.where(events.trials > 0, np.maximum(high - fair, fair - low), np.nan)
-            gaps.append(np.fmax.reduce(gap, axis=-1))
+            gaps.append(np.fmax.reduce(gap * events.scale, axis=-1))
     return np.fmax.reduce(gaps, axis=0)
 
 

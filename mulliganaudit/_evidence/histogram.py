@@ -21,6 +21,7 @@ class Histogram:
     """Entry i: ``games[i]`` games of ``group[i]`` had the count ``count[i]`` under law ``row[i]``.
 
     log_laws: [row, count], filled up with -inf beyond each law's ``lengths``.
+    typos: the chance that a count was written down wrongly, in any way at all.
     A count is HIDDEN where it was not logged.
     """
 
@@ -31,9 +32,10 @@ class Histogram:
     count: Integers
     games: Floats
     groups: int
+    typos: float = 0.0
 
     @classmethod
-    def of(cls, counts: Counts, log_law: Callable[[Any], Floats]) -> Self:
+    def of(cls, counts: Counts, log_law: Callable[[Any], Floats], typos: float = 0.0) -> Self:
         """From a tally of observations."""
         rows: dict[Statistic, int] = {}
         row = np.array([rows.setdefault(statistic, len(rows)) for statistic, _ in counts.seen])
@@ -42,7 +44,7 @@ class Histogram:
         lengths, log_laws = np.array(list(map(len, laws))), by_name(laws, float)[:, :-1]
         log_laws = np.where(np.arange(lengths.max()) < lengths[:, None], log_laws, -np.inf)
         entries = counts.group, row[counts.cell], count[counts.cell], counts.games.astype(float)
-        return cls(log_laws, lengths, *entries, counts.groups)
+        return cls(log_laws, lengths, *entries, counts.groups, typos)
 
     @classmethod
     def of_table(cls, table: Any, log_laws: Floats, *, apart: bool = False) -> Self:

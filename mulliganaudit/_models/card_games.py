@@ -1,11 +1,11 @@
 """The card games that the package knows. Each is one file in ``games/``, named after it."""
 
-import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError, check_keys, quoted, unknown
+from .._errors import InputError, check_keys, quoted, unknown, warn
 from .._files import read_toml
 from .mulligans.rules import RedrawRule, Rule, SwapRule
 
@@ -17,12 +17,14 @@ _IMPLIED_BY_NAME = ("gwent", "force-of-will", "hearthstone", "commander")
 @dataclass(frozen=True)
 class CardGame:
     """most_copies: of one card, that the deck rules allow.
+    other_hands: further sizes of first hand that it deals, as to the second player.
     first_player_draws: turn 1 has a draw on the play too.
     hypotheses: nobody knows which of its mulligans is the true one, so each is the others' mistake.
     """
 
     deck_size: int = 60
     hand: int = 7
+    other_hands: Sequence[int] = ()
     most_copies: int = 4
     first_player_draws: bool = False
     hypotheses: bool = False
@@ -69,9 +71,9 @@ def usual_deck(rule: Rule) -> CardGame:
     implied = next(filter(rule.name.startswith, _IMPLIED_BY_NAME), None)
     if rule.game is not None or implied is None:
         return find_game(rule.game)
-    warnings.warn(
+    warn(
+        "game-implied",
         f"The rule {quoted(rule.name)} names no game, so its name was taken to mean the deck of "
         f'{implied}, of {GAMES[implied].deck_size} cards. Give it game = "{implied}" to say so.',
-        stacklevel=2,
     )
     return GAMES[implied]

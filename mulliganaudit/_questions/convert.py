@@ -16,7 +16,7 @@ from .._reading.options import ReadLog
 from .._reading.record_file import RecordFile, Spool
 from .._reading.sources import Data, Source, gather, read_options, several
 from .._reading.tallying import tally_sources
-from .._report.document import Block, Bullets, Caution, Conclusion, Document, Heading, Table
+from .._report.document import Block, Bullets, Conclusion, Document, Heading, Table
 from .._report.provenance import recorded
 from .._report.result import Result
 from .._report.words import counted
@@ -62,7 +62,7 @@ class Conversion(Result):
         if self.already_there:
             changes.append(f"Found {counted(self.already_there, 'game')} there already.")
         changes.append(f"It now holds {counted(self.games, 'game')}.")
-        blocks: list[Block] = [Conclusion(" ".join(changes)), *map(Caution, log.warnings)]
+        blocks: list[Block] = [Conclusion(" ".join(changes)), *log.cautions]
         if self.groups:
             rows = [(name, f"{games:,}") for name, games in self.groups.items()]
             blocks.append(Table(("Group", "Games read"), rows))
@@ -81,6 +81,7 @@ def convert(
     deck: DeckLike | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | Iterable[str] = (),
+    before_deal: bool = False,
 ) -> Conversion:
     """Write the games of MTG Arena logs or 17lands data to ``output``, as JSON Lines.
 
@@ -93,10 +94,11 @@ def convert(
     deck: the deck of games that do not give theirs.
     where: convert only the games with these values, such as ``{"mode": "best-of-three"}``.
     by: count the games read by these columns.
+    before_deal: as in ``audit``.
     """
     target = Path(output)
     options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
-    refuse_outcomes("--where", options.where)  # no later audit could know of the selection
+    refuse_outcomes("--where", options.where, before_deal)  # no later audit could know of it
     columns = tuple(map(column_name, several(by or ())))
     sources = [source for source in gather(logs) if not _is_same(source, target)]
     if not sources:

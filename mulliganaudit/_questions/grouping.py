@@ -12,11 +12,18 @@ from .._reading.cells import label_order
 
 _OUTCOME = re.compile(
     r"(?!opp_|opponent_|free_)(.*_)?"
-    r"(won|wins?|winner|lost|loss|losses|result|outcome|turns?|duration|conceded"
-    r"|mulligans?|mulliganed|hits|repeats)(_.*)?"
-    r"|kept|keep|count|game_length|position_\d+|(opening_hand|drawn|tutored)(_.*)?"
-    r"|hands|draws|bottomed|replacements|lands_(in_hand|drawn)"
+    r"(won|wins?|winner|lost|loss|losses|result|outcome|turns?|duration|conceded?|victory|defeat"
+    r"|mull(igan)?(s|ed|ned)?|hits|repeats|(mana_?)?(screw|flood)(ed)?|keepable)(_.*)?"
+    r"|(was_|did_|hand_)?(kept|keep)(_.*)?|count|game_length|position_\d+"
+    r"|(opening_hand|drawn|tutored)(_.*)?|(good|bad)_hand|hand_(quality|rating)|cards_seen"
+    r"|hands|draws|bottomed|replacements|lands_(in_hand|drawn|seen)"
 )
+# Outcomes of earlier games are known before this one's deal.
+_EARLIER = re.compile(
+    r"(.*_)?(streak|prev|previous|prior|before|so_far|last_game|last_match)(_.*)?|last_(?!turn).*"
+)
+
+BEFORE_DEAL = "If it was known before the deal, say so with --before-deal."
 
 
 def group_rows(tally: Tally, rows: Rows, by: Sequence[str]) -> Integers:
@@ -43,13 +50,13 @@ def in_order(groups: Iterable[Group]) -> list[Group]:
     return sorted(groups, key=lambda group: label_order(name_of(group)))
 
 
-def refuse_outcomes(flag: str, columns: Iterable[str]) -> None:
+def refuse_outcomes(flag: str, columns: Iterable[str], before_deal: bool) -> None:
     for column in columns:
-        if _OUTCOME.fullmatch(column):
+        if _OUTCOME.fullmatch(column) and not (before_deal or _EARLIER.fullmatch(column)):
             raise InputError(
                 f"{flag} cannot use {quoted(column)}, which depends on the cards that were dealt: "
                 "games chosen by their outcome look biased under a fair shuffle. Use a column "
-                "that was fixed before the deal, such as the mode or the date."
+                f"such as the mode or the date. {BEFORE_DEAL}"
             )
 
 

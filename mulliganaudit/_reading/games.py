@@ -187,8 +187,9 @@ def _other_keys(file: str, records: list[Record], log: ReadLog) -> dict[str, lis
             labels.setdefault(name, []).append(key)
         elif len(log.warnings) < 50:
             log.warn(
+                "unread-cards",
                 f"{file}: the key {quoted(key)} was not read. Cards go under "
-                f"{', '.join(CARD_KEYS)}."
+                f"{', '.join(CARD_KEYS)}.",
             )
     return labels
 

@@ -51,7 +51,10 @@ def lesser_copies(by_source: Sequence[Identities], log: ReadLog) -> list[Integer
     if (repeated & (checks[1:] != checks[:-1])).any():
         # To drop only those whose hands agree by chance would thin out the commonest hands.
         repeated &= checks[1:] == 0
-        log.warn("Different games share a game_id, so these ids were not used to find copies.")
+        log.warn(
+            "shared-game-id",
+            "Different games share a game_id, so these ids were not used to find copies.",
+        )
     beaten = np.sort(order[1:][repeated])
     starts = np.cumsum([0, *map(len, by_source)])[:-1]
     parts = np.split(beaten, np.searchsorted(beaten, starts[1:]))

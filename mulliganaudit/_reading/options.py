@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._core.deck import Deck
-from .._errors import at_line
+from .._errors import Caution, at_line
 from .._models.catalog import GWENT_MODELS
 from .._models.mulligans.rules import Rule
 
@@ -21,6 +21,7 @@ class ReadOptions:
     labels: the columns to carry in ``Rows.labels``; None carries them all.
     whole_games: yield ``Games`` even where a summary would be much faster.
     skip_impossible: list a typed row that no model allows as skipped, and do not refuse it.
+    blank_is_rejected: a hand count that was left blank stands for a rejected hand.
     notes: how the decklist was understood; reading adds them to its log.
     """
 
@@ -32,6 +33,7 @@ class ReadOptions:
     labels: tuple[str, ...] | None = ()
     whole_games: bool = False
     skip_impossible: bool = False
+    blank_is_rejected: bool = False
     notes: tuple[str, ...] = ()
 
     def impossible(
@@ -59,17 +61,22 @@ class ReadLog:
 
     skipped: int = 0
     skipped_rows: list[Skipped] = field(default_factory=list)  # the first few, to bound memory
-    warnings: list[str] = field(default_factory=list)  # may change what the user concludes
+    cautions: list[Caution] = field(default_factory=list)  # may change what the user concludes
     notes: list[str] = field(default_factory=list)  # how the file was understood
+    copies_assumed: bool = False  # some repeats were taken to come from a deck with no duplicates
 
     def skip(self, file: str, line: int, reason: str, count: int = 1) -> None:
         self.skipped += count
         if len(self.skipped_rows) < _LISTED_SKIPS:
             self.skipped_rows.append(Skipped(file, line, reason))
 
-    def warn(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+    def warn(self, code: str, text: str) -> None:
+        if (caution := Caution(code, text)) not in self.cautions:
+            self.cautions.append(caution)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [caution.text for caution in self.cautions]
 
     def note(self, note: str) -> None:
         if note not in self.notes:
@@ -77,6 +84,7 @@ class ReadLog:
 
     def merge(self, other: "ReadLog") -> None:
         self.skipped += other.skipped
+        self.copies_assumed |= other.copies_assumed
         self.skipped_rows = (self.skipped_rows + other.skipped_rows)[:_LISTED_SKIPS]
-        self.warnings = list(dict.fromkeys(self.warnings + other.warnings))
+        self.cautions = list(dict.fromkeys(self.cautions + other.cautions))
         self.notes = list(dict.fromkeys(self.notes + other.notes))

@@ -84,12 +84,14 @@ def _sheets_to_read(
         raise InputError(f"No sheet of {name} holds a table with {WANTED}.")
     if others := [quoted(title) for title in texts if title not in tables]:
         log.warn(
-            f"{name}: these sheets have no known header and were not read: {', '.join(others)}."
+            "unread-sheets",
+            f"{name}: these sheets have no known header and were not read: {', '.join(others)}.",
         )
     if len(tables) > 1 and "sheet" not in options.where:
         log.warn(
+            "several-sheets",
             f"{name}: the sheets {', '.join(map(quoted, tables))} were all read, as different "
-            "games. If one sums up another, choose with --where sheet=NAME."
+            "games. If one sums up another, choose with --where sheet=NAME.",
         )
     return tables
 

@@ -138,8 +138,9 @@ class KnownDecks:
                     )
                 self.decks[cards] = _sorted_deck(cards)
                 self.log.warn(
+                    "several-decks",
                     f"{self.file} holds more than one deck, and each was judged as its own. If "
-                    "there should be only one, give it with --deck."
+                    "there should be only one, give it with --deck.",
                 )
 
     def _changed_decks(self, deals: list[Line]) -> set[tuple[str, ...]]:

@@ -200,8 +200,9 @@ def _told_apart(sources: list[Source]) -> list[Source]:
         elif source.path is not None:
             if source.path.resolve() in seen:
                 source.log.warn(
+                    "copied-games",
                     f"{source.name} was given more than once. Games that count twice overstate "
-                    "the evidence."
+                    "the evidence.",
                 )
             seen.add(source.path.resolve())
     return sources

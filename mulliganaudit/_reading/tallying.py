@@ -71,7 +71,7 @@ class _Job(Generic[_Study]):
                 raise
             log = ReadLog()
             log.merge(self.source.log)
-            log.warn(f"{self.source.name} was left out. {error}")
+            log.warn("unread-file", f"{self.source.name} was left out. {error}")
             log.skip(self.source.name, 1, "the whole file was left out")
             return Part(self.new_tally(), log)
 
@@ -169,8 +169,9 @@ def _without_copies(
         job = held[index][0]
         if len(copies) and job.source.frame is None and not _text_bytes(job.source):
             log.warn(
+                "copied-games",
                 f"{job.source.name} repeats {len(copies):,} games, which count twice and overstate "
-                "the evidence. Save it as a file, and each game will count once."
+                "the evidence. Save it as a file, and each game will count once.",
             )
         elif len(copies):
             again[index] = replace(job, left_out=copies)
@@ -178,7 +179,7 @@ def _without_copies(
         copies_found = sum(len(job.left_out) for job in again.values())
         log.note(f"Each game counts once. Further records of games, left out: {copies_found:,}.")
         for index, part in zip(again, _run(list(again.values()), workers), strict=True):
-            log.warnings += [new for new in part.log.warnings if new not in log.warnings]
+            log.merge(ReadLog(cautions=part.log.cautions))
             parts[index] = part
     return parts
 

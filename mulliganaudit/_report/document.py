@@ -8,19 +8,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from .._errors import Caution as Caution
+
 Numbers = Collection[float]  # a list or a NumPy array
 
 
 @dataclass(frozen=True)
 class Conclusion:
     """The answer in a player's words. It comes first."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Caution:
-    """A reason to trust the answer less."""
 
     text: str
 

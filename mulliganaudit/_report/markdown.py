@@ -47,7 +47,7 @@ def _block(block: Block, image: Callable[[Chart], str] | None) -> str:
     match block:
         case Conclusion(text):
             return f"**{escaped(text)}**"
-        case Caution(text):
+        case Caution(_, text):
             return f"> **Caution:** {escaped(text)}"
         case Heading(text):
             return f"## {escaped(text)}"

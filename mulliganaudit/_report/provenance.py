@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from .._errors import InputError, interruptible
+from .._errors import Caution, InputError, interruptible, noting_warnings
 from .._files import PathLike, is_file
 from .._version import __version__
 from .document import Block, Bullets, Code, Heading, Paragraph
@@ -69,6 +69,7 @@ _Input = _File | _Frame | str
 class Provenance:
     call: str = ""
     inputs: tuple[_Input, ...] = ()
+    warned: tuple[Caution, ...] = ()  # as Python warnings, during the call
 
     def has_read(self, path: Path) -> bool:
         files = [read.path for read in self.inputs if isinstance(read, _File)]
@@ -103,10 +104,10 @@ def recorded(command: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
             dict(zip(signature.parameters, positional, strict=False)) | named
         ).items():
             inputs += _files_in(name, value)
-        with interruptible():
+        with interruptible(), noting_warnings() as warned:
             result = command(*positional, **named)
         call = f"{package}.{command.__name__}({', '.join(spelled)})"
-        object.__setattr__(result, "_provenance", Provenance(call, tuple(inputs)))
+        object.__setattr__(result, "_provenance", Provenance(call, tuple(inputs), tuple(warned)))
         return result
 
     return remembering

@@ -3,10 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._errors import InputError
+from .._errors import Caution, InputError
 from .._files import PathLike, replacing
 from .csv import to_csv
 from .document import Document
@@ -38,7 +39,9 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints: plain types, with None for what is infinite or undefined."""
-        return _strict(self._keys())
+        said = [block for block in self._document().blocks if isinstance(block, Caution)]
+        cautions = dict.fromkeys([*self._provenance.warned, *said])
+        return _strict({**self._keys(), "warnings": list(map(asdict, cautions))})
 
     def to_frame(self) -> "pd.DataFrame":
         """The main table as a pandas DataFrame."""

@@ -42,7 +42,7 @@ def _parts(document: Document, width: int) -> Iterator[tuple[RenderableType, int
         match block:
             case Conclusion(text) | Heading(text):
                 yield _text(text, "bold"), width
-            case Caution(text):
+            case Caution(_, text):
                 yield _text(f"Caution: {text}", "yellow"), width
             case Paragraph(text):
                 yield _text(text), width

@@ -22,18 +22,15 @@ class FirstHands:
     kept_only: Mask
 
     @classmethod
-    def of(cls, records: Records, marks: Marks, usual_hand: Any, traceless: Any = False) -> Self:
-        """Where only the kept hand is shown, ``usual_hand`` was dealt.
-
-        traceless: a mulligan may be free, so a hand with no number of mulligans may not be first.
-        """
+    def of(cls, records: Records, marks: Marks, usual_hand: Any) -> Self:
+        """Where only the kept hand is shown, ``usual_hand`` was dealt."""
         first, lands = records.hand(0), marks.likely_lands
         hand, hits = size_of(first), each_card(lands[records.deck], first).sum(axis=1)
         kept_only = np.array([game._lacks_hands for game in records.games])
         if kept_only.any():
             usual = np.minimum(usual_hand, records.deck_size)
-            taken = np.array([-1 if g.mulligans is None else g.mulligans for g in records.games])
-            rejected = (taken > 0) | ((taken < 0) & traceless) | (records.hands > 1)
+            taken = np.array([g.mulligans or 0 for g in records.games])
+            rejected = (taken > 0) | (records.hands > 1)
             rejected |= (hand != usual) | (size_of(records.bottomed) > 0)
             rejected |= np.array([game.set_aside for game in records.games])
             hand, hits = (
@@ -42,5 +39,5 @@ class FirstHands:
             )
         return cls(records.deck_size, marks.in_deck(lands)[records.deck], hand, hits, kept_only)
 
-    def columns(self, rows: Any = slice(None)) -> list[Any]:
-        return [column[rows] for column in vars(self).values()]
+    def columns(self) -> list[Any]:
+        return list(vars(self).values())

@@ -116,7 +116,7 @@ class Evaluation(_ValuedDeck):
             blocks.append(Conclusion(self._cost_of(self._fault)))
         blocks.append(Paragraph(answer) if blocks else Conclusion(answer))
         if self._why_simulated:
-            blocks.append(Caution(f"The value is simulated. {self._why_simulated}"))
+            blocks.append(Caution("simulated", f"The value is simulated. {self._why_simulated}"))
         blocks.append(self._decklist())
         if not self._advice.blocks:
             blocks += self._details.blocks
@@ -202,7 +202,7 @@ class Optimum(_ValuedDeck):
     def _document(self) -> Document:
         blocks: list[Block] = [Conclusion(self._conclusion())]
         if self._caution:
-            blocks.append(Caution(self._caution))
+            blocks.append(Caution("not-proven", self._caution))
         blocks.append(self._decklist())
         if self.runners_up:
             blocks += self._runners_up()

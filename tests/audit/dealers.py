@@ -14,7 +14,11 @@ from mulliganaudit._core.rows import Games, Outcomes, Shuffles
 from mulliganaudit._questions.audit.settings import Settings
 from mulliganaudit._questions.audit.study import Study
 from mulliganaudit._questions.audit.verdict import judge_study
+from mulliganaudit._reading.options import ReadLog, ReadOptions
+from mulliganaudit._reading.reader import read
+from mulliganaudit._reading.sources import gather
 from mulliganaudit._statistics.hand_count import hand_counts
+from tests.audit import clients
 
 
 def fair(cards, dice):
@@ -173,3 +177,23 @@ def fair_counts(seed, games):
 def fair_games(seed, games):
     dice, decks = random.Random(seed), (decklist(40, 14), decklist(60, 28))
     return game_rows([play(dice.choice(decks), dice) for _ in range(games)])
+
+
+def frame_rows(frame):
+    """As an audit reads them."""
+    return read(gather(frame)[0], ReadOptions(blank_is_rejected=True), ReadLog())
+
+
+def habit_alarms(habit, seed, games, every, alpha):
+    """Whether fair games were ever biased. The seed picks a deck and how the player plays."""
+    dice = random.Random(seed)
+    deck = clients.decklist(*dice.choice([(60, 24), (40, 17), (60, 18)]))
+    keep, stop = dice.choice(list(clients.KEEPS)), dice.choice(list(clients.STOPS))
+    frame = clients.written(habit, clients.play(games, seed, deck=deck, keep=keep, stop=stop))
+    study = Study(Settings(alpha=alpha), ordered=False)
+    for rows in frame_rows(frame):
+        for start in range(0, len(rows), every):
+            study.add(rows.take(slice(start, start + every)))
+            if judge_study(study)[0].biased:
+                return True
+    return False

@@ -176,7 +176,7 @@ def test_merged_and_pickled_tallies_equal_one_tally():
         once, merged = judge_study(whole)[0], judge_study(first)[0]
         assert merged.bound == pytest.approx(once.bound)
         for one, other in zip(once.ran, merged.ran, strict=True):
-            if one.name != Test.SUCCESSION:  # no pair spans two sources
+            if one.name not in (Test.SUCCESSION, Test.LAST_HAND):  # no pair spans two sources
                 assert other.logs == pytest.approx(one.logs, abs=1e-6)
 
 

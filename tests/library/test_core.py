@@ -53,7 +53,10 @@ def test_groups_judged_at_once_equal_each_judged_alone(tmp_path):
                 game |= {"hands": game["hands"][-1:], "mulligans": len(game["hands"]) - 1}
             records.append(game | ({"draws": []} if player == 3 else {}))
     counts = pd.DataFrame({"hits": [2, 3, 3], "deck_size": 60, "in_deck": 24, "player": 6})
-    data = [dealers.write_records(tmp_path / "games.jsonl", records), counts]
+    kept = [game for game in records if game["player"] == 2]  # a source is read in one way
+    files = {"games": [game for game in records if game not in kept], "kept": kept}
+    data = [dealers.write_records(tmp_path / name, games) for name, games in files.items()]
+    data.append(counts)
     together = ma.audit(data, by="player", hand=7, alpha=0.07)
     for player, group in together.groups.items():
         alone = ma.audit(data, where={"player": player}, hand=7, alpha=0.01)
@@ -62,8 +65,9 @@ def test_groups_judged_at_once_equal_each_judged_alone(tmp_path):
             alone.suspect,
             alone.games,
         )
-        assert group.tests == pytest.approx(alone.tests)
-        assert (group.log10_evidence, group.bound) == pytest.approx(
-            (alone.log10_evidence, alone.bound)
-        )
+        # Only the test of a shared seed looks at the rows of other groups.
+        apart = {"two decks from one seed": 0}
+        assert group.tests | apart == pytest.approx(alone.tests | apart)
+        assert group.log10_evidence == pytest.approx(alone.log10_evidence, abs=0.02)
+        assert group.bound == pytest.approx(alone.bound)
     assert len(together.groups) == 7

@@ -24,7 +24,7 @@ def document_naming(name):
         name,
         [
             doc.Conclusion(name),
-            doc.Caution(name),
+            doc.Caution("sample", name),
             doc.Heading(name),
             doc.Paragraph(name),
             doc.Bullets([name]),

@@ -1,8 +1,9 @@
 """All that the commands need to know of a rule's family, so that none has to ask which it is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,15 @@ from ..._core.arrays import Integers, Mask
 from ..._core.records import Records, size_of
 from ..._errors import InputError, whole_number
 from .rules import RedrawRule, Rule, SwapRule
+
+
+class FreshDeal(NamedTuple):
+    """Cards that a mulligan ``dealt`` in some ``games``, uniformly from a ``pool`` [game, name]."""
+
+    games: Mask
+    pool: Integers
+    dealt: Integers
+    sent_back: Mask
 
 
 class Mulligan(ABC):
@@ -29,15 +39,18 @@ class Mulligan(ABC):
     def out_of_library(self, records: Records) -> tuple[Mask, Integers]:
         """The games that start with a uniform library, and the cards [game, name] not in it."""
 
-    @property
-    def deals_afresh(self) -> bool:
-        """Whether each later hand comes from the whole deck, newly shuffled."""
-        return False
+    @abstractmethod
+    def fresh_deals(self, records: Records) -> Iterator[FreshDeal]:
+        """The later hands or the replacements, as far as the rule makes them uniform."""
 
     @property
     def leaves_no_trace(self) -> bool:
         """Whether a hand kept after one mulligan looks like a first hand."""
         return False
+
+    def owed(self, hands: int) -> int:
+        """The cards that go on the bottom after so many hands."""
+        return 0
 
     @property
     def bottoms_to(self) -> str | None:
@@ -86,6 +99,18 @@ class Swapping(Mulligan):
         held = records.held(records.hand(0)) + records.held(records.replacements)
         return reshuffled | (returned == 0), np.maximum(held - records.held(records.returned), 0)
 
+    def fresh_deals(self, records: Records) -> Iterator[FreshDeal]:
+        rule, first = self.rule, np.s_[:, : 1 if self.rule.one_at_a_time else None]
+        returned, dealt = records.returned[first], records.replacements[first]
+        pool, sent_back = records.copies - records.held(records.hand(0)), records.held(returned)
+        if rule.bars == "name":
+            pool *= sent_back == 0
+        elif (rule.bars, rule.put_back) == ("nothing", "before-draw"):
+            pool += sent_back * (rule.returned_to != "bottom")
+        cards = size_of(dealt)
+        whole = (cards == size_of(returned)) & (cards > 0) & (cards <= pool.sum(axis=1))
+        yield FreshDeal(whole, pool[whole], dealt[whole], sent_back[whole] > 0)
+
     @property
     def bars_names(self) -> bool:
         return self.rule.bars == "name"
@@ -118,16 +143,25 @@ class Redrawing(Mulligan):
         return found
 
     def out_of_library(self, records: Records) -> tuple[Mask, Integers]:
-        plain = self.deals_afresh and self.rule.bottomed_to == "bottom" and not self.rule.scry
+        plain = self._deals_afresh and self.rule.bottomed_to == "bottom" and not self.rule.scry
         return plain | (records.hands == 1), records.held(records.hand(records.hands - 1))
 
+    def fresh_deals(self, records: Records) -> Iterator[FreshDeal]:
+        for offered in range(1, records.hands.max(initial=0) * self._deals_afresh):
+            some = records.take(games := records.hands > offered)
+            rejected = some.held(some.hand(offered - 1)) > 0
+            yield FreshDeal(games, some.copies, some.hand(offered), rejected)
+
     @property
-    def deals_afresh(self) -> bool:
+    def _deals_afresh(self) -> bool:
         return self.rule.rejected_to == "shuffle"
 
     @property
     def leaves_no_trace(self) -> bool:
         return self.rule.cards_kept(1) == self.rule.hand
+
+    def owed(self, hands: int) -> int:
+        return self.rule.cards_dealt(hands - 1) - self.rule.cards_kept(hands - 1)
 
     @property
     def bottoms_to(self) -> str | None:

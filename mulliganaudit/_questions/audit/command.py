@@ -42,8 +42,12 @@ def audit(
     hand: int | None = None,
     lands: LandsLike | None = None,
     kept_only: bool = False,
+    first_hands: bool = False,
+    as_dealt: bool = False,
+    error_rate: float = 0.0,
     where: Mapping[str, Any] | None = None,
     by: str | Iterable[str] = (),
+    before_deal: bool = False,
     deck_size: int | None = None,
     in_deck: int | None = None,
     returned: int | None = None,
@@ -64,13 +68,17 @@ def audit(
     command: a program that prints deals, in place of ``data``. It runs without a shell.
     tally, dataset: games by number of repeats, or a shipped data set, in place of ``data``.
     alpha: the chance of ever calling a fair shuffle biased, however often you look.
-    tolerance: the largest error in an opening-hand chance that may still be called fair.
+    tolerance: the largest error in a chance per game that may still be called fair.
     rules: the mulligan that counts as fair. By default a game's own; for repeats, a full shuffle.
     deck: the order that whole shuffles start from, or the deck of games that list none.
     hand: cards in the opening hand; 7 unless the rules or the data say otherwise.
     lands: the cards whose count in the hand is bounded; by default the first 40% of the list.
     kept_only: rejected hands were not logged.
+    first_hands: each hand is the first one dealt, even beside a mulligan.
+    as_dealt: rows and draws stand as they were dealt. Nothing was sorted, or pasted twice.
+    error_rate: the share of rows that may be typos, so that none can decide the verdict.
     where, by: keep some rows, and judge groups apart, by columns that were fixed before the deal.
+    before_deal: the columns of ``where`` and ``by`` were known before the deal.
     deck_size, in_deck, returned, top, copies, watch: what a table's columns leave out.
     restart: start ``command`` afresh for each deal.
     timeout: seconds to wait for the next deal from ``command``.
@@ -79,6 +87,10 @@ def audit(
     scheduler: the address of a Dask scheduler that reads the files.
     seed: fixes the simulations that name the suspect. The verdict does not depend on it.
     """
+    if first_hands and kept_only:
+        raise InputError("--first-hands and --kept-only say opposite things. Give one of them.")
+    if error_rate and command is not None:
+        raise InputError("A program makes no typos, so --error-rate does not go with --command.")
     model = None if rules is None else find_mulligan(rules)
     options = read_options(
         rule=model,
@@ -86,6 +98,7 @@ def audit(
         lands=lands,
         where=where,
         labels=by or (),
+        skip_impossible=bool(error_rate),
         hand=hand,
         kept_only=kept_only or None,
         deck_size=deck_size,
@@ -95,8 +108,9 @@ def audit(
         copies=copies,
         watch=watch,
     )
-    refuse_outcomes("--by", options.labels or ())
-    refuse_outcomes("--where", options.where)
+    options = replace(options, blank_is_rejected=not first_hands)
+    refuse_outcomes("--by", options.labels or (), before_deal)
+    refuse_outcomes("--where", options.where, before_deal)
     settings = Settings(
         alpha=alpha,
         tolerance=tolerance,
@@ -105,6 +119,11 @@ def audit(
         lands=options.lands,
         by=options.labels or (),
         seed=seed,
+        first_hands=first_hands,
+        as_dealt=as_dealt or command is not None,
+        before_deal=before_deal,
+        error_rate=error_rate,
+        from_program=command is not None,
     )
     if command is not None:
         if not (data is None and tally is None and dataset is None):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Floats, Integers, Mask, totals
+from ..._core.arrays import Floats, Integers, totals
 from ..._core.deck import Deck
 from ..._core.records import NO_CARD, each_card, size_of
 from ..._evidence.alternatives import from_a_pool
@@ -64,12 +64,9 @@ class Deals:
     what: str
     batches: list[Batch] = field(default_factory=list)
 
-    def merge(self, other: Self, rows: Integers, only: Mask) -> None:
-        """``rows`` holds the group here for each of the other's, of which ``only`` some count."""
+    def merge(self, other: Self, rows: Integers) -> None:
+        """``rows`` holds the group here for each of the other's."""
         for batch in other.batches:
-            if not only.all():
-                columns = np.broadcast_arrays(*batch)
-                batch = Batch(*(column[only[columns[-1]]] for column in columns))
             self.batches.append(batch._replace(group=rows[batch.group] if rows.any() else 0))
 
     def of_group(self, row: int) -> "Deals":

@@ -17,9 +17,10 @@ from ..._core.records import each_card
 from ..._core.rows import Games, Misdeals, Outcomes, Rows, Shuffles
 from ..._progress import progress
 from ..._reading.programs import OutOfTime
+from .finding import Stage
 from .settings import USUAL_HAND, Settings
 from .study import Study
-from .verdict import judge_study
+from .verdict import Judgement, judge_study
 
 _GROWTH = 1.15  # of the games, from one look to the next
 _NAMING_EVIDENCE = 40.0  # past the threshold, in natural logarithms: enough to tell faults apart
@@ -42,7 +43,9 @@ def follow(batches: Iterable[Rows], study: Study, *, stop_early: bool, may_be_so
                     return
                 advance(len(rows))
     except OutOfTime:
-        study.log.warn("The time limit ended the run. Raise --time-limit to deal more games.")
+        study.log.warn(
+            "time-limit", "The time limit ended the run. Raise --time-limit to deal more games."
+        )
 
 
 class _Looks:
@@ -54,7 +57,8 @@ class _Looks:
         """Add rows until the verdict is settled, if it is."""
         if isinstance(rows, Misdeals):
             self.study.add(rows)
-            return True
+            self.next_look = max(self.next_look, self.study.games + 1)
+            return not self.study.settings.error_rate
         while len(rows):
             until = self.next_look - self.study.games
             now, rows = rows.take(slice(until)), rows.take(slice(until, None))
@@ -70,10 +74,19 @@ class _Looks:
     def _look(self) -> bool:
         overall, groups = judge_study(self.study)
         if overall.verdict != "biased":
-            return all(part.verdict == "fair" for part in (overall, *groups.values()))
+            parts = (overall, *groups.values())
+            return all(part.verdict == "fair" for part in parts) or _is_hopeless(overall)
         self.first_alarm = self.first_alarm or self.study.games
         margin = overall.log_evidence + log(overall.alpha)
         return margin >= _NAMING_EVIDENCE or self.study.games >= _NAMING_GAMES * self.first_alarm
+
+
+def _is_hopeless(overall: Judgement) -> bool:
+    """The games would pass by now, but for a stage that more of the same cannot bound."""
+    stages = overall.stages
+    hand, later = stages.get(Stage.HAND), [stages.get(Stage.MULLIGAN), stages.get(Stage.DRAWS)]
+    passes = hand and hand.bound is not None and hand.bound <= overall.tolerance
+    return bool(passes and any(stage.blocked for stage in later if stage))
 
 
 class _Order:

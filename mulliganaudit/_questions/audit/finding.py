@@ -13,6 +13,12 @@ from ..._evidence.alternatives import SIZES, any_other
 from ..._evidence.histogram import Histogram
 
 
+class Stage(StrEnum):
+    HAND = "hand"
+    MULLIGAN = "mulligan"
+    DRAWS = "draws"
+
+
 class Test(StrEnum):
     """Each value is the test's name in reports and in JSON."""
 
@@ -24,6 +30,10 @@ class Test(StrEnum):
     LIST_END = "end of the list in the hand"
     ONE_CARD = "each card in the hand"
     KEPT_HANDS = "kept hands"
+    CARDS_SEEN = "marked cards among those seen"
+    CLUMPED = "pairs of copies"
+    LAST_HAND = "hands given the last one"
+    SHARED_SEED = "two decks from one seed"
     POSITIONS = "card by position"
     LIST_DRIFT = "decklist position"
     IN_PLACE = "cards left in place"
@@ -38,9 +48,14 @@ class Test(StrEnum):
     REPEATED = "repeated deals"
     SUCCESSION = "successive games"
     DRAWS = "draws given the hand"
+    DRAWN_CARD = "each card in the draws"
+    DRAWN_COPIES = "copies in the draws"
+    LANDS_THROUGHOUT = "lands in the hand and the draws"
     LATER_HANDS = "hands after a mulligan"
     MULLIGAN = "mistakes in the mulligan"
     REPEATS = "cards that come back"
+    PLACES = "places of returned cards"
+    IMPOSSIBLE = "impossible rows"
 
 
 class Sign(Enum):
@@ -51,6 +66,12 @@ class Sign(Enum):
     SHARE = auto()
     KEPT = auto()
     CARD_IN_HAND = auto()
+    CARD_IN_DRAWS = auto()
+    THROUGHOUT = auto()
+    LAST_HAND = auto()
+    SHARED_SEED = auto()
+    PLACE = auto()
+    IMPOSSIBLE = auto()
     MISTAKE = auto()
     SAME_DEALS = auto()
     CARD_IN_PLACE = auto()
@@ -137,11 +158,12 @@ def of_counts(test: str, histogram: Histogram, sign: Sign, what: Any) -> Finding
     (seen, fair), (level, spread) = histogram.means(), histogram.moments()[:, 0]
     about = {"what": what, "spread": spread * (abs(spread) > 2 * abs(level))}
     departure = Departure(sign, seen, fair, about)
-    if sign is Sign.COUNT:
+    if sign in (Sign.COUNT, Sign.PLACE):
         shares, fair_shares = histogram.shares()
         count = int(np.argmax(np.abs(shares - fair_shares)))
         # A smoother narrows the counts and leaves their mean; a bias by position moves the mean.
         suspect = "hand-smoothing" if about["spread"] * histogram.games.sum() ** 0.5 < -3 else None
         about |= {"count": count, "mean": seen, "fair_mean": fair}
+        about["deeper"] = count == len(shares) - 1
         departure = Departure(sign, shares[count], fair_shares[count], about, suspect)
     return found(test, any_other(histogram), departure, histogram.events.trials.any(axis=1))

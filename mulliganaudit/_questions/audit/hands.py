@@ -11,9 +11,10 @@ from scipy.special import logsumexp
 from ..._core.arrays import Floats, Integers, Mask, distinct, totals
 from ..._core.marked_deck import MarkedDeck
 from ..._core.marking import Marks
-from ..._core.records import NO_CARD, size_of
+from ..._core.records import NO_CARD, Records, size_of
 from ..._core.tally import Tally
 from ..._evidence.alternatives import SIZES, favoured, mix, too_often
+from ..._evidence.any_order import whatever_the_order
 from ..._evidence.bounds import Events
 from ..._evidence.histogram import Histogram
 from ..._statistics.hand_count import HandCount, dealt, hand_counts
@@ -22,6 +23,7 @@ from .views import Marking, View, against_fair
 
 _CARD_STEPS = np.minimum(3 * SIZES, 6.0)  # in log odds; a card's own spread is about 1/3
 _USUAL_NAMES = 30
+_FAR_BEYOND = 100
 MARKED_SETS = (Test.HAND, Test.LIKELY_LANDS, Test.LIST_START, Test.LIST_END)
 
 
@@ -63,6 +65,24 @@ def count_hands(
     return varies
 
 
+def count_unshuffled(
+    tally: Tally, records: Records, chances: Floats, games: Integers, group: Integers
+) -> None:
+    """The first hands that are just one end of their list, and how many a fair deal would give."""
+    # Names are numbered in list order, so most hands are ruled out by their lowest and highest.
+    hands, names = records.hand(0), np.count_nonzero(records.copies, axis=1)
+    size, lowest = size_of(hands), np.where(hands == NO_CARD, names[:, None], hands).min(axis=1)
+    near_an_end = np.flatnonzero((hands.max(axis=1) < size) | (lowest >= names - size))
+    rows = [
+        row
+        for row, game in zip(near_an_end.tolist(), records.games[near_an_end], strict=True)
+        if sorted(game.hands[0])
+        in (sorted(game.deck.cards[: size[row]]), sorted(game.deck.cards[-size[row] :]))
+    ]
+    sums = np.column_stack([games, games * chances])
+    tally.add_sums(View.UNSHUFFLED, sums[rows], group[rows])
+
+
 def _marked_sets(marks: Marks) -> list[tuple[Mask, Mask]]:
     """Each set, and the decks in which it can vary and says more than the sets before it."""
     sets, absent = [], marks.copies == 0
@@ -79,15 +99,16 @@ class Hands:
     """The first hands of a tally."""
 
     tally: Tally
+    typos: float = 0.0
 
     @cached_property
     def counts(self) -> dict[Test, Histogram]:
         """Of the marked cards in each hand, for each marked set that was seen."""
-        return {test: against_fair(self.tally[test]) for test in MARKED_SETS if self.tally[test]}
+        return {t: against_fair(self.tally[t], self.typos) for t in MARKED_SETS if self.tally[t]}
 
     @cached_property
     def kept(self) -> Histogram | None:
-        return against_fair(self.tally[View.KEPT]) if self.tally[View.KEPT] else None
+        return against_fair(self.tally[View.KEPT], self.typos) if self.tally[View.KEPT] else None
 
     @cached_property
     def decks(self) -> Counter[MarkedDeck | None]:
@@ -106,13 +127,26 @@ class Hands:
         return int(self.tally.sums(View.UNJUDGED).sum())
 
     @property
+    def unshuffled(self) -> float:
+        """The share of hands that are one end of their list; 0 unless it is far beyond chance."""
+        sums, games = self.tally.sums(View.UNSHUFFLED), self.decks.total()
+        found, chances = sums.sum(axis=0) if sums.ndim > 1 else (0, 0)
+        fair = chances / max(found, 1)
+        return (
+            found / games
+            if found > 2 and found / games > min(_FAR_BEYOND * fair, (1 + fair) / 2)
+            else 0
+        )
+
+    @property
     def kept_only(self) -> Mask:
-        return self.tally[View.KEPT].by_group() + self.tally.sums(View.UNJUDGED) > 0
+        no_bet = self.tally.sums(View.UNJUDGED) + self.tally.sums(View.NO_SURE_HAND)
+        return self.tally[View.KEPT].by_group() + no_bet > 0
 
     @property
     def set_ups(self) -> Counter[HandCount]:
         games: Counter[HandCount] = Counter()
-        for view in (View.KEPT, Test.HAND):
+        for view in (View.KEPT, View.CARDS_SEEN, Test.HAND):
             for (count, _), seen in self.tally[view].pooled().items():
                 games[dealt(count)] += seen
         return games
@@ -124,13 +158,17 @@ class Hands:
 
     def findings(self) -> list[Finding]:
         known, groups = self.tally[View.DECKS].by_group() > 0, len(self.tally.groups)
-        findings = [replace(self._one_card(), weight=known, ran=known)] if self.decks else []
+        findings = []
+        if self.decks:
+            card = one_card(Test.ONE_CARD, Sign.CARD_IN_HAND, self.cards, self)
+            findings.append(replace(card, weight=known, ran=known))
         for test in MARKED_SETS:
             counts = self.counts.get(test)
             finding = of_counts(test, counts, Sign.COUNT, test) if counts else no_data(test, groups)
             findings.append(replace(finding, weight=known | finding.ran))
         kept = _kept_finding(self.kept) if self.kept else no_data(Test.KEPT_HANDS, groups)
-        return [*findings, replace(kept, weight=self.kept_only)]
+        seen = self._cards_seen()
+        return [*findings, replace(kept, weight=self.kept_only), replace(seen, weight=seen.ran)]
 
     def events(self) -> list[Events]:
         families = [self.counts[Test.HAND].events] if Test.HAND in self.counts else []
@@ -140,27 +178,35 @@ class Hands:
             families.append(replace(self.cards, trials=np.maximum(trials, games) * (trials > 0)))
         return families
 
-    def _one_card(self) -> Finding:
-        # Copies compete for the hand, so they vary less than independent trials (Hoeffding 1963).
-        cards = self.cards
-        fair = cards.expected / np.maximum(cards.trials, 1)
-        factors = favoured(cards.seen, cards.trials, fair, _CARD_STEPS)
-        # The weights add up to 1 over a list of any length, as a longer one may yet come.
-        places = np.arange(fair.shape[1]) + _USUAL_NAMES
-        weights = _USUAL_NAMES / (places * (places + 1)) * (cards.trials > 0)
-        logs: Floats = logsumexp(factors, axis=1, b=weights[..., None])
-        at = np.unravel_index(
-            np.argmax(np.where(weights, factors.max(axis=2), -np.inf)), fair.shape
-        )
-        about = {
-            "place": at[1] + 1,
-            "card": self.only_deck and self.only_deck.names[at[1]],
-            "copies": cards.trials[at] > self.decks.total(),
-        }
-        departure = Departure(Sign.CARD_IN_HAND, cards.seen[at] / cards.trials[at], fair[at], about)
-        return found(
-            Test.ONE_CARD, np.where(weights.any(axis=1, keepdims=True), logs, 0), departure
-        )
+    def _cards_seen(self) -> Finding:
+        if not (counts := self.tally[View.CARDS_SEEN]):
+            return no_data(Test.CARDS_SEEN, len(self.tally.groups))
+        histogram = against_fair(counts)
+        lead = of_counts(Test.CARDS_SEEN, histogram, Sign.AVERAGE, Test.CARDS_SEEN)
+        smoothed = lead.departure and lead.departure.about["spread"] < 0
+        lead = lead.suspecting("hand-smoothing" if smoothed else None)
+        return replace(lead, logs=whatever_the_order(counts, self.typos))
+
+
+def one_card(test: Test, sign: Sign, cards: Events, hands: Hands) -> Finding:
+    """Some one name is favoured or shunned. ``cards`` is [group, place of a name in its list]."""
+    # Copies compete for the hand, so they vary less than independent trials (Hoeffding 1963).
+    fair = np.clip(cards.expected / np.maximum(cards.trials, 1), 0, 1)
+    factors = favoured(cards.seen, cards.trials, fair, _CARD_STEPS, hands.typos)
+    # The weights add up to 1 over a list of any length, as a longer one may yet come.
+    places = np.arange(fair.shape[1]) + _USUAL_NAMES
+    weights = _USUAL_NAMES / (places * (places + 1)) * (cards.trials > 0)
+    logs: Floats = logsumexp(factors, axis=1, b=weights[..., None])
+    at = np.unravel_index(np.argmax(np.where(weights, factors.max(axis=2), -np.inf)), fair.shape)
+    names = hands.only_deck.names if hands.only_deck else []
+    about = {
+        "place": at[1] + 1,
+        "card": names[at[1]] if at[1] < len(names) else None,
+        "copies": cards.trials[at] > hands.decks.total(),
+    }
+    departure = Departure(sign, cards.seen[at] / max(cards.trials[at], 1), fair[at], about)
+    ran: Any = weights.any(axis=1)
+    return found(test, np.where(ran[:, None], logs, 0), departure, ran)
 
 
 def _kept_finding(histogram: Histogram) -> Finding:

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import log
 from typing import Any, Self
 
 from ..._report.document import Document
 from ..._report.result import Result
 from ..grouping import name_of
+from .finding import Stage
 from .study import Study
 from .suspects import Audited, audited
-from .verdict import Verdict
+from .verdict import Judgement, Verdict
+from .views import View
 from .words.report import document
 
 
@@ -21,11 +24,13 @@ class Audit(Result):
     verdict: "biased", "fair" or "inconclusive".
     log10_evidence: the Bayes factor against a fair shuffle; positive means biased. It is infinite
         where a deal was impossible.
-    bound: the largest error in an opening-hand chance that the data still allows; None where the
-        data cannot bound it.
+    bound: the largest error in a chance per game that the data still allows, at any stage; None
+        where the data cannot bound one that it holds.
     suspect: the likely fault, or "unknown"; None unless the verdict is biased.
     games_needed: about how many more games would show a fair shuffle fair, while inconclusive.
     tests: each test's own log10 Bayes factor.
+    stages: for "hand", "mulligan" and "draws", the ``games`` that show it, its ``bound`` and its
+        ``log10_evidence``; None for one that the data lacks.
     groups: the audit of each group, judged at its share of alpha.
     """
 
@@ -37,6 +42,7 @@ class Audit(Result):
     suspect: str | None
     games_needed: int | None
     tests: Mapping[str, float]
+    stages: Mapping[str, Mapping[str, Any] | None]
     _audited: Audited
     groups: Mapping[str, "Audit"] = field(default_factory=dict)
 
@@ -49,13 +55,14 @@ class Audit(Result):
         judgement = audited.judgement
         return cls(
             games=judgement.games,
-            skipped=audited.study.log.skipped,
+            skipped=audited.study.log.skipped + judgement.count(View.BLANK_ROWS),
             verdict=judgement.verdict,
             log10_evidence=judgement.log10_evidence,
             bound=judgement.bound,
             suspect=audited.suspect,
             games_needed=judgement.games_needed,
             tests=judgement.tests,
+            stages={str(stage): _stage(judgement, stage) for stage in Stage},
             _audited=audited,
             groups={name_of(group): cls._from(part) for group, part in audited.groups.items()},
         )
@@ -65,7 +72,7 @@ class Audit(Result):
         return {key: getattr(self, key) for key in keys}
 
     def _keys(self) -> Mapping[str, Any]:
-        keys = self._summary() | {"tests": self.tests}
+        keys = self._summary() | {"tests": self.tests, "stages": self.stages}
         if self.groups:
             keys["groups"] = {name: group._keys() for name, group in self.groups.items()}
         return keys
@@ -81,3 +88,16 @@ class Audit(Result):
 
     def _document(self) -> Document:
         return document(self._audited)
+
+
+def _stage(judgement: Judgement, stage: Stage) -> dict[str, Any] | None:
+    if (found := judgement.stages.get(stage)) is None:
+        return None
+    keys = {
+        "games": found.games,
+        "bound": found.bound,
+        "log10_evidence": found.log_evidence / log(10),
+    }
+    if stage is Stage.MULLIGAN:
+        keys["bound_given_mulligan"] = judgement.bound_given_mulligan
+    return keys

@@ -2,7 +2,7 @@
 
 Rows are counted from one source, in their order. Merging that into another ends the source: what
 depends on a source as a whole, such as whether it was sorted or hid its rejected hands, is decided
-then. So judge what others were merged into, never what rows were counted into.
+then. So judge what ``Seen.of`` gives, never what rows were counted into.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..._core.marked_deck import MarkedDeck
-from ..._core.statistic import HIDDEN
 from ..._core.tally import EVERYONE, Group, Tally
 from ..._reading.options import Skipped
 from .deals import Deals
 from .hands import Hands
-from .views import View
+from .pasted import Trail
+from .readings import Habit, Premise, Reading, Readings, Source
+from .settings import Settings
+from .striking import StrikingRows
 
 if TYPE_CHECKING:
     from .whole_decks.shuffles import WholeDecks
@@ -26,55 +28,57 @@ _LISTED_ROWS = 20
 
 
 class Seen:
-    """tally: all that holds however its source turns out.
-    if_first, if_kept: the hands of records that do not say that they hide any, as first hands,
-        and as kept ones in case others show that the source does.
+    """tally: all that holds however the sources are read.
+    only: what holds in one reading alone.
+    source: the drafts of the one that is being counted.
     misdeals, ruled_out: rows that lost or doubled a card, and those that only a mistake can deal.
     """
 
-    def __init__(self) -> None:
-        self.tally = Tally()
-        self.if_first, self.if_kept = Tally(self.tally.groups), Tally(self.tally.groups)
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.tally = settings, Tally()
+        self.source = Source(settings, self.tally)
+        self.only: dict[Reading, Tally] = {}
+        self.habits: set[Habit] = set()
         self.shuffles: dict[Group, dict[MarkedDeck, WholeDecks]] = {}
         self.dealt_decks, self.dealt_hands = Deals("decks"), Deals("opening hands")
         self.misdeals: dict[Group, list[Skipped]] = {}
         self.ruled_out: dict[Group, list[Skipped]] = {}
+        self.trail, self.striking = Trail(), StrikingRows()
 
     @classmethod
-    def of(cls, other: "Seen", *, pooled: bool = False) -> "Seen":
-        """Ready to be judged, while the other may go on counting."""
-        seen = cls()
+    def of(cls, other: "Seen", reading: Reading | None, *, pooled: bool = False) -> "Seen":
+        """Ready to be judged in a reading, if one is given. The other may go on counting."""
+        seen = cls(other.settings)
         seen.merge(other, [EVERYONE] * len(other.tally.groups) if pooled else None)
+        if reading in seen.only:
+            seen.tally.merge(seen.only[reading])
         return seen
 
     def merge(self, other: "Seen", into: Sequence[Group] | None = None) -> None:
-        tally, theirs = self.tally, other.tally
+        theirs, readings = other.tally, Readings(other.source)
         target = dict(zip(theirs.groups, theirs.groups if into is None else into, strict=True))
-        into, rows = list(target.values()), tally.numbers(target.values())
-        kept = theirs[View.KEPT]
-        hides = kept.by_group([seen.outcome == HIDDEN for seen in kept.seen]) > 0
-        # Only the games with a mulligan say that they hide a hand; the rest were kept too.
-        all_kept = hides & (other.if_first.sums(View.RECORDS_WITH_REJECTED_HANDS) == 0)
-        tally.merge(theirs, into, views=[view for view in theirs.views if view is not View.KEPT])
-        tally.merge(other.if_first, into, only=~all_kept)
-        tally.merge(other.if_kept, into, only=all_kept)
-        # With no trace of a rejected hand, the total number of games is unknown. Dropping these is
-        # safe: games with a hidden hand among them only lean to fair.
-        tally.merge(theirs, into, only=hides, views=[View.KEPT])
-        tally.add_sums(View.UNJUDGED, kept.by_group() * ~hides, rows)
-        all_kept &= other.if_first.sums(View.RECORDS_WITH_FIRST_HANDS) > 0
-        self.dealt_hands.merge(other.dealt_hands, rows, ~all_kept)
-        self.dealt_decks.merge(other.dealt_decks, rows, np.ones(len(rows), bool))
+        into, rows = list(target.values()), self.tally.numbers(target.values())
+        for reading, tally in [(Reading.BOTH, theirs), *other.only.items(), *readings.tallies()]:
+            if reading is Reading.BOTH:
+                self.tally.merge(tally, into)
+            elif reading:
+                self.only.setdefault(reading, Tally(self.tally.groups)).merge(tally, into)
+        self.habits |= other.habits | readings.habits
+        self.dealt_decks.merge(other.dealt_decks, rows)
+        if readings.holds(Premise.FIRST_HANDS) is Reading.BOTH:
+            self.dealt_hands.merge(other.dealt_hands, rows)
         for group, decks in other.shuffles.items():
             for deck, shuffles in decks.items():
                 self.shuffles_of(target[group], deck).merge(shuffles)
         for own, listed in ((self.misdeals, other.misdeals), (self.ruled_out, other.ruled_out)):
             for group, lines in listed.items():
                 list_rows(own, target[group], lines)
+        self.trail.merge(other.trail)
+        self.striking.merge(other.striking)
 
     def of_group(self, group: Group) -> "Seen":
-        own, row = Seen(), self.tally.groups[group]
-        own.tally = self.tally.of_group(group)
+        own, row = Seen(self.settings), self.tally.groups[group]
+        own.tally, own.habits = self.tally.of_group(group), self.habits
         own.dealt_decks, own.dealt_hands = (
             self.dealt_decks.of_group(row),
             self.dealt_hands.of_group(row),
@@ -91,7 +95,7 @@ class Seen:
 
     @cached_property
     def hands(self) -> Hands:
-        return Hands(self.tally)
+        return Hands(self.tally, self.settings.error_rate)
 
     @property
     def whole_decks(self) -> list["WholeDecks"]:
@@ -101,6 +105,9 @@ class Seen:
     def impossible(self) -> list[Skipped]:
         """Rows that a fair deal cannot produce."""
         return [row for rows in (*self.misdeals.values(), *self.ruled_out.values()) for row in rows]
+
+    def among(self, groups: dict) -> Any:
+        return np.array([group in groups for group in self.tally.groups])
 
     def total(self, view: Any) -> int:
         return sum(self.tally.sums(view).tolist())

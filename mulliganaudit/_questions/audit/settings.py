@@ -14,6 +14,8 @@ USUAL_HAND = 7
 class Settings:
     """model: the fair law of every game; None leaves it to each record.
     by: the label columns to group by; with none, game records are grouped by their mode.
+    first_hands, as_dealt, before_deal, error_rate: as in ``audit``.
+    from_program: the rows are a program's own output, which is taken at its word.
     """
 
     alpha: float = 0.001
@@ -23,11 +25,18 @@ class Settings:
     lands: frozenset[str] | None = None
     by: tuple[str, ...] = ()
     seed: int = 0
+    first_hands: bool = False
+    as_dealt: bool = False
+    before_deal: bool = False
+    error_rate: float = 0.0
+    from_program: bool = False
 
     def __post_init__(self) -> None:
         between("--alpha", self.alpha, 1e-100, 1)
         between("--tolerance", self.tolerance, 0, 1)
         whole_number("--seed", self.seed, 0, MAX_SEED)
+        if self.error_rate != 0:
+            between("--error-rate", self.error_rate, 0, 0.5)
         if self.hand is not None:
             whole_number("--hand", self.hand, 1, MAX_DECK_SIZE)
 

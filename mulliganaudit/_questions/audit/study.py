@@ -8,7 +8,6 @@ from ..grouping import check_groups, group_rows
 from .counting import RowCounter
 from .seen import Seen
 from .settings import Settings
-from .views import View
 
 _FIRST_SNAPSHOT = 4
 
@@ -20,16 +19,17 @@ class Study:
 
     def __init__(self, settings: Settings, *, ordered: bool = True) -> None:
         self.settings, self.ordered = settings, ordered
-        self.seen, self.log = Seen(), ReadLog()
+        self.seen, self.log = Seen(settings), ReadLog()
         self.games, self.stopped_early = 0, False
         self.snapshots: list[Seen] = []
+        self._next_snapshot = _FIRST_SNAPSHOT
         self._counter = RowCounter(settings, self.seen, self.log)
 
     def add(self, rows: Rows) -> None:
         self.ordered &= rows.ordered
         while self.ordered and len(rows) >= (until := self._next_snapshot - self.games):
             self._add(rows.take(slice(until)))
-            self.snapshots.append(Seen.of(self.seen, pooled=True))
+            self._take_snapshot()
             rows = rows.take(slice(until, None))
         if len(rows):
             self._add(rows)
@@ -40,19 +40,18 @@ class Study:
         check_groups(self.seen.tally)
         self.log.merge(other.log)
         if not self.games:
-            self.snapshots = list(other.snapshots)
+            self.snapshots, self._next_snapshot = list(other.snapshots), other._next_snapshot
         self.games += other.games
         self.ordered &= other.ordered
         if self.ordered and self.games >= self._next_snapshot:
-            self.snapshots.append(Seen.of(self.seen, pooled=True))
+            self._take_snapshot()
 
     def _add(self, rows: Rows) -> None:
         by = self.settings.by or ("mode",) * rows.has_modes
         group = group_rows(self.seen.tally, rows, by)
-        self.seen.tally.add_sums(View.GAMES, rows.counts, group)
         self._counter.add(rows, group)
         self.games += sum(rows.counts.tolist())
 
-    @property
-    def _next_snapshot(self) -> int:
-        return 2 * self.snapshots[-1].total(View.GAMES) if self.snapshots else _FIRST_SNAPSHOT
+    def _take_snapshot(self) -> None:
+        self.snapshots.append(Seen.of(self.seen, None, pooled=True))
+        self._next_snapshot = 2 * self.games

@@ -6,14 +6,21 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..._core.tally import Group
+from .artefacts import refuse_artefacts
 from .finding import Finding, Test, strongest
+from .hands import MARKED_SETS
+from .striking import HANDFUL
 from .study import Study
 from .verdict import Judgement, judge_study
+from .views import View
 
 UNKNOWN = "unknown"
 LOST_CARD = "lost-or-doubled-card"
 
 _OF_THE_MULLIGAN = (Test.MULLIGAN, Test.REPEATS, Test.LATER_HANDS)  # the most exact first
+_NAME_THEIR_OWN = (Test.KEPT_HANDS, Test.CARDS_SEEN, Test.LAST_HAND, Test.SHARED_SEED, Test.PLACES)
+# A broken shuffle fails these too, so its known faults are tried first.
+_AS_A_LAST_RESORT = (Test.CLUMPED, Test.DRAWS, Test.DRAWN_CARD, Test.DRAWN_COPIES)
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Audited:
 
 def audited(study: Study) -> Audited:
     overall, judgements = judge_study(study)
+    refuse_artefacts(study, overall, judgements)
     suspects = {g: suspect_of(part, study.settings.seed) for g, part in judgements.items()}
     suspect, named = suspect_of(overall, study.settings.seed), set(suspects.values()) - {None}
     # A fault that strikes only some groups is diluted in the pooled games.
@@ -44,21 +52,35 @@ def suspect_of(judgement: Judgement, seed: int) -> str | None:
     if judgement.verdict != "biased":
         return None
     seen, findings = judgement.seen, judgement.ran
-    if seen.misdeals:
-        return LOST_CARD
-    if seen.ruled_out:
-        return _of_the_mulligan(findings)
+    if judgement.impossible:
+        if seen.misdeals:
+            return LOST_CARD
+        rows = judgement.count(View.IMPOSSIBLE)
+        may_be_typos = rows <= min(HANDFUL, judgement.games / 10) and not seen.settings.from_program
+        return UNKNOWN if may_be_typos else _of_the_mulligan(findings)
+    if seen.hands.unshuffled:
+        return "partial-shuffle"
     lead = strongest(findings)
     decisive = [found for found in findings if found.log_factor > -np.log(judgement.alpha)]
+    if lead.name == Test.PLACES and any(found.name == Test.REPEATS for found in decisive):
+        return _of_the_mulligan(decisive)
     if lead.name in _OF_THE_MULLIGAN:
         return _of_the_mulligan(decisive or [lead])
     if lead.suspect == "hand-smoothing" or (lead.name == Test.SUCCESSION and len(decisive) < 2):
         return lead.suspect or UNKNOWN
-    if lead.name == Test.KEPT_HANDS:
-        return UNKNOWN
+    if lead.name in _NAME_THEIR_OWN:
+        return lead.suspect or UNKNOWN
     if any(found.name == Test.SUCCESSION and found.suspect == "sattolo" for found in decisive):
         return "sattolo"
-    return _by_simulation(judgement, lead, decisive, seed)
+    if lead.name not in _AS_A_LAST_RESORT:
+        return _by_simulation(judgement, lead, decisive, seed)
+    hands_are_off = any(found.name in (Test.ONE_CARD, *MARKED_SETS) for found in decisive)
+    fault = (
+        _by_simulation(judgement, lead, decisive, seed)
+        if seen.shuffles or hands_are_off
+        else UNKNOWN
+    )
+    return (lead.suspect or UNKNOWN) if fault == UNKNOWN else fault
 
 
 def _of_the_mulligan(findings: list[Finding]) -> str:

@@ -1,13 +1,13 @@
 """The names under which an audit counts, beside those of its tests."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..._core.arrays import Floats
 from ..._core.tally import Counts
 from ..._evidence.histogram import Histogram
 from ..._models.catalog import FULL_SHUFFLE
-from ..._statistics.hand_count import HandCount, dealt
+from ..._statistics.hand_count import dealt
 
 
 class View(Enum):
@@ -17,11 +17,31 @@ class View(Enum):
     MARKING = auto()
     KEPT = auto()  # first hands from sources that hide the rejected ones
     UNJUDGED = auto()  # kept hands from sources that do not say how many hands were rejected
+    NO_SURE_HAND = auto()  # kept hands of which none is sure to be a first hand
+    CARDS_SEEN = auto()  # the marked cards among as many as each player chose to see
+    WRITTEN = auto()  # hands as they stand in their rows
+    BLANK_ROWS = auto()
+    LANDS = auto()  # likely lands in the first hands of records
+    UNSHUFFLED = auto()  # hands that are one end of their list, and their fair chances
+    AFTER_POOR = auto()
+    AFTER_RICH = auto()
+    NEIGHBOURS = auto()  # successive rows of different decks
+    IMPOSSIBLE = auto()
     RECORDS = auto()
-    RECORDS_WITH_FIRST_HANDS = auto()
-    RECORDS_WITH_REJECTED_HANDS = auto()
+    GAMES_WITH_MULLIGANS = auto()
     MULLIGANS = auto()  # those that could be scored
-    CAME_BACK = auto()  # rejected cards, or their copies, in the next hand
+    RULES_GUESSED = auto()
+    RULES_UNKNOWN = auto()
+    UNPAID = auto()  # mulligans that bottomed nothing, where the rules say that they must
+    MISFITS = auto()  # those that the rules do not fit in some other way
+    CAME_BACK = auto()  # rejected cards, or their copies, in what the mulligan dealt
+    RETURNS = auto()  # cards that were sent back, in each of the first draws
+    GAMES_WITH_DRAWS = auto()
+    GAMES_DRAWN = auto()  # those whose draws were scored in order
+    FIRST_DRAWN = auto()
+    ALL_DRAWN = auto()
+    DRAWN_LANDS = auto()  # of sorted draws
+    NEXT_CARDS = auto()  # those that follow the hand in whole shuffles
 
 
 class Marking(Enum):
@@ -42,16 +62,25 @@ class Draw(Enum):
     RICH = auto()
     COPY = auto()
     SENT_BACK = auto()
+    SECOND_COPY = auto()
+    THIRD_COPY = auto()
+    TWIN = auto()
 
 
 class Mistake(NamedTuple):
     name: str
 
 
-def against_fair(counts: Counts) -> Histogram:
+class Place(NamedTuple):
+    """Of one of the returned cards."""
+
+    card: int
+
+
+def against_fair(counts: Counts, typos: float = 0) -> Histogram:
     """Of marked cards among some that were dealt."""
-    return Histogram.of(counts, _fair_logs)
+    return Histogram.of(counts, fair_logs, typos)
 
 
-def _fair_logs(count: HandCount) -> Floats:
+def fair_logs(count: Any) -> Floats:
     return FULL_SHUFFLE._exact(dealt(count))._logs

@@ -41,6 +41,7 @@ def compare(
     error_rate: float = 0.0,
     where: Mapping[str, Any] | None = None,
     by: str | Sequence[str] = (),
+    before_deal: bool = False,
     seed: int = 0,
 ) -> Comparison:
     """Bayes factors between models of a mulligan, and whether the best one fits at all.
@@ -56,6 +57,7 @@ def compare(
     prior: weights by model or its name; a model that is not named weighs 1.
     error_rate: the share of rows that may be typos, so that none can rule a model out.
     where, by: keep the rows with these values; also compare within each group.
+    before_deal: the columns of ``where`` and ``by`` were known before the deal.
     """
     seed = whole_number("seed", seed, 0, MAX_SEED)
     error_rate = error_rate and between("error_rate", error_rate, 0, 0.5)
@@ -78,8 +80,9 @@ def compare(
     compared = find_models(models, rules)
     priors = _priors(compared, {getattr(k, "name", k): v for k, v in (prior or {}).items()})
     options = options_for(rule=compared[0].rule)
-    refuse_outcomes("A comparison", [*(options.labels or ()), *options.where])
+    refuse_outcomes("A comparison", [*(options.labels or ()), *options.where], before_deal)
     scored = study_of(sources, options, partial(Scored, compared, error_rate, options.labels or ()))
+    scored.log.copies_assumed &= dataset is None  # the decks of those are known
     if not scored.tally.groups:
         raise InputError(f"No game is left to compare. {scored.log.skipped_rows[0]}.")
     return Comparison._of(Ranking.of(scored, priors, seed))

@@ -28,6 +28,10 @@ from .counts import FitGames
 
 HAND_MODELS = ("hand-smoothing", "fair")
 _GAMES = "games"  # by what they showed, and by their likelihoods where those are wanted
+_MAYBE_KEPT = (
+    "Some hands stand beside a mulligan, and were read as the first ones dealt. If they are the "
+    "hands that were kept, a fair shuffle looks smoothed: give --kept-only."
+)
 
 
 @dataclass
@@ -104,6 +108,12 @@ class Collector:
     @_add.register
     def _outcomes(self, rows: Outcomes) -> None:
         if isinstance(rows.seen[0].statistic, HandCount):
+            if (
+                rows.mulliganed is not None
+                and rows.mulliganed.any()
+                and not rows.seen[0].statistic._kept_only
+            ):
+                self.log.warn("maybe-kept-hands", _MAYBE_KEPT)
             return self._count(rows, rows.seen, rows.cell)
         logs = score_observations(rows.seen, self._mulligans)[rows.cell]
         if (impossible := np.isneginf(logs).all(axis=1)).any():
@@ -131,7 +141,8 @@ class Collector:
         if (impossible := np.isneginf(logs).all(axis=1)).any():
             rows, logs = self._without(rows, impossible, self._not_allowed), logs[~impossible]
             self.log.warn(
-                "Games that no model allows were skipped. The true rule may be none of these."
+                "impossible-games",
+                "Games that no model allows were skipped. The true rule may be none of these.",
             )
         cell, seen = _numbered(list(map(repeats_in, rows.games)))
         return self._count(rows, seen, cell, logs)

@@ -53,6 +53,7 @@ def fit(
     kept_only: bool | None = None,
     deck: DeckLike | None = None,
     lands: LandsLike | None = None,
+    before_deal: bool = False,
     smc: bool = False,
     draws: int = 1000,
     save: PathLike | None = None,
@@ -67,7 +68,7 @@ def fit(
     "change": whether and when the behaviour changed along the column ``time``.
 
     Except for "sources", ``by`` also fits each group. ``draws`` is the length of each of four
-    chains, and ``save`` writes them to a NetCDF file.
+    chains, and ``save`` writes them to a NetCDF file. ``before_deal`` is as in ``audit``.
     """
     fit_one = fitter(kind, time, smc)
     draws = whole_number("--draws", draws, 10, MAX_FIT_DRAWS)
@@ -95,7 +96,7 @@ def fit(
         rules = rules_of_games(sources[0], options_for())
     named, hand_models = _models(models, rules)
     options = options_for(rule=named[0].rule if named else None)
-    refuse_outcomes("A fit", [*(options.labels or ()), *options.where])
+    refuse_outcomes("A fit", [*(options.labels or ()), *options.where], before_deal)
     new_collector = partial(
         Collector,
         options,

@@ -48,7 +48,9 @@ def fitted(
         try:
             fits[name] = fitted(kind, fit_one, own, sampler, ReadLog(), {})
         except InputError as error:
-            log.warn(f"The group {quoted(name)} was not fitted on its own. {error}")
+            log.warn(
+                "group-not-fitted", f"The group {quoted(name)} was not fitted on its own. {error}"
+            )
     return Fit(
         kind=kind,
         games=tally.games,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ..._reading.options import ReadLog
-from ..._report.document import Block, Bullets, Caution, Document, Heading
+from ..._report.document import Block, Bullets, Document, Heading
 from ..._report.result import Result
 from ..._report.words import counted
 from ..reading_notes import skipped_blocks
@@ -77,7 +77,7 @@ class Fit(Result):
 
     def _document(self) -> Document:
         report = self._fitted
-        blocks = [*self._answer(), *map(Caution, self._log.warnings), *report.figures()]
+        blocks = [*self._answer(), *self._log.cautions, *report.figures()]
         for name, group in self.groups.items():
             blocks += [Heading(f"Group {name or '(blank)'}"), *group._answer()]
         sampled = about_sampling(report.posterior, self._convergence)

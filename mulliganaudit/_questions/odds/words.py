@@ -112,8 +112,9 @@ def _barring_caution(wants: Sequence[Want], deck: Deck | None) -> Iterator[Block
         twins = any(copies > 1 for name, copies in deck.counts.items() if name not in wanted)
         if twins or any(len(want.names) > 1 for want in wants):
             yield Caution(
+                "copies-ignored",
                 "These odds treat each wanted card as one name and every other card as a single "
-                "copy. In this deck a returned card may bar other copies, so yours will differ."
+                "copy. In this deck a returned card may bar other copies, so yours will differ.",
             )
 
 

@@ -88,7 +88,7 @@ def fairness_document(plan: Fairness, sheet: Sheet | None) -> Document:
 def separation_document(plan: Separation, sheet: Sheet | None) -> Document:
     blocks: list[Block] = [Conclusion(_conclusion(plan))]
     if plan.inseparable and plan.games is not None:
-        blocks.append(Caution(_cannot_tell(plan)))
+        blocks.append(Caution("inseparable", _cannot_tell(plan)))
     if plan.games is not None:
         blocks += [_table(plan), _chart(plan)]
     blocks += _what_to_build(plan)

@@ -16,4 +16,4 @@ def warn_if_converted_best_of_one(rows: Rows, log: ReadLog) -> None:
     if isinstance(rows, Games) and "mode" in rows.labels:
         best_of_one = rows.games[rows.labels["mode"] == BEST_OF_ONE]
         if any((game.game_id or "").startswith(("arena-", "17lands-")) for game in best_of_one):
-            log.warn(SMOOTHED_ON_PURPOSE)
+            log.warn("arena-smoothing", SMOOTHED_ON_PURPOSE)

@@ -35,11 +35,12 @@ def recognises(head: str, options: ReadOptions) -> bool:
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     found = _usable(text.name, _logged_games(text, log), log)
     if any(logged.labels["mode"] == BEST_OF_ONE for logged, _ in found):
-        log.warn(SMOOTHED_ON_PURPOSE)
+        log.warn("arena-smoothing", SMOOTHED_ON_PURPOSE)
     if found and options.lands and not any(options.lands & set(g.deck.cards) for _, g in found):
         log.warn(
+            "no-lands",
             "No card of the Arena decks is among the lands given. Arena logs know cards by "
-            "number, so give a list of those numbers, or 17lands' cards.csv."
+            "number, so give a list of those numbers, or 17lands' cards.csv.",
         )
     if found:
         yield Games(
@@ -73,27 +74,33 @@ def _logged_games(text: TextStream, log: ReadLog) -> list[LoggedGame]:
     unfinished = bool(games) and not games[-1].over
     if Notice.DETAIL_OFF in first_line:
         log.warn(
+            "no-detailed-logs",
             f"{text.name} was written with detailed logs switched off, so it holds no games. To "
             "switch them on in Arena, open Options, then Account, enable Detailed Logs (Plugin "
-            "Support) and restart Arena. Games are logged from then on."
+            "Support) and restart Arena. Games are logged from then on.",
         )
     elif not games:
-        log.warn(f"{text.name} is an Arena log in which no game was played.")
+        log.warn("empty-log", f"{text.name} is an Arena log in which no game was played.")
     if Notice.DAMAGED in first_line:
         log.warn(
+            "damaged-log",
             f"{text.name} is damaged, first at line {first_line[Notice.DAMAGED]}. A game with a "
-            "damaged message is read only up to it."
+            "damaged message is read only up to it.",
         )
     if Notice.CUT_OFF in first_line:
         log.warn(
+            "cut-off-log",
             f"{text.name} is cut off at line {first_line[Notice.CUT_OFF]}, so only the games that "
-            "ended before it count."
+            "ended before it count.",
         )
         if unfinished:
             games[-1].cut_off = True
     elif unfinished:
         # Players quit over bad hands, so to drop this game would flatter the shuffler.
-        log.warn(f"{text.name} is cut off during its last game, which is read as far as it goes.")
+        log.warn(
+            "cut-off-log",
+            f"{text.name} is cut off during its last game, which is read as far as it goes.",
+        )
     return games
 
 

@@ -70,9 +70,14 @@ def _lands(
     is_named = np.array([card.casefold() in named for card in cards])
     is_land = is_named | np.array([is_basic_land(card) for card in cards])
     if not is_land.any():
-        log.warn(f"No card of {file} is known to be a land. Name its lands with --lands.")
+        log.warn(
+            "no-lands", f"No card of {file} is known to be a land. Name its lands with --lands."
+        )
     elif named and not is_named.any():
-        log.warn(f"No card of {file} is among the lands given, so only its basic lands count.")
+        log.warn(
+            "no-lands",
+            f"No card of {file} is among the lands given, so only its basic lands count.",
+        )
     elif not named and not options.whole_games:
         log.note(
             "In 17lands data only basic lands counted as lands. That is valid, but a list of all "

@@ -39,7 +39,7 @@ class Labels:
         if self._event is not None:
             events = hands.cells.texts[self._event].unique().to_pylist()
             if any(_mode(as_whole_label(event)) == BEST_OF_ONE for event in events):
-                log.warn(SMOOTHED_ON_PURPOSE)
+                log.warn("arena-smoothing", SMOOTHED_ON_PURPOSE)
         return {name: self._values(hands, name) for name in self._asked}
 
     def _values(self, hands: Hands, name: str) -> Objects:

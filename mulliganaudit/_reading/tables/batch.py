@@ -40,6 +40,7 @@ class TableBatch:
     """columns: those that the header's kind and the labels need, by name.
     captions: each row's first cell that is not empty, where the word "Total" would stand.
     indented: the rows whose first cell is empty.
+    empty_above: the empty lines just above each row.
     decimal_comma: the file may come from a country that writes one as 1,000.
     """
 
@@ -49,19 +50,22 @@ class TableBatch:
     captions: Column
     indented: Mask
     decimal_comma: bool = False
+    empty_above: Any = 0
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def without(self, rows: Mask) -> Self:
-        if not rows.any():
-            return self
+        return self.take(~rows) if rows.any() else self
+
+    def take(self, rows: NDArray[Any]) -> Self:
         return replace(
             self,
-            lines=self.lines[~rows],
-            columns={name: column.take(~rows) for name, column in self.columns.items()},
-            captions=self.captions.take(~rows),
-            indented=self.indented[~rows],
+            lines=self.lines[rows],
+            columns={name: column.take(rows) for name, column in self.columns.items()},
+            captions=self.captions.take(rows),
+            indented=self.indented[rows],
+            empty_above=np.broadcast_to(self.empty_above, len(self))[rows],
         )
 
     def error(self, row: int | np.integer, problem: str) -> InputError:

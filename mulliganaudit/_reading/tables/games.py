@@ -44,8 +44,9 @@ def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog
     used = {*header.meaningful, *(options.labels or ())}
     if unread := [n for n in header.names if n not in used and _NAMES_CARDS.fullmatch(n)]:
         log.warn(
+            "unread-cards",
             f"{file}: no cards were read from {', '.join(map(quoted, unread))}. Columns of cards "
-            "are named hand_1, hand_2..., returned, replacements, bottomed and draws."
+            "are named hand_1, hand_2..., returned, replacements, bottomed and draws.",
         )
 
 

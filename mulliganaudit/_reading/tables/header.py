@@ -30,7 +30,8 @@ _SPELLINGS = {
     r"position_\g<1>": "pos(?:ition)?_?([0-9]{1,3})",
     "position_1": "position",
     r"hand_\g<1>": "hands?_?([0-9]{1,2})",
-    "hits": f"{_NUMBER_OF}?hits|(?:lands|hits)_in_(?:opening_)?hand",
+    "hits": f"{_NUMBER_OF}?hits|(?:lands|hits)_in_(?:opening_|first_)?hand|"
+    "first_hand_(?:lands|hits)",
     "in_deck": "(?:lands|marked)_?in_?deck|indeck",
     "deck_size": "decksize|cards_in_deck",
     "hand": "hand_?size|cards_in_hand",
@@ -41,6 +42,10 @@ _ORDINAL_HANDS = {
     for number, ordinals in enumerate(["opening first 1st", "second 2nd", "third 3rd"], 1)
     for ordinal in ordinals.split()
 }
+_MULLIGANS = re.compile(
+    r"(?!opp)(?:\w+_)?mull(?:igan)?(?:s|ed|ned)?(?:_\w+)?|(?:cards_)?bottomed|cards_kept|"
+    r"(?:kept|final)_(?:hand_)?size"
+)
 _COUNT_SPELLINGS = re.compile(
     f"counts|observed(?:_\\w+)?|(?:{_NUMBER_OF}|total_)?(?:games|hands)(?:_observed|_seen)?|"
     "game_count|freq|frequency|occurrences|tally"
@@ -95,6 +100,13 @@ class Header:
         known = {*self.outcomes, *self.settings, "count"}
         return [name for name in self.names if name in known]
 
+    @property
+    def mulligans(self) -> list[str]:
+        """The columns that tell of a mulligan beside a hand which is not said to be the first."""
+        if self.outcomes != ("hits",) or "first" in self.headings[self.names.index("hits")]:
+            return []
+        return [name for name in self.names if _MULLIGANS.fullmatch(name)]
+
     def labels(self, options: ReadOptions) -> dict[str, str]:
         """For each label that is asked for, its column."""
         if options.labels is None:
@@ -114,7 +126,9 @@ class Header:
                     f"In {file}, the columns {quoted(twins[0])} and {quoted(twins[1])} both mean "
                     f"{name}. Rename one, or put tables that stand side by side under one header."
                 )
-        return {name: self.names.index(name) for name in (*self.meaningful, *asked)}
+        return {
+            name: self.names.index(name) for name in (*self.meaningful, *self.mulligans, *asked)
+        }
 
 
 def number_in(name: str) -> int:

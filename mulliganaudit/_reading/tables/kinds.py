@@ -11,6 +11,7 @@ from ..cells import NUMBER_WORDS, as_label, number_or_none
 from ..options import ReadLog, ReadOptions
 from . import games, outcomes
 from .batch import Column, TableBatch
+from .blank_hands import with_rejected_hands
 from .header import Header, Kind
 from .totals import Totals
 
@@ -27,10 +28,13 @@ _MIGHT_COUNT = (*_GROUP_SIZES, "n", "len", "weight")
 def rows_of(
     header: Header, tables: Iterator[TableBatch], options: ReadOptions, log: ReadLog
 ) -> Iterator[Rows]:
-    labels = header.labels(options)
-    for table in Totals(header, log).without(tables):
+    labels, tables = header.labels(options), Totals(header, log).without(tables)
+    of_hands = options.blank_is_rejected and header.outcomes == ("hits",)
+    marked = with_rejected_hands(tables) if of_hands else ((table, False) for table in tables)
+    for table, blanks_are_games in marked:
         _check_columns(table, header, log)
-        table = _without_unfilled(table, header, options, log)
+        if not blanks_are_games:
+            table = _without_unfilled(table, header, options, log)
         if not len(table):
             continue
         rows = _READERS[header.kind](table, header, options, log)
@@ -70,8 +74,9 @@ def _check_columns(table: TableBatch, header: Header, log: ReadLog) -> None:
     elif "count" in headings:
         if _numbers_rows(table.columns["count"]):
             log.warn(
+                "maybe-row-numbers",
                 f"In {table.file}, the column count runs like row numbers, but was read as how "
-                "many games each row stands for. If it numbers the rows, name it game."
+                "many games each row stands for. If it numbers the rows, name it game.",
             )
     elif header.names[-1] in _GROUP_SIZES:
         raise InputError(
@@ -80,13 +85,15 @@ def _check_columns(table: TableBatch, header: Header, log: ReadLog) -> None:
         )
     elif sizes := [name for name in header.names if name in _MIGHT_COUNT]:
         log.warn(
+            "maybe-counted-rows",
             f"Each row of {table.file} was read as one game. If the column {quoted(sizes[0])} "
-            "counts games, name it count."
+            "counts games, name it count.",
         )
     elif _looks_tallied(table, header):
         log.warn(
+            "maybe-counted-rows",
             f"{table.file} has one row for each value, as a tally does, but no count column, "
-            "so each row was read as one game. If a column counts games, name it count."
+            "so each row was read as one game. If a column counts games, name it count.",
         )
 
 
@@ -140,8 +147,9 @@ def _without_unfilled(
     log.skip(table.file, first, f"no result is filled in{more}", 1 + len(others))
     if (unfilled[:-1] & ~unfilled[1:]).any():
         log.warn(
+            "blank-rows",
             f"{table.file} has rows with no result between rows with one. They were skipped: if "
-            "an empty cell means none, write 0, or the answer will be wrong."
+            "an empty cell means none, write 0, or the answer will be wrong.",
         )
     return table.without(unfilled)
 

@@ -4,7 +4,7 @@ A setting comes from the row's columns, else from the flags, else from the rule'
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from ..._models.catalog import GWENT_MODELS, LONDON
 from ..._statistics.hand_count import HandCount, KeptCount
 from ..._statistics.positions import Positions
 from ..._statistics.repeats import Repeats
-from ..cells import as_label, as_small_number, as_small_numbers, as_switch
+from ..cells import as_label, as_small_number, as_small_numbers, as_switch, number_or_none
 from ..options import ReadLog, ReadOptions
 from .batch import TableBatch
 from .header import Header, number_in
@@ -36,6 +36,7 @@ _ASSUMPTIONS = {
     "top": "the top {} looked at (--top)",
 }
 _NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "hidden")
+_NO_MULLIGAN = ("", "-", "no", "n", "false", "f", "none", "keep", "kept", "nein", "non")
 
 
 def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
@@ -46,8 +47,12 @@ def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: Read
     else:
         counts = table.parse(column, as_small_number, dtype=np.int64)
     statistics, which = _statistics(table, header, kind, options, log)
+    mulliganed = None
+    if header.mulligans:
+        mulliganed = np.any([_mulliganed(table, name) for name in header.mulligans], axis=0)
+        counts[mulliganed & kept_only(table, options)] = HIDDEN
     rows = _outcomes(table, table.lines, table.counts(), statistics, which, counts)
-    return _possible(rows, options, log)
+    return _possible(replace(rows, mulliganed=mulliganed), options, log)
 
 
 def wide_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
@@ -71,8 +76,9 @@ def wide_rows(table: TableBatch, header: Header, options: ReadOptions, log: Read
     rows = _possible(_outcomes(table, *seen, ordered=False), options, log)
     if len(rows) and (unlisted := set(rows.observations[0].statistic.outcomes) - set(values)):
         log.warn(
+            "outcome-not-given",
             f"No number of games with {min(unlisted)} repeats is given in {table.file}, so it was "
-            "taken to be 0. If they could not happen, correct --returned or --top."
+            "taken to be 0. If they could not happen, correct --returned or --top.",
         )
     return rows
 
@@ -109,6 +115,16 @@ def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
     return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
 
 
+def _mulliganed(table: TableBatch, name: str) -> Mask:
+    """From the mulligans taken, yes or no, or the cards kept. Any other remark may mean one."""
+    column = table.columns[name]
+    if name.endswith(("_to", "_size", "_kept")):
+        kept = column.map(lambda cell: number_or_none(cell) or 0, np.int64)
+        return (kept > 0) & (kept < max(kept.max(), LONDON.hand))
+    says_no = column.map(lambda cell: as_label(cell).casefold() in _NO_MULLIGAN, bool)
+    return ~says_no & (column.map(number_or_none) != 0)
+
+
 def _hits(cell: object) -> int:
     return HIDDEN if as_label(cell).casefold() in _NOT_LOGGED else as_small_number(cell)
 
@@ -131,7 +147,10 @@ def _outcomes(
 
 def _possible(rows: Outcomes, options: ReadOptions, log: ReadLog) -> Outcomes:
     """The rows that stand for any games. An impossible one is an error, or is skipped."""
-    problems = [statistic._impossibility(outcome) for statistic, outcome in rows.seen]
+    problems = [
+        "" if options.blank_is_rejected and outcome == HIDDEN else statistic._impossibility(outcome)
+        for statistic, outcome in rows.seen
+    ]
     impossible, happened = np.array(list(map(bool, problems)), bool)[rows.cell], rows.counts > 0
     for row in np.flatnonzero(impossible & happened).tolist():
         line, games = int(rows.lines[row]), int(rows.counts[row])
@@ -176,6 +195,7 @@ def _statistic(
     if kind is HandCount:
         return _hand_count(file, setting, options, log)
     statistic = kind._usual(options.rule, **setting)
+    log.copies_assumed |= kind is Repeats and "copies" not in setting
     known = {*setting, *(["returned"] if "copies" in setting else [])}
     if assumed := [
         _ASSUMPTIONS.get(field.name, f"{field.name} {{}}").format(value)
@@ -183,8 +203,9 @@ def _statistic(
         if field.name not in (*known, "copies", "watch")
     ]:
         log.warn(
+            "assumed-setting",
             f"Assumed, since no flag or column says: {', '.join(assumed)}. "
-            "One card more or less can change the answer."
+            "One card more or less can change the answer.",
         )
     return statistic
 
@@ -200,7 +221,10 @@ def _hand_count(file: str, setting: dict, options: ReadOptions, log: ReadLog) ->
     if "hand" not in setting:
         # The Gwent models are only the default for repeats; those who count lands play Magic.
         setting["hand"] = (LONDON if options.rule is GWENT_MODELS[0].rule else options.rule).hand
-        log.warn(f"Assumed, since no flag or column says: a hand of {setting['hand']} (--hand).")
+        log.warn(
+            "assumed-setting",
+            f"Assumed, since no flag or column says: a hand of {setting['hand']} (--hand).",
+        )
     size, in_deck, hand = (setting[name] for name in ("deck_size", "in_deck", "hand"))
     if not (in_deck <= size <= MAX_DECK_SIZE and 1 <= hand <= size):
         raise InputError(

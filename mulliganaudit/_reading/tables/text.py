@@ -59,8 +59,9 @@ def _report_layout(file: str, layout: TextLayout, log: ReadLog) -> None:
     for line, row in titles.items():
         if any(is_number(cell.strip()) for cell in row):
             log.warn(
+                "above-header",
                 f"{file}, line {line}: {quoted(as_label(' '.join(row)))} stands above the header, "
-                "so it was not read. Games go below it, and settings in columns or flags."
+                "so it was not read. Games go below it, and settings in columns or flags.",
             )
             break
 
@@ -71,11 +72,14 @@ def _tables(
     header = layout.header
     needed, width = header.needed(text.name, options), len(header.names)
     first_heading = next(filter(None, header.headings))
+    empty = 0
     for batch in _batches(text, layout):
-        lines, rows, captions = [], [], []
+        lines, rows, captions, empty_above = [], [], [], []
         odd: dict[str, bool] = {}  # by caption: whether its rows need a closer look
         for line, row in batch:
-            caption = row[0].strip() or next(filter(None, map(str.strip, row)), "")
+            if not (caption := next(filter(None, map(str.strip, row)), "")):
+                empty += 1
+                continue
             if caption not in odd:
                 odd[caption] = not caption.isdigit() and (
                     not as_label(caption)
@@ -83,10 +87,13 @@ def _tables(
                     or column_name(caption[:200]) == first_heading
                 )
             if odd[caption] and _is_no_game(text.name, line, row, layout, log):
+                empty = 0
                 continue
             lines.append(line)
             rows.append(row if len(row) == width else _fitted(text.name, line, row, header))
             captions.append(caption)
+            empty_above.append(empty)
+            empty = 0
         if rows:
             columns = list(zip(*rows, strict=True))
             yield TableBatch(
@@ -96,6 +103,7 @@ def _tables(
                 Column.of(captions),
                 Column.of(columns[header.headings.index(first_heading)]).blank(),
                 decimal_comma=layout.separator in ";\t",
+                empty_above=np.array(empty_above),
             )
 
 
@@ -147,8 +155,7 @@ def _batches(text: TextStream, layout: TextLayout) -> Iterator[list[tuple[int, l
         for row in split_cells(arriving(), layout.separator):
             if line > start:
                 _check_quotes(row, layout.separator, width)
-            if row:
-                batch.append((start, row))
+            batch.append((start, row))
             start = line + 1
             if line == last_arrived or len(batch) * width > _BATCH_CELLS:
                 yield batch

@@ -102,8 +102,9 @@ class Totals:
         numbered = len({text for text in captions[:first] if text.isdigit()}) == first
         if numbered and first >= _FOOT_ROWS // 2 and all(worded[first:]) and captions[first]:
             self.log.warn(
+                "maybe-no-game",
                 f"{table.file}, line {table.lines[last[first]]}: {quoted(captions[first])} stands "
-                "below the numbered games, and was counted as one. If it is no game, delete it."
+                "below the numbered games, and was counted as one. If it is no game, delete it.",
             )
 
     def _unlabelled(self, table: TableBatch, captions: NDArray[Any]) -> NDArray[np.bool_]:
@@ -123,8 +124,9 @@ class Totals:
             if not any(rows[-1] > 1 and row.is_sum(rows[:-1]) for rows in (self.sums, section)):
                 return False
             self.log.warn(
+                "totals-row",
                 f"{file}, line {row.line} is the sum of the rows above it, so it was not counted "
-                "as games. Write Total in its first cell to confirm that."
+                "as games. Write Total in its first cell to confirm that.",
             )
         elif not self.sums[-1]:
             self.stated_first = [*self.stated_first[:10], row]
@@ -141,9 +143,10 @@ class Totals:
                 self.log.note(f"{file}: passed over the totals row on line {row.line}.")
         elif len(self.log.warnings) < 50:
             self.log.warn(
+                "totals-differ",
                 f"{file}, line {row.line}: the totals row says {_shown(row.numbers)}, but the rows "
                 f"add up to {_shown(sums[-1][:-1])}. The rows were used; check that none is "
-                "missing."
+                "missing.",
             )
 
     def _finish(self, file: str) -> None:
@@ -163,8 +166,9 @@ class Totals:
             stands_out = row.indented and self.indented == 1
             if (self.wide and (is_sum or stands_out)) or (is_sum and stands_out):
                 self.log.warn(
+                    "maybe-totals-row",
                     f"{file}, line {row.line} looks like a totals row, but was counted as games. "
-                    "If it is one, write Total in its first cell."
+                    "If it is one, write Total in its first cell.",
                 )
 
 

@@ -80,8 +80,9 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Mask, rule: Redraw
 def simulated(kill_turns: Floats, mulligans: Floats, fell_back: bool) -> Details:
     games = _games(kill_turns, mulligans)
     caution = Caution(
+        "fixed-mulligans",
         "The best mulligan decisions are out of reach for this deck, so a fixed rule was played "
-        f"instead. {FIXED_RULE}."
+        f"instead. {FIXED_RULE}.",
     )
     keys = {**games.keys, **({"mulligan": "fixed"} if fell_back else {})}
     return Details(keys, games.records, [*[caution] * fell_back, *games.blocks])
@@ -164,8 +165,9 @@ def _games(kill_turns: Floats, mulligans: Floats | None) -> Details:
     if kill_turns[NOT_WON] >= _SHOWN:
         blocks.append(
             Caution(
+                "games-not-won",
                 f"{percent(round(kill_turns[NOT_WON], 12))} of games are not won by turn "
-                f"{LAST_TURN}. The mean counts them as won on turn {NOT_WON}, so it is too low."
+                f"{LAST_TURN}. The mean counts them as won on turn {NOT_WON}, so it is too low.",
             )
         )
     records = [{"turn": turn, "chance": chance} for turn, chance in enumerate(kill_turns) if chance]

@@ -38,12 +38,11 @@ class WholeDecks:
     last: Decks | None = None
 
     def add(self, decks: Decks) -> Integers:
-        """Returns the copies of each name in these decks' hands, and a 0 for no card."""
+        """Returns the table [place, name] of these decks alone."""
         self.games += len(decks)
         piece_games = max(_PIECE_CARDS // self.marked.size, 2 * self.marked.size)
         pieces = np.array_split(decks, len(decks) // piece_games + 1)
-        held = [self._count(piece)[Test.POSITIONS][: self.marked.hand] for piece in pieces]
-        return np.append(np.sum(held, axis=(0, 1)), 0)
+        return np.sum([self._count(piece)[Test.POSITIONS] for piece in pieces], axis=0)
 
     def _count(self, piece: Decks) -> Tables:
         # Each piece begins with the decks before it, so that no pair of neighbours is missed.

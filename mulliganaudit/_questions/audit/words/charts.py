@@ -11,6 +11,7 @@ from ...._evidence.alternatives import SIZES
 from ...._evidence.histogram import Histogram
 from ...._report.document import BarChart, Chart, HeatMap, LineChart, Series
 from ..finding import Test, strongest
+from ..seen import Seen
 from ..study import Study
 from ..verdict import Judgement
 from ..views import View
@@ -31,9 +32,10 @@ def charts(judgement: Judgement, study: Study) -> Iterator[Chart]:
     for kind in kinds_in(seen.tally):
         histogram = histogram_under(study.settings.fair_mulligan, seen.tally[kind])
         yield _against_fair(histogram, kind._heading, kind._heading.lower())
-    if seen.impossible or not judgement.ran:
+    if judgement.impossible or not judgement.ran:
         return
-    earlier = [part for part in study.snapshots if part.total(View.GAMES) < judgement.games]
+    earlier = [Seen.of(part, judgement.reading) for part in study.snapshots]
+    earlier = [part for part in earlier if 0 < part.total(View.GAMES) < judgement.games]
     if study.ordered and len(earlier) > 1:
         points = [*(replace(judgement.alone, seen=part) for part in earlier), judgement.alone]
         trail = [float(log_mean(point.factors[0])) / log(10) for point in points]

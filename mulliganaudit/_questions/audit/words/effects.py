@@ -1,8 +1,10 @@
 """What a test saw, in a player's words."""
 
+from math import log10
 from typing import Any
 
 from ...._errors import quoted
+from ...._report.words import factor, percent
 from ..finding import Departure, Sign, Test
 from ..hands import Hands
 from ..views import Draw, Marking, View
@@ -26,6 +28,12 @@ _COUNTED = {
     Test.RISING: "Breaks between rising sequences",
     Test.CYCLES: "Cycles in the permutation",
     Test.PARITY: "The permutation is odd",
+    Test.CLUMPED: "Pairs of copies of one card, in the first cards dealt,",
+    Test.CARDS_SEEN: "Marked cards among those seen",
+    View.DRAWN_LANDS: "Lands or marked cards among a game's draws",
+    Draw.SECOND_COPY: "Where it could be, a draw is a copy of a card that was seen before",
+    Draw.THIRD_COPY: "Where it could be, a draw is a copy of a card that was seen twice before",
+    Draw.TWIN: "Where it could be, a draw is a copy of the draw just before it",
     Draw.LAND: "A draw is a land or marked card",
     Draw.LIST_START: "A draw comes from the first 40% of the list",
     Draw.STREAK: "A draw is of the same kind, marked or not, as the draw before it",
@@ -46,17 +54,42 @@ def marked_cards(hands: Hands) -> str:
     return _MARKINGS[next(iter(hands.markings)) if len(hands.markings) == 1 else Marking.AS_GIVEN]
 
 
+def _shares(seen: float, fair: float) -> list[str]:
+    """With enough digits to tell them apart, and never as 0% or 100% unless they are."""
+    digits = 1 if abs(seen - fair) >= 0.005 else 2 if abs(seen - fair) >= 0.0005 else 3
+    return [
+        f"1 in {factor(-log10(share))}" if 0 < share < 0.001 else percent(share, digits)
+        for share in (seen, fair)
+    ]
+
+
+def _after_the_last(about: Any) -> str:
+    kinds = {View.AFTER_POOR: "short of lands or marked cards", View.AFTER_RICH: "rich in them"}
+    if about["spread"]:
+        nearer = "nearer to" if about["spread"] < 0 else "further from"
+        return (
+            f"A hand depends on the one before. After a hand {kinds[View.AFTER_POOR]}, the next is "
+            f"{nearer} the average than after one {kinds[View.AFTER_RICH]}."
+        )
+    parts = [
+        f"after a hand {kinds[view]}, the next holds {mean:.2f} on average, where a fair deal "
+        f"gives {fair:.2f}"
+        for view, (mean, fair) in about["means"].items()
+    ]
+    return f"A hand depends on the one before: {'; '.join(parts)}."
+
+
 def effect(departure: Departure, hands: Hands) -> str:
     about, mean, fair_mean = departure.about, departure.seen, departure.fair
-    digits = 1 if abs(mean - fair_mean) >= 0.005 else 2  # enough to tell two shares apart
-    seen, fair = f"{mean:.{digits}%}", f"{fair_mean:.{digits}%}"
+    seen, fair = _shares(mean, fair_mean)
     how_often = f"{seen} of the time, where a fair shuffle gives {fair}."
     counted: Any = about.get("what")
     what = _COUNTED.get(counted) or getattr(counted, "_counts", "") or marked_cards(hands)
     match departure.sign:
         case Sign.COUNT:
             where = "games" if isinstance(counted, type) else "hands"
-            where += " after a mulligan" * (counted in (Test.LATER_HANDS, View.CAME_BACK))
+            if counted in (Test.LATER_HANDS, View.CAME_BACK):
+                where = "the hands or replacements that a mulligan dealt"
             return (
                 f"{seen} of {where} hold exactly {about['count']} of the {what}, where a fair deal "
                 f"gives {fair}; the average is {about['mean']:.2f} against "
@@ -73,11 +106,32 @@ def effect(departure: Departure, hands: Hands) -> str:
                 f"In {seen} of all games the first hand was kept with exactly {about['count']} of "
                 f"the {what}, and a fair shuffle deals that only {fair} of the time."
             )
-        case Sign.CARD_IN_HAND:
+        case Sign.CARD_IN_HAND | Sign.CARD_IN_DRAWS:
             card = f"name {about['place']} of each decklist"
             card = card if about["card"] is None else f"card {quoted(about['card'])}"
+            if departure.sign is Sign.CARD_IN_DRAWS:
+                return f"After the opening hand, a draw is {card} {how_often}"
             card = f"Each copy of {card}" if about["copies"] else card[0].upper() + card[1:]
             return f"{card} is in the hand {how_often}"
+        case Sign.THROUGHOUT:
+            return (
+                f"First hands hold {about['mean']:.2f} lands or marked cards, where a fair deal "
+                f"gives {about['fair_mean']:.2f}, and a draw is one {how_often}"
+            )
+        case Sign.LAST_HAND:
+            return _after_the_last(about)
+        case Sign.SHARED_SEED:
+            return (
+                f"Two decks get one permutation: in {about['alike']:,} of the {about['pairs']:,} "
+                "pairs of rows that were compared, the cards come from the same places of two "
+                "lists."
+            )
+        case Sign.PLACE:
+            place = f"in place {about['count'] + 1} from the top"
+            place = "deeper than those looked at" if about["deeper"] else place
+            return f"Returned card {counted.card + 1} is {place} {how_often}"
+        case Sign.IMPOSSIBLE:
+            return f"{seen} of the rows cannot come from a fair deal, where typos explain {fair}."
         case Sign.MISTAKE:
             share = "" if mean == 1 else f", in about 1 game in {1 / mean:.0f}"
             return f"The cards seen after mulligans are likelier under {about['name']}{share}."

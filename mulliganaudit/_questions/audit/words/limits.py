@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ...._errors import quoted
 from ...._report.words import counted, listed
 from ...._statistics.repeats import Repeats
-from ..finding import Test
+from ..finding import Stage, Test
 from ..hands import Hands
+from ..readings import Habit
 from ..seen import Seen
 from ..study import Study
 from ..verdict import Judgement
@@ -27,6 +28,13 @@ def bounded(judgement: Judgement) -> str:
         chances.append(f"chance of holding a given number of {marked_cards(hands)}")
     for kind in kinds_in(judgement.seen.tally):
         chances.append(f"chance of a given number of {kind._heading.lower()}")
+    later = [
+        f"the {name}"
+        for name in (Stage.MULLIGAN, Stage.DRAWS)
+        if (stage := judgement.stages.get(name)) and stage.bound is not None and hands.decks
+    ]
+    if later:
+        chances.append(f"chance per game in {' or '.join(later)}")
     return ", nor any ".join(chances) + "," * (len(chances) > 1)
 
 
@@ -45,26 +53,33 @@ def _blind_spots(judgement: Judgement) -> Iterator[str]:
             "Fairness, or any bias that a keep policy could imitate: rejected hands were not "
             "logged. Only a kind of hand that is kept more often than it can be dealt shows."
         )
-    if judgement.bound is None and not kept_only:
+    if judgement.stages.get(Stage.HAND) and not (judgement.ran or kept_only or hands.decks):
         yield "Any fault at all: every deal of these cards looks the same."
     if seen.shuffles:
         yield from _of_shuffles(seen)
     elif records:
         yield (
-            "Faults that show only in whole decks, such as Sattolo's, or in the order of games, "
-            "such as adjacent seeds. Record whole shuffles for these."
+            "Faults that show only in whole decks, such as Sattolo's or adjacent seeds. Record "
+            "whole shuffles for these."
         )
-    elif Test.HAND in hands.counts or kept_only:
+    elif Test.HAND in hands.counts or kept_only or seen.tally[View.CARDS_SEEN]:
         yield (
             "Any fault that leaves this one count as it should be: a favoured card, clumps, the "
-            "draws, streaks from game to game, bad seeds, and mostly Sattolo's. Record "
-            "games or whole shuffles for these."
+            "draws, bad seeds, and mostly Sattolo's. Record games or whole shuffles for these."
         )
+    if Stage.HAND in judgement.stages and Test.LAST_HAND not in judgement.tests:
+        why = (
+            "look sorted" if Habit.SORTED_ROWS in seen.habits else "are not successive first hands"
+        )
+        yield f"A hand that depends on the one before, as under a pity timer: the rows {why}."
     if seen.tally[Repeats]:
-        yield "A fault in the opening shuffle, or in the order of the cards that come back."
+        order = ", or in the order of the cards that come back" * (
+            Test.PLACES not in judgement.tests
+        )
+        yield f"A fault in the opening shuffle{order}."
     elif not seen.total(View.MULLIGANS):
         yield "A fault in the mulligan: no game shows the cards before and after one."
-    if records and not seen.tally[Draw.LAND]:
+    if records and not (seen.tally[Draw.LAND] or seen.tally[View.DRAWN_LANDS]):
         yield "A fault in the draws: no game lists any that can be judged."
     if Marking.LIST_START in hands.markings:
         yield "Slight smoothing of the lands, as they were not named. Give --lands."
@@ -127,9 +142,18 @@ def assumptions(judgement: Judgement, study: Study) -> Iterator[str]:
         yield f"The fair mulligan is {rules}."
     yield "Games were recorded whatever they dealt, and each only once."
     yield (
-        f"The false-alarm rate is {judgement.alpha:g}. The tests' Bayes factors are averaged, each "
-        "over effects from very small to very large, with priors that were fixed beforehand."
+        f"The false-alarm rate is {judgement.alpha:g}. The tests' Bayes factors are averaged "
+        "within a stage and multiplied from one to the next, with priors that were fixed "
+        "beforehand."
     )
+    if settings.first_hands:
+        yield "Each hand is the first one dealt, as --first-hands says."
+    if settings.error_rate:
+        yield (
+            f"Up to {settings.error_rate:.3g} of the rows may be typos. Rows that a fair deal "
+            f"cannot give: {seen.total(View.IMPOSSIBLE):,}. The bound is on the games as they are "
+            "written."
+        )
     if (groups := len(study.seen.tally.groups)) > 1:
         yield (
             f"Each of the {groups:,} groups is judged at that share of the rate. The "

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from ...._errors import Caution
 from ...._evidence.goodness import SMALLEST_SIMULATED_P
 from ...._models.mulligans.words import what_separates
 from ...._report.words import counted, factor, listed, percent
+from ..hidden_copies import rival_with_copies
 from ..standings import NONE_OF_THESE_WINS, Ranking, Standing
 
 _CLEAR_LEAD = math.log10(20)
@@ -92,24 +94,42 @@ def _order(best: Standing, level: list[Standing], every: Sequence[Standing], gam
     return " ".join(sentences)
 
 
-def cautions(ranking: Ranking) -> Iterator[str]:
-    yield from ranking.scored.log.warnings
+def hidden_copies(ranking: Ranking) -> Iterator[Caution]:
+    if ranking.best and (found := rival_with_copies(ranking)):
+        yield Caution(
+            "maybe-copies",
+            "The deck was taken to have no duplicates, but the counts suggest that it has. With "
+            f"further copies of the returned cards, {found[0]} would beat {ranking.best.name} by "
+            f"up to {factor(found[1])}. Say how many there are with --copies, as in 2,1,0, or "
+            "give zeros if there are none.",
+        )
+
+
+def cautions(ranking: Ranking) -> Iterator[Caution]:
+    yield from ranking.scored.log.cautions
     best, settings = ranking.best, ranking.settings
     for each in ranking.standings:
         lone = each.contradiction and each.contradiction.games <= max(1, ranking.games // 100)
         if each.contradiction and each.ruled_out and lone:
             yield (
-                f"{each.name} is ruled out by only {counted(each.contradiction.games, 'game')}"
-                f", first at {each.contradiction.file}, line {each.contradiction.line}. If that "
-                "may be a typo, use --error-rate 0.01."
+                Caution(
+                    "few-games",
+                    f"{each.name} is ruled out by only "
+                    f"{counted(each.contradiction.games, 'game')}, first at "
+                    f"{each.contradiction.file}, line {each.contradiction.line}. If that may be a "
+                    "typo, use --error-rate 0.01.",
+                )
             )
     if best and 0 < len(settings) <= _MOST_SCENARIOS_TO_VARY and not ranking.scored.error_rate:
         for change, word in ((-1, "fewer"), (1, "more")):
             leaders = ranking.leaders_with_deck_changed(change)
             if leaders and best.name not in leaders:
                 yield (
-                    f"With one card {word} in the deck, {listed(leaders)} would lead instead. "
-                    "Check the deck size, which counts the cards before the hand is drawn."
+                    Caution(
+                        "deck-size",
+                        f"With one card {word} in the deck, {listed(leaders)} would lead instead. "
+                        "Check the deck size, which counts the cards before the hand is drawn.",
+                    )
                 )
 
 

@@ -27,10 +27,11 @@ def disagreement(ranking: Ranking) -> Iterator[Caution]:
     if clear:
         name = max(clear, key=leads.__getitem__)
         yield Caution(
+            "groups-disagree",
             f"The groups disagree with the whole: {best.name} is clearly beaten in {len(clear)} "
             f"of {counted(len(ranking.groups), 'group')}. In {name_of(name) or '(blank)'}, "
             f"{winners[name].name} beats it by a factor of {factor(leads[name])}. Games "
-            "from different mulligans can together resemble another, so quote the groups."
+            "from different mulligans can together resemble another, so quote the groups.",
         )
 
 

@@ -11,7 +11,6 @@ from ...._report.document import (
     BarChart,
     Block,
     Bullets,
-    Caution,
     Conclusion,
     Document,
     Heading,
@@ -24,7 +23,7 @@ from ...._report.words import column_names, counted, factor, percent
 from ...reading_notes import skipped_blocks
 from ..standings import Ranking
 from ..summaries import Summary
-from .conclusion import cautions, conclusion, fit_p, inseparable, posterior
+from .conclusion import cautions, conclusion, fit_p, hidden_copies, inseparable, posterior
 from .groups import disagreement, group_table
 
 _MOST_OUTCOMES_SHOWN = 12
@@ -32,8 +31,9 @@ _MOST_SCENARIOS_SHOWN = 5
 
 
 def document(ranking: Ranking) -> Document:
-    blocks: list[Block] = [Conclusion(conclusion(ranking)), *disagreement(ranking)]
-    blocks += map(Caution, cautions(ranking))
+    blocks: list[Block] = [*hidden_copies(ranking), Conclusion(conclusion(ranking))]
+    blocks += disagreement(ranking)
+    blocks += cautions(ranking)
     blocks += map(Paragraph, inseparable(ranking))
     blocks += _standings(ranking)
     for summary in ranking.summaries:

@@ -1,6 +1,6 @@
 """``fit mixture`` in words."""
 
-from ...._errors import InputError
+from ...._errors import Caution, InputError
 from ...._report.document import Table
 from ...._report.words import factor, listed
 from ..counts import FitGames
@@ -42,14 +42,20 @@ def mixture_report(tally: FitGames, sampler: Sampler, smc: bool) -> FitReport:
         and abs(share.low - low) + abs(share.high - high) < _UNMOVED * (high - low)
     ]
     cautions = [
-        f"{listed(twin)} give each of these games the same chance, so no number of such games "
-        "can tell their shares apart. How they split their total is only the prior."
+        Caution(
+            "unidentified",
+            f"{listed(twin)} give each of these games the same chance, so no number of such games "
+            "can tell their shares apart. How they split their total is only the prior.",
+        )
         for twin in fit.twins
     ]
     if left_open:
         cautions.append(
-            f"These games say almost nothing about the share of {listed(left_open)}: the interval "
-            "is nearly what it was beforehand."
+            Caution(
+                "unidentified",
+                f"These games say almost nothing about the share of {listed(left_open)}: the "
+                "interval is nearly what it was beforehand.",
+            )
         )
     rows = [
         [model, *share_cells(share), factor(fit.log10_over_pure[model])]

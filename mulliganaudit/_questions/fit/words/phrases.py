@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ...._core.arrays import Floats
-from ...._errors import InputError
+from ...._errors import Caution, InputError
 from ...._report.document import LineChart, Series
 from ...._report.words import counted, factor, listed, percent
 from ...._statistics.hand_count import HandCount
@@ -119,10 +119,13 @@ def about_tilts(tally: FitGames, parts: str) -> list[str]:
     return said
 
 
-def kept_hands_caution(tally: FitGames) -> list[str]:
+def kept_hands_caution(tally: FitGames) -> list[Caution]:
     if not tally.kept_only:
         return []
     return [
-        "Rejected hands were not logged, so this compares the hands that players kept. A "
-        "difference may lie in how they mulligan, and not in the shuffle."
+        Caution(
+            "kept-hands",
+            "Rejected hands were not logged, so this compares the hands that players kept. A "
+            "difference may lie in how they mulligan, and not in the shuffle.",
+        )
     ]

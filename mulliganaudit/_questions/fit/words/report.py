@@ -34,7 +34,7 @@ class FitReport:
 
     title: str
     conclusion: str
-    cautions: Sequence[str]
+    cautions: Sequence[Caution]
     blocks: Sequence[Block]
     assumptions: Sequence[str]
     parameters: Mapping[str, Estimate]
@@ -64,11 +64,13 @@ class FitReport:
         blocks: list[Block] = [Conclusion(self.conclusion)]
         if self.misses:
             doubt = "What follows takes the model at its word, so do not quote its intervals."
-            blocks = [Caution(f"{self._miss()} {doubt}"), Paragraph(self.conclusion)]
+            blocks = [Caution("poor-fit", f"{self._miss()} {doubt}"), Paragraph(self.conclusion)]
         elif self.check.p < POOR_FIT:
             slight = f"The fitted model misses these games ({self._p}), but too slightly to upset"
-            blocks.insert(0, Caution(f"{slight} a comparison. {self._largest_miss}"))
-        return [*blocks, *map(Caution, self.cautions)]
+            blocks.insert(
+                0, Caution("slight-misfit", f"{slight} a comparison. {self._largest_miss}")
+            )
+        return [*blocks, *self.cautions]
 
     def figures(self) -> list[Block]:
         if self.misses:
@@ -131,12 +133,15 @@ class FitReport:
 
 def unconverged(checks: Convergence) -> Caution:
     if checks.reached:
-        return Caution("The fit of some group has not converged. That group says so below.")
+        return Caution(
+            "not-converged", "The fit of some group has not converged. That group says so below."
+        )
     return Caution(
+        "not-converged",
         f"This fit has not converged, so do not quote it. R-hat is {checks.r_hat:.3f} (at most "
         f"{MOST_R_HAT} passes), the effective sample size {checks.ess:,.0f} (at least "
         f"{FEWEST_EFFECTIVE_DRAWS}), with {counted(checks.divergences, 'divergence')} (none). "
-        "Try more --draws, or another --seed."
+        "Try more --draws, or another --seed.",
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...._core.statistic import HIDDEN
-from ...._errors import InputError
+from ...._errors import Caution, InputError
 from ...._limits import MAX_SMOOTHED_HAND
 from ...._report.document import BarChart, Block, Series, Table
 from ...._report.words import counted, listed, percent
@@ -52,19 +52,28 @@ def smoothing_report(tally: FitGames, sampler: Sampler) -> FitReport:
         unidentified.append("candidates")
     if fit.evidence.log10 >= LIKELY and chance < _SETTLED:
         cautions.append(
-            f"These hands cannot settle the number of candidates ({chances}): more of them with a "
-            "weaker pull look much the same."
+            Caution(
+                "unidentified",
+                f"These hands cannot settle the number of candidates ({chances}): more of them "
+                "with a weaker pull look much the same.",
+            )
         )
     if fit.evidence.log10 >= LIKELY and chance > 0.5 and likeliest in _EDGES:
         cautions.append(
-            f"The likeliest number of candidates, {likeliest}, is at the edge of its grid: "
-            f"{_EDGES[likeliest]}."
+            Caution(
+                "edge-of-grid",
+                f"The likeliest number of candidates, {likeliest}, is at the edge of its grid: "
+                f"{_EDGES[likeliest]}.",
+            )
         )
     if fit.saturated:
         unidentified.append("strength")
         cautions.append(
-            "The strength reaches the edge of its grid: always taking the best candidate fits "
-            "these hands as well as any other. The top of its interval is not a measurement."
+            Caution(
+                "edge-of-grid",
+                "The strength reaches the edge of its grid: always taking the best candidate fits "
+                "these hands as well as any other. The top of its interval is not a measurement.",
+            )
         )
     shares = {f"share[{hits}]": share for hits, share in enumerate(fit.shares)}
     return FitReport(
@@ -126,16 +135,19 @@ def _hidden(tally: FitGames) -> int:
     return tally.only(tally.cells["outcome"] == HIDDEN).games
 
 
-def _missing_hands(tally: FitGames) -> list[str]:
+def _missing_hands(tally: FitGames) -> list[Caution]:
     if not tally.kept_only:
         return []
     return [
-        f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the first "
-        "hand was rejected and is missing. The fit assumes that these were dealt like the rest, "
-        "and nothing about which hands players keep: a missing hand may have held anything. "
-        "Each interval covers all the smoothing that some keep policy allows, so more "
-        "games may not close it. Where the truth lies within it, the data cannot say. "
-        "For the same reason, the check of the model's fit can find little wrong."
+        Caution(
+            "kept-hands",
+            f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the "
+            "first hand was rejected and is missing. The fit assumes that these were dealt like "
+            "the rest, and nothing about which hands players keep: a missing hand may have held "
+            "anything. Each interval covers all the smoothing that some keep policy allows, so "
+            "more games may not close it. Where the truth lies within it, the data cannot say. "
+            "For the same reason, the check of the model's fit can find little wrong.",
+        )
     ]
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, astuple
 
 import numpy as np
 
-from ...._errors import InputError
+from ...._errors import Caution, InputError
 from ...._limits import MAX_FIT_SOURCES, MAX_FIT_TALLIES
 from ...._report.document import BarChart, Block, Paragraph, Series, Table
 from ...._report.words import counted, factor
@@ -27,9 +27,10 @@ from .report import FitReport
 
 _SINGLED_OUT = 0.8  # the chance, given that sources differ, from which one is named
 _MOST_SHOWN = 20
-_AT_EDGE = (
+_AT_EDGE = Caution(
+    "edge-of-grid",
     "The variation between sources is at the edge of its grid. They differ more than the fit "
-    "allows for, so its figure for how far they lie apart is not a measurement."
+    "allows for, so its figure for how far they lie apart is not a measurement.",
 )
 
 

@@ -1,0 +1,211 @@
+"""Game records into what an audit has seen: the first hand, the mulligan and the draws."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..._core.arrays import Integers, Mask, distinct
+from ..._core.game import Game
+from ..._core.marking import Marks
+from ..._core.records import NO_CARD, Records, each_card, size_of
+from ..._core.rows import Games
+from ..._errors import quoted
+from ..._models.catalog import RULES, find_mulligan, mistakes_of
+from ..._models.model import Model, score_records
+from ..._models.mulligans.likelihood.scoring import misfit
+from ..._statistics.hand_count import hand_counts
+from .clumps import count_pairs
+from .counter import Counter
+from .deals import Batch, hands_as_deals, name_prints
+from .draws import Draws
+from .hands import count_unshuffled
+from .mulligans import count_fresh_deals, count_mistakes, count_returns
+from .readings import FREE_MULLIGAN, Fate, Premise, WholeHand
+from .shared_seed import Deal
+from .views import Marking, View
+
+# A game that the rules cannot deal decides the verdict by itself. This log ratio stands for its
+# infinite one, and only picks among the mistakes.
+_RULED_OUT = 50.0
+_LONDON, _PARIS = map(find_mulligan, ("london", "paris"))
+
+
+class GameCounter(Counter):
+    def add_games(self, rows: Games, group: Integers) -> None:
+        rows = replace(rows, records=rows.records.with_lands(self.settings.lands))
+        records, tally, source = rows.records, self.seen.tally, self.seen.source
+        marks, (models, which) = Marks.of(records.decks), self._models(records)
+        tally.add_sums(View.RECORDS, rows.counts, group)
+        source.draw_order.add(records, marks.likely_lands)
+
+        size, (fate, kept_only) = size_of(records.hand(0)), _fates(records, models, which)
+        hand = self.hands_dealt(models, which, size)
+        self._first_hands(rows, marks, hand, fate, kept_only, group)
+
+        whole = (fate != Fate.MULLIGANED) & (size_of(records.draws) > 0)
+        mulliganed = (records.hands > 1) | (size_of(records.returned) > 0)
+        tally.add_sums(View.GAMES_WITH_DRAWS, rows.counts * whole, group)
+        plain = np.flatnonzero(whole & ~mulliganed)  # all rules agree on these
+        firsts, kind = distinct([size[plain], hand[plain]])
+        for index, first in enumerate(plain[firsts].tolist()):
+            own, premise = plain[kind == index], WholeHand(int(size[first]), int(hand[first]))
+            self._draws(rows.take(own), _LONDON, marks, group[own], premise)
+
+        mulliganed &= (fate != Fate.MULLIGANED) & ~kept_only
+        tally.add_sums(View.GAMES_WITH_MULLIGANS, rows.counts * mulliganed, group)
+        for index, model in enumerate(models):
+            if not len(own := np.flatnonzero(mulliganed & (which == index))):
+                continue
+            if model:
+                self._mulligans(rows.take(own), model, marks, group[own])
+            else:
+                self._without_rules(rows.take(own), marks, group[own])
+
+    def _models(self, records: Records) -> tuple[Sequence[Model | None], Integers]:
+        """The fair mulligans, with None for one that is unknown, and which is each game's."""
+        if self.settings.model:
+            return [self.settings.model], np.zeros(len(records), np.int64)
+        names: dict[str | None, int] = {}
+        which = [names.setdefault(game.rules, len(names)) for game in records.games]
+        return [_known((name or "").strip().lower()) for name in names], np.array(which)
+
+    def _first_hands(
+        self, rows: Games, marks: Marks, hand: Integers, fate: Integers, kept: Mask, group: Integers
+    ) -> None:
+        records, source, games = rows.records, self.seen.source, rows.counts
+        hands, lands = records.hand(0), marks.likely_lands
+        hits = each_card(lands[records.deck], hands).sum(axis=1)
+        columns = [records.deck_size, marks.in_deck(lands)[records.deck], size_of(hands), hits]
+        self.as_written([*columns, hand, fate, kept], games, group)
+        markings, named = [Marking.GUESSED_LANDS, Marking.LANDS], 1 * marks.named[records.deck]
+        self.seen.tally.add(View.MARKING, markings, named, games * kept, group)
+        source.draft(Premise.NOT_FIRST_HANDS).add(View.MARKING, markings, named, games, group)
+        if kept.all():
+            return
+        rows, hands, group = rows.take(~kept), hands[~kept], group[~kept]
+        records, games, tally = rows.records, rows.counts, source.draft(Premise.FIRST_HANDS)
+        columns = [column[~kept] for column in columns]
+        varies = self.known_hands(tally, records.decks, marks, records.deck, hands, games, group)
+        tally.add(View.LANDS, *hand_counts(*columns), games, group)
+        count_pairs(tally, marks.copies, records.deck, hands, games, group)
+        if not varies.any():
+            return
+        prints = name_prints([deck for deck, _ in records.decks], marks.copies.shape[1])
+        deals = hands_as_deals(prints[records.deck], records.copies, hands, group)
+        count_unshuffled(tally, records, deals.chance, games, group)
+        if rows.ordered:  # a counted row is no deal that came again
+            self.seen.dealt_hands.batches.append(Batch(*(column[varies] for column in deals)))
+            self.seen.trail.add(rows.file, rows.lines, deals.prints)
+            self.in_a_row(rows, columns, group, Premise.FIRST_HANDS)
+            self._side_by_side(rows, group)
+
+    def _side_by_side(self, rows: Games, group: Integers) -> None:
+        watched = self.neighbours.watched(rows.lines)
+        records = rows.records.take(watched)
+        # Only before any mulligan do the draws come from the same shuffle as the first hand.
+        draws = np.where((records.hands == 1)[:, None], records.draws, NO_CARD)
+        draws[size_of(records.returned) + size_of(records.bottomed) > 0] = NO_CARD
+        deals = {
+            int(rows.lines[at]): Deal(
+                records.decks[deck][0], hand[hand >= 0], drawn[drawn >= 0], group[at]
+            )
+            for at, deck, hand, drawn in zip(
+                watched, records.deck, records.hand(0), draws, strict=True
+            )
+        }
+        orders = Premise.DRAWS_IN_ORDER, Premise.DRAWS_SORTED
+        self.side_by_side(deals, *([Premise.FIRST_HANDS, order] for order in orders))
+
+    def _draws(
+        self, rows: Games, model: Model, marks: Marks, group: Integers, *premises: Hashable
+    ) -> None:
+        drafts = (Premise.DRAWS_IN_ORDER, Premise.DRAWS_SORTED)
+        tallies = (self.seen.source.draft(order, *premises) for order in drafts)
+        Draws.of(rows.records, model, marks, rows.counts, group).count(*tallies)
+
+    def _without_rules(self, rows: Games, marks: Marks, group: Integers) -> None:
+        """Later hands suggest London's or Paris's mulligan. A swap may follow any of many rules."""
+        records = rows.records
+        redrawn = np.array([not g.rules for g in rows.games]) & (size_of(records.returned) == 0)
+        smaller = size_of(records.hand(records.hands - 1)) != size_of(records.hand(0))
+        self.seen.source.shows_redraws |= bool(np.any(redrawn & (size_of(records.bottomed) > 0)))
+        guesses = (_LONDON, ~smaller, Premise.REDRAWN), (_PARIS, smaller, Premise.DEALT_SMALLER)
+        for model, fits, premise in guesses:
+            if len(own := np.flatnonzero(redrawn & fits)):
+                self._mulligans(rows.take(own), model, marks, group[own], premise)
+        self.seen.tally.add_sums(View.RULES_GUESSED, rows.counts * redrawn, group)
+        self.seen.tally.add_sums(View.RULES_UNKNOWN, rows.counts * ~redrawn, group)
+        for rules in dict.fromkeys(game.rules for game in rows.games[~redrawn]):
+            said = f"the unknown rules {quoted(rules)}" if rules else "no rules"
+            self.log.warn(
+                "no-rules", f"Games with {said} were judged by their first hand only. Give --rules."
+            )
+
+    def _mulligans(
+        self, rows: Games, model: Model, marks: Marks, group: Integers, *guess: Premise
+    ) -> None:
+        source, mistakes, typos = self.seen.source, mistakes_of(model), self.settings.error_rate
+        scores = score_records(rows.records, [model, *mistakes])
+        logs = scores.log_likelihoods
+        fair, scored = np.isfinite(logs[:, 0]), np.isfinite(logs.max(axis=1))
+        for row in np.flatnonzero(~fair).tolist():
+            reason = misfit(rows.games[row], model.rule)
+            if scored[row] and not reason:
+                problem = f"{model.name} cannot deal this game"
+                self.rule_out(self.seen.ruled_out, rows, group, row, problem)
+                continue
+            # Leaving the whole game out would drop just the hands that players reject.
+            scored[row], reason = False, reason or f"{model.name} and its mistakes cannot deal it"
+            problem = f"only its first hand was judged: {reason}"
+            self.log.skip(rows.file, int(rows.lines[row]), problem, int(rows.counts[row]))
+        if not guess:
+            unpaid = np.array([_unpaid(game, model) for game in rows.games])
+            self.seen.tally.add_sums(View.UNPAID, rows.counts * unpaid, group)
+            self.seen.tally.add_sums(View.MISFITS, rows.counts * ~scored, group)
+
+        tally, in_order = source.draft(*guess), source.draft(Premise.DRAWS_IN_ORDER, *guess)
+        own, games = rows.take(fair), rows.counts[fair]
+        tally.add_sums(View.MULLIGANS, rows.counts * scored, group)
+        count_fresh_deals(tally, own.records, model, marks, games, group[fair])
+        count_returns(in_order, own.records, scores.repeat_chances[fair, 0], games, group[fair])
+        self._draws(own, model, marks, group[fair], *guess)
+        with np.errstate(invalid="ignore"):
+            ratios = logs[:, 1:] - logs[:, :1]
+        ratios = np.nan_to_num(ratios, nan=-np.inf, posinf=_RULED_OUT, neginf=-np.inf)
+        count_mistakes(
+            in_order, mistakes, ratios[scored], typos, rows.counts[scored], group[scored]
+        )
+        self.seen.striking.add(own, ratios[fair].max(axis=1, initial=0))
+
+
+def _fates(
+    records: Records, models: Sequence[Model | None], which: Integers
+) -> tuple[Integers, Mask]:
+    """What each game says of its first listed hand, and whether only kept ones are logged."""
+    facts = [
+        (-1 if g.mulligans is None else g.mulligans, g.kept_only, g.set_aside)
+        for g in records.games
+    ]
+    taken, kept_only, set_aside = np.array(facts, np.int64).T
+    free = np.array([bool(model and model._mulligan.leaves_no_trace) for model in models])[which]
+    unswapped, alone = size_of(records.returned) == 0, records.hands == 1
+    hidden = ((taken >= records.hands) & unswapped) | (alone & (size_of(records.bottomed) > 0))
+    hidden |= (kept_only > 0) & ((taken > 0) | ~alone | (set_aside > 0))
+    unsure = (free | np.isin(records.deck_size, FREE_MULLIGAN)) & (taken < 0) & alone
+    return np.select([hidden, unsure], [Fate.MULLIGANED, Fate.UNSURE], Fate.FIRST), kept_only > 0
+
+
+def _unpaid(game: Game, model: Model) -> bool:
+    """It owes cards to the bottom, and goes on without them or lists none.
+
+    A record that only stops after its last hand has no list of them at all.
+    """
+    goes_on = game.draws or isinstance(game.bottomed, list)
+    return bool(goes_on and not game.bottomed and model._mulligan.owed(len(game.hands)))
+
+
+@lru_cache(maxsize=64)
+def _known(rules: str) -> Model | None:
+    return find_mulligan(rules) if rules in RULES else None

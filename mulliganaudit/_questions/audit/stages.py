@@ -1,0 +1,81 @@
+"""The stages of a deal, and the bound on each. ``fair`` needs all those that the data holds.
+
+Each is bounded at the whole of alpha. To be called fair wrongly, a deal must pass at the one stage
+where it is off, so the stages need not share it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._core.arrays import Floats, Integers, Mask
+from ..._evidence.bounds import Events, bound
+from .draws import draw_events
+from .finding import Stage
+from .mulligans import mulligan_events
+from .seen import Seen
+from .views import View
+from .written_counts import written_events, written_games
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """One stage, with an entry for each group.
+
+    games: those that show the stage.
+    per_game: the largest error in a chance that the data allows; NaN if it bounds none.
+    blocked: the data holds the stage in a form that no number of games would bound.
+    """
+
+    games: Integers
+    events: list[Events]
+    per_game: Floats
+    blocked: Mask
+
+
+def bounds_of(seen: Seen, alpha: float) -> dict[Stage, Bounds]:
+    tally, hands = seen.tally, seen.hands
+    games = tally.sums(View.GAMES)
+
+    def stage(shown: Integers, blocked: Mask, *sets: list[Events]) -> Bounds:
+        largest = [bound(events, alpha) for events in sets if events]
+        per_game = np.fmax.reduce([np.full(len(games), np.nan), *largest])
+        return Bounds(shown, sets[0], np.where(blocked, np.nan, per_game), blocked)
+
+    written, places = written_events(seen, Stage.MULLIGAN)
+    counted, mulligans = written_games(tally, Stage.MULLIGAN), tally.sums(View.GAMES_WITH_MULLIGANS)
+    odd = tally.sums(View.UNPAID) + tally.sums(View.MISFITS)
+    allowed = max(seen.settings.tolerance, seen.settings.error_rate)
+    constant = (counted > 0) & ~np.any(
+        [games < 0, *(e.trials.any(axis=1) for e in written)], axis=0
+    )
+    mulligan = stage(
+        counted + mulligans,
+        constant | (odd > allowed * mulligans),
+        written + mulligan_events(tally, games),
+        places,
+    )
+
+    hand_events = hands.events() + written_events(seen, Stage.HAND)[0]
+    varies = np.any([games < 0, *(e.trials.any(axis=1) for e in hand_events)], axis=0)
+    dealt = games - counted
+    unsure = hands.kept_only | (tally[View.CARDS_SEEN].by_group() > 0)
+    hand = stage(dealt, unsure | ((dealt > 0) & ~varies), hand_events)
+
+    shuffles = np.zeros_like(games)
+    for group, decks in seen.shuffles.items():
+        shuffles[tally.groups[group]] = sum(deck.games for deck in decks.values())
+    draws = stage(
+        tally.sums(View.GAMES_WITH_DRAWS) + shuffles,
+        tally[View.DRAWN_LANDS].by_group() > 0,
+        draw_events(tally, games) + _next_cards(tally.sums(View.NEXT_CARDS), shuffles),
+    )
+    return {Stage.HAND: hand, Stage.MULLIGAN: mulligan, Stage.DRAWS: draws}
+
+
+def _next_cards(sums: Floats, shuffles: Integers) -> list[Events]:
+    """Of whole shuffles: each copy's chance to be among the cards that follow the hand."""
+    if sums.ndim < 2:
+        return []
+    trials, seen, fair, copies = sums.swapaxes(0, 1)
+    return [Events(trials, seen, fair, trials / np.maximum(copies, shuffles[:, None]).clip(1))]

@@ -1,0 +1,204 @@
+"""The verdict in words: what was found and at which stage, or what is and is not established."""
+
+from collections.abc import Iterator
+from math import log, log10
+
+from ...._report.document import Block, Bullets, Conclusion, Paragraph
+from ...._report.words import counted, factor, percent
+from ...grouping import name_of
+from ..finding import Finding, Stage, Test, strongest
+from ..suspects import LOST_CARD, UNKNOWN, Audited
+from ..verdict import HINT, Judgement, Obstacle
+from ..views import View
+from .effects import effect
+from .limits import bounded
+
+ENOUGH_TO_ESTABLISH = 1_000  # games that show a stage; with fewer, its bound says little of it
+
+_MOST_LISTED = 10
+_MOST_EFFECTS = 3
+_ABSTRACT = (Test.PICKS, Test.CYCLES, Test.PARITY)  # said after what a player could notice
+_NOT_SHUFFLE_FAULTS = {
+    LOST_CARD: "Look for a swap that overwrites a card, an index one past the end, or drawing with "
+    "replacement. If these are different decks, give each its own file.",
+    UNKNOWN: "No known fault clearly fits; more games may tell.",
+    "pity-timer": "A hand makes up for the one before. Look for anything that the dealer keeps "
+    "from one game to the next.",
+    "clumped-copies": "Copies of a card come together. Look for a shuffle that moves them as one, "
+    "or that leaves neighbours in the list side by side.",
+    "rigged-draws": "Look at whatever touches the library after the hand is dealt. A scry, a "
+    "search or a tutor looks the same, so each record must end at the first of those.",
+}
+
+
+def points(error: float) -> str:
+    return f"{100 * error:.{1 if error >= 0.01 else 2}f} percentage points"
+
+
+def verdict(audit: Audited) -> Iterator[Block]:
+    judgement = audit.judgement
+    if judgement.biased:
+        yield from _biased(audit)
+        return
+    evidence = (
+        f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}, and it "
+        f"takes {factor(-log10(judgement.alpha))} to say biased."
+    )
+    hinted = judgement.log_evidence >= HINT
+    so_far = "the games hint at a bias, short of proof" if hinted else "no bias was shown"
+    tolerance = f"the tolerance is {100 * judgement.tolerance:g}"
+    error = f"{bounded(judgement)} is off by more than {points(judgement.bound or 0)}"
+    if judgement.verdict == "fair":
+        found = (
+            f"Fair within the tolerance, though {so_far}:"
+            if hinted
+            else "Fair: no bias was found, and"
+        )
+        said = f"{found} no {error} ({tolerance})."
+    elif judgement.obstacle is Obstacle.READING and (judgement.literal or 0) >= HINT:
+        said = (
+            "Inconclusive: the answer depends on how these games were written down. Taken "
+            "literally they point to a bias, but so would fair games written this way. Read with "
+            f"care, {so_far}."
+        )
+    elif judgement.bound is None:
+        said = f"Inconclusive: {so_far}, and this data cannot show fairness."
+    elif judgement.games_needed is None:
+        said = "Inconclusive: the games look fair together, but not in every group or reading."
+    else:
+        few = "." if hinted else ", but these games are too few to rule one out."
+        said = (
+            f"Inconclusive: {so_far}{few} A fair shuffle would need about "
+            f"{judgement.games_needed:,} more to pass."
+        )
+        evidence += f" So far all that is sure is that no {error}; {tolerance}."
+    yield Conclusion(" ".join([said, *_not_established(judgement)]))
+    if hinted:
+        evidence += f" The hint: {_effects(audit)[0]}"
+    yield Paragraph(evidence)
+
+
+def _not_established(judgement: Judgement) -> Iterator[str]:
+    """The stages that nothing is claimed of. Until the games pass, only those that stop them."""
+    stages, count = judgement.stages, judgement.count
+    mulligan, draws = stages.get(Stage.MULLIGAN), stages.get(Stage.DRAWS)
+    if mulligan and mulligan.blocked:
+        why = "the count of repeats could not have come out otherwise"
+        if odd := count(View.UNPAID):
+            why = (
+                f"in {odd:,} of {counted(mulligan.games, 'mulligan')} no card went to the bottom, "
+                "though the rules say that one must. List those cards under bottomed, or else "
+                "mend the client"
+            )
+        elif odd := count(View.MISFITS):
+            why = f"{odd:,} of {counted(mulligan.games, 'mulligan')} do not fit the rules"
+        yield f"The mulligan is not established: {why}."
+    if draws and draws.blocked:
+        yield "The draws are not established, as their order is lost."
+    if judgement.verdict != "fair":
+        return
+    if Stage.HAND not in stages:
+        yield "The opening hand is not established: the data does not show it."
+    if not mulligan:
+        yield "The mulligan is not established: no game shows one."
+    elif unknown := count(View.RULES_UNKNOWN):
+        yield (
+            f"The mulligan was not judged in {counted(unknown, 'game')}, whose rules are unknown. "
+            "Give --rules."
+        )
+    elif mulligan.bound is None:
+        yield "The mulligan was not judged: no game shows enough of one."
+    elif mulligan.games < ENOUGH_TO_ESTABLISH:
+        yield f"The mulligan is not established: only {counted(mulligan.games, 'game')} had one."
+    if count(View.RULES_GUESSED):
+        yield (
+            "No rules were named, so the mulligan was not judged by the game's own, but as Magic's."
+        )
+    scored = draws.games if draws and judgement.seen.shuffles else count(View.GAMES_DRAWN)
+    if scored < min(ENOUGH_TO_ESTABLISH, judgement.games / 2):
+        few = f"only {counted(scored, 'game')}" if scored else "no game"
+        yield f"The draws are not established: {few} had any that can be judged."
+
+
+def _biased(audit: Audited) -> Iterator[Block]:
+    judgement = audit.judgement
+    if impossible := judgement.impossible:
+        yield Conclusion(f"Biased: a fair deal cannot give what is in {impossible[0]}.")
+        if impossible[1:]:
+            yield Bullets([str(row) for row in impossible[1:_MOST_LISTED]])
+        if (rows := judgement.count(View.IMPOSSIBLE)) > _MOST_LISTED:
+            yield Paragraph(f"There are {rows:,} such games of {judgement.games:,}.")
+    else:
+        effects = _effects(audit)
+        yield Conclusion(f"Biased. {effects[0]}")
+        if effects[1:]:
+            yield Bullets(effects[1:])
+        yield Paragraph(
+            f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}. A "
+            f"fair shuffle ever reaches {factor(-log10(judgement.alpha))} with a chance of at most "
+            f"{judgement.alpha:.2g}, however often you look."
+        )
+        biased = [group for group in audit.groups.values() if group.judgement.biased]
+        if biased and len(audit.groups) > 1:
+            yield Paragraph(
+                f"Groups biased by themselves: {len(biased):,} of {len(audit.groups):,}."
+            )
+        # The bound says nothing of one deal given another, nor of a stage that few games show.
+        within = all(part.judgement.within_tolerance for part in (audit, *biased))
+        if within and not judgement.count(View.RECORDS) and audit.suspect != "pity-timer":
+            largest = max(part.judgement.bound or 0 for part in (audit, *biased))
+            yield Paragraph(
+                f"The effect on single games is within the tolerance: no {bounded(judgement)} is "
+                f"off by more than {points(largest)}."
+            )
+    advice = _advice(audit.suspect or UNKNOWN)
+    if audit.suspect == UNKNOWN and judgement.seen.hands.decks and not impossible:
+        advice += (
+            " Most faults can be named only from the order that the shuffle starts from: if the "
+            "deck is not built in the order assumed below, give that order with --deck."
+        )
+    yield Paragraph(f"Suspect: {audit.suspect}. {advice}")
+
+
+def _effects(audit: Audited) -> list[str]:
+    """What the decisive tests saw, strongest first; from one group if pooling hides it."""
+    judgement, prefix = audit.judgement, ""
+    name, worst = max(
+        audit.groups.items(), key=lambda pair: pair[1].judgement.log10_evidence, default=((), audit)
+    )
+    pooled = max((finding.log_factor for finding in judgement.ran), default=0)
+    if len(audit.groups) > 1 and worst.judgement.log_evidence > max(pooled, judgement.pooled):
+        judgement, prefix = worst.judgement, f"In {name_of(name) or 'the games with no label'}: "
+    hands = judgement.seen.hands
+    effects = [effect(f.departure, hands) for f in _telling(judgement) if f.departure]
+    if hands.unshuffled:
+        effects = [
+            f"{percent(hands.unshuffled)} of first hands are one end of the decklist, as it stands."
+        ]
+    return [prefix + effects[0], *effects[1:_MOST_EFFECTS]]
+
+
+def _telling(judgement: Judgement) -> list[Finding]:
+    found = sorted(judgement.ran, key=lambda finding: -finding.log_factor)
+    lead = strongest(found)
+    # Stages whose product decides are each worth a word, and a side effect of a much stronger
+    # finding would only mislead.
+    least = -log(judgement.alpha) if lead.log_factor >= -log(judgement.alpha) else HINT
+    telling = [each for each in found[1:] if each.log_factor >= max(least, lead.log_factor / 30)]
+    # A biased deal repeats itself more often too, and is off after any hand, whatever its seeds.
+    telling = [each for each in telling if each.name not in (Test.LAST_HAND, Test.LANDS_THROUGHOUT)]
+    telling = [each for each in [lead, *telling] if each.name != Test.REPEATED or each.suspect]
+    return sorted(telling or [lead], key=lambda finding: finding.name in _ABSTRACT)
+
+
+def _advice(suspect: str) -> str:
+    if suspect in _NOT_SHUFFLE_FAULTS:
+        return _NOT_SHUFFLE_FAULTS[suspect]
+    from ...._models.shuffles.faults import FAULTS  # brings in Numba
+
+    if suspect not in FAULTS:
+        return (
+            "The cards come back as they would under that mulligan. Look at where and when "
+            "returned cards go back into the library; compare weighs the rivals."
+        )
+    return f"{FAULTS[suspect].mechanism} Look for {FAULTS[suspect].look_for}."

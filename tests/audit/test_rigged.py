@@ -1,0 +1,229 @@
+"""Rigged clients are caught and described at their stage, and a stage unseen is never passed."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mulliganaudit import InputError, assert_fair, audit
+from tests.audit import clients, dealers
+from tests.audit.clients import play, records
+from tests.audit.test_habits import codes, said
+
+WIDE = {"tolerance": 0.08}  # so that 2,000 games can pass
+
+
+@pytest.mark.parametrize(
+    ("client", "games", "stage", "suspect", "words"),
+    [
+        (clients.buried, 600, "draws", "rigged-draws", "a draw is card 'Spell 5'"),
+        (clients.pity, 3_000, "hand", "pity-timer", "depends on the one before"),
+        (clients.pity_by_balance, 3_000, "hand", "pity-timer", "depends on the one before"),
+        (clients.clumped, 60, "draws", "clumped-copies", "seen twice before"),
+    ],
+)
+def test_most_studies_catch_the_fault_in_time(client, games, stage, suspect, words):
+    results = [audit(records(play(games, seed, client))) for seed in range(5)]
+    caught = [result for result in results if result.verdict == "biased"]
+    assert len(caught) >= 3
+    best = max(caught, key=lambda result: result.log10_evidence)
+    assert (best.suspect, words in said(best).split("Bayes factor")[0]) == (suspect, True)
+    assert max(best.stages, key=lambda name: best.stages[name]["log10_evidence"]) == stage
+
+
+def test_a_pity_timer_shows_in_counts_in_shuffles_and_player_by_player():
+    counts = pd.DataFrame(g.row(g.hands[0]) for g in play(4_000, 0, clients.pity))
+    assert audit(counts).suspect == "pity-timer"
+    others = pd.DataFrame(g.row(g.hands[0]) for g in play(4_000, 1))
+    mixed = pd.concat([counts.assign(player="a"), others.assign(player="b")]).sort_index(
+        kind="stable"
+    )
+    assert [group.suspect for group in audit(mixed, by="player").groups.values()] == [
+        "pity-timer",
+        None,
+    ]
+    dice, orders = random.Random(0), [clients.decklist()]
+    for _ in range(4_000):
+        orders.append(clients.pity(orders[0], dice, orders[-1][:7]))
+    assert audit(np.array(orders[1:])).suspect == "pity-timer"
+
+
+def test_streaks_are_never_fair_and_are_biased_in_rows_as_dealt():
+    dice, hits = np.random.default_rng(0), [3]
+    for _ in range(2_999):
+        hits.append(hits[-1] if dice.random() < 0.2 else dice.hypergeometric(24, 36, 7))
+    frame = pd.DataFrame({"deck_size": 60, "in_deck": 24, "hand": 7, "hits": hits})
+    assert (audit(frame, **WIDE).verdict, codes(audit(frame))) == ("inconclusive", ["maybe-sorted"])
+    assert audit(frame, as_dealt=True).verdict == "biased"
+
+
+def test_clumps_show_in_whole_shuffles():
+    result = audit(dealers.dealt(clients.clumped, clients.decklist(), 60))
+    assert (result.verdict, result.suspect) == ("biased", "clumped-copies")
+
+
+def test_the_stages_multiply():
+    result = audit(records(play(2_500, 0, clients.tilted)))
+    hand, draws = (result.stages[name]["log10_evidence"] for name in ("hand", "draws"))
+    assert min(hand, draws) > 1
+    assert result.log10_evidence > hand + draws - 1
+
+
+OTHER = [f"B{card // 3}" for card in range(36)] + ["Swamp"] * 24
+NUMBERED = [[f"{side}{card}" for card in range(40)] for side in "ab"]
+UNSORTED = [random.Random(side).sample(deck, 40) for side, deck in enumerate(NUMBERED)]
+
+
+@pytest.mark.parametrize("decks", [NUMBERED, UNSORTED, [clients.decklist(), OTHER], [OTHER, OTHER]])
+def test_decks_from_one_seed_are_caught_in_ten_matches(tmp_path, decks):
+    dealt = list(clients.matches(decks, 10))
+    (path := tmp_path / "decks.txt").write_text("".join(",".join(o) + "\n" for _, o in dealt))
+    games = pd.DataFrame(
+        {"deck": deck, "hands": [sorted(o[:7])], "draws": o[7:12]} for deck, o in dealt
+    )
+    for result in map(audit, (path, games)):
+        assert (result.verdict, result.suspect) == ("biased", "repeated-seed")
+
+
+def test_sorted_games_of_two_like_decks_are_no_shared_seed():
+    decks = clients.decklist(), clients.decklist(60, 25)
+    games = [
+        game.record() for seed, deck in enumerate(decks) for game in play(150, seed, deck=deck)
+    ]
+    games.sort(key=lambda game: sorted(game["hands"][0]))
+    assert audit(pd.DataFrame(games)).log10_evidence < 1
+
+
+def test_a_place_is_tested_and_a_count_that_cannot_vary_bounds_nothing():
+    setting = {"deck_size": 53, "hand": 1, "top": 52}
+    even = pd.DataFrame({"position": range(1, 53), "count": 10_000})
+    assert (audit(even, **setting).verdict, audit(even, **setting).bound) == ("inconclusive", None)
+    on_top = audit(even.assign(count=[9_000] + [400] * 51), **setting)
+    assert "place 1 from the top 30.6% of the time" in said(on_top)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"bottomed": []}, {"bottomed": None}, {"bottomed": [], "draws": None}]
+)
+def test_a_london_mulligan_that_bottoms_nothing_is_never_fair(tmp_path, changes):
+    games = [game.record(**changes) for game in play(2_000, keep="2 to 5")]
+    result = audit(dealers.write_records(tmp_path / "games.jsonl", games), **WIDE)
+    assert (result.verdict, result.bound, result.games_needed) == ("inconclusive", None, None)
+    assert "no card went to the bottom" in said(result)
+
+
+def test_a_record_may_stop_after_its_last_hand(tmp_path):
+    games = [game.record(bottomed=None, draws=None) for game in play(2_000)]
+    result = audit(dealers.write_records(tmp_path / "games.jsonl", games), **WIDE)
+    assert (result.verdict, result.stages["draws"]) == ("fair", None)
+    assert "The draws are not established" in said(result)
+
+
+def test_rigged_replacements_are_caught():
+    deck, dice, games = clients.decklist(30, 12), random.Random(0), []
+    for _ in range(400):
+        order = clients.fair(deck, dice)
+        new = max(order[3:5], order[5:7], key=clients.lands_in)
+        games.append(
+            {"deck": deck, "hands": [order[:3]], "returned": order[:2], "replacements": new}
+        )
+    result = audit(pd.DataFrame(games), rules="hearthstone")
+    assert (result.verdict, result.stages["mulligan"]["log10_evidence"] > 3) == ("biased", True)
+
+
+@pytest.mark.parametrize(
+    ("keep", "games", "words"),
+    [
+        ("any", 2_000, "no game shows one"),
+        ("2 to 5", 2_000, "games had one"),
+        ("only 3", 2_000, None),
+    ],
+)
+def test_the_verdict_names_a_mulligan_that_is_not_established(keep, games, words):
+    played = list(play(games, keep=keep))
+    result, taken = audit(records(played), **WIDE), sum(game.mulligans > 0 for game in played)
+    verdict = said(result).split("The Bayes factor")[0]
+    assert (result.verdict, "not established" in verdict) == ("fair", bool(words))
+    assert (words or "") in verdict
+    if mulligan := result.stages["mulligan"]:
+        assert mulligan["games"] == taken
+        assert mulligan["bound_given_mulligan"] == pytest.approx(mulligan["bound"] * games / taken)
+    assert (mulligan is None) == (taken == 0)
+
+
+@pytest.mark.parametrize(
+    "deck", [clients.decklist(), clients.decklist(40, 17), clients.decklist(99, 38)]
+)
+def test_the_later_stages_take_no_more_games_than_the_hand(deck):
+    stages = audit(records(play(3_000, deck=deck))).stages
+    assert max(stages["mulligan"]["bound"], stages["draws"]["bound"]) < stages["hand"]["bound"]
+
+
+def test_the_bound_on_the_draws_covers_a_planted_error():
+    """The fault takes a copy from the first draws of 40% of the games that have one there."""
+    games, dice, deck = 4_000, random.Random(0), clients.decklist()
+    error = 0.4 * np.mean(["Spell 5" in clients.fair(deck, dice)[7:15] for _ in range(games)]) / 4
+    bound = audit(records(play(games, 0, clients.buried, keep="any"))).stages["draws"]["bound"]
+    assert error < bound < error + 0.03
+
+
+def test_a_hint_is_never_called_no_bias():
+    frame = pd.DataFrame({"deck_size": 60, "in_deck": 24, "hand": 7, "hits": range(8)})
+    law = np.bincount(np.random.default_rng(0).hypergeometric(24, 36, 7, 100_000), minlength=8)
+    results = (
+        audit(frame.assign(count=law + extra * (frame.hits == 3))) for extra in range(0, 3_000, 50)
+    )
+    hinted = next(result for result in results if 2 < result.log10_evidence < 3)
+    assert (hinted.verdict, "no bias" in said(hinted), "hint" in said(hinted)) == (
+        "fair",
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize(("share", "end"), [(1, slice(7)), (1, slice(-7, None)), (0.1, slice(7))])
+@pytest.mark.parametrize("deck", [[f"c{card}" for card in range(60)], clients.decklist()])
+def test_an_unshuffled_hand_is_a_partial_shuffle(share, end, deck):
+    dice = random.Random(0)
+    hands = [deck[end] if dice.random() < share else dice.sample(deck, 7) for _ in range(200)]
+    result = audit(pd.DataFrame({"deck": deck, "hands": [hand]} for hand in hands))
+    assert (result.suspect, "one end of the decklist" in said(result)) == ("partial-shuffle", True)
+
+
+def dealer(**options):
+    games = play(10**6, **options)
+    return lambda: next(games).record(rules=None)
+
+
+def test_assert_fair_takes_a_function_that_deals_a_game():
+    result = assert_fair(dealer(), rules="london", **WIDE)
+    assert all(stage["bound"] <= 0.08 for stage in result.stages.values())
+    with pytest.raises(AssertionError, match="rigged-draws"):
+        assert_fair(dealer(client=clients.buried), rules="london")
+    with pytest.raises(InputError, match="Return one game"):
+        assert_fair(lambda: [1, 2, 3], rules="london")
+
+
+def test_the_gate_fails_a_wrong_mulligan_and_stops():
+    dice, cards = random.Random(0), dealers.decklist()
+    with pytest.raises(AssertionError, match="london-no-shuffle"):
+        assert_fair(lambda: dealers.play(cards, dice, reshuffle=False), rules="london")
+    with pytest.raises(AssertionError, match=r"no\s+card\s+went"):
+        assert_fair(lambda: dealers.play(cards, dice) | {"bottomed": []}, rules="london", **WIDE)
+
+
+def test_a_mulligan_with_no_rules_passes_and_is_said_not_to_be_judged():
+    deck, dice = clients.decklist(), random.Random(0)
+
+    def deal():
+        order = clients.fair(deck, dice)
+        return {
+            "deck": deck,
+            "hands": [order[:7]],
+            "returned": order[:2],
+            "replacements": order[:2],
+        }
+
+    verdict = said(assert_fair(deal, **WIDE)).split("The Bayes factor")[0]
+    assert "The mulligan was not judged" in verdict
