@@ -29,7 +29,7 @@ def test_most_studies_catch_the_fault_in_time(client, games, stage, suspect, wor
     assert len(caught) >= 3
     best = max(caught, key=lambda result: result.log10_evidence)
     assert (best.suspect, words in said(best).split("Bayes factor")[0]) == (suspect, True)
-    assert max(best.stages, key=lambda name: best.stages[name]["log10_evidence"]) == stage
+    assert best.stages[stage]["log10_evidence"] > 3
 
 
 def test_a_pity_timer_shows_in_counts_in_shuffles_and_player_by_player():

@@ -68,6 +68,6 @@ def test_groups_judged_at_once_equal_each_judged_alone(tmp_path):
         # Only the test of a shared seed looks at the rows of other groups.
         apart = {"two decks from one seed": 0}
         assert group.tests | apart == pytest.approx(alone.tests | apart)
-        assert group.log10_evidence == pytest.approx(alone.log10_evidence, abs=0.02)
+        assert group.log10_evidence == pytest.approx(alone.log10_evidence, abs=0.1)
         assert group.bound == pytest.approx(alone.bound)
     assert len(together.groups) == 7

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..._core.arrays import Integers, Mask, totals
+from ..._core.arrays import Floats, Integers, Mask, totals
 from ..._core.evidence import Evidence, log_mean
 from ..._core.marking import Marks
 from ..._core.records import NO_CARD, Records, each_card
@@ -64,8 +64,10 @@ class Draws:
             counts = hand_counts(self._library[at], left[at], 1, hit[at])
             in_order.add(event, *counts, self.games[at[0]], self.group[at[0]])
         first = np.arange(self._drawn.shape[1]) < window(self._library[:, :1])
-        self._count_cards(in_order, View.FIRST_DRAWN, self._drawn & first)
-        self._count_cards(in_order, View.ALL_DRAWN, self._drawn)
+        every = self._cards(self._drawn)
+        early = every if first.all() else self._cards(self._drawn & first)
+        in_order.add_sums(View.FIRST_DRAWN, *early)
+        in_order.add_sums(View.ALL_DRAWN, *every)
         in_order.add_sums(View.GAMES_DRAWN, self.games, self.group)
 
     @cached_property
@@ -128,9 +130,9 @@ class Draws:
         twins_left = np.pad(still_left, [(0, 0), (1, 0)])[:, :-1]
         return [*events, (Draw.TWIN, twins_left, draws == np.roll(draws, 1, axis=1))]
 
-    def _count_cards(self, tally: Tally, view: View, scored: Mask) -> None:
-        """By place in the list: the draws, each name's, those that are fair, and its copies."""
-        names, games, groups = self.gone.shape[1], self.games, len(tally.groups)
+    def _cards(self, scored: Mask) -> tuple[Floats, Integers]:
+        """For some groups, by name: all draws, its own, those that are fair, and its copies."""
+        names, games = self.gone.shape[1], self.games
         each = scored / np.maximum(self._library, 1) * games[:, None]
         later = each.sum(axis=1, keepdims=True) - each.cumsum(axis=1)  # what a draw takes from them
         present, group = np.unique(self.group, return_inverse=True)
@@ -144,7 +146,7 @@ class Draws:
         trials = totals(group, groups, (copies > 0) * (scored.sum(axis=1) * games)[:, None])
         fair = totals(group, groups, self._in_library * each.sum(axis=1, keepdims=True))
         sums = trials, by_name(games[:, None]), fair - by_name(later), totals(group, groups, copies)
-        tally.add_sums(view, np.stack(sums, axis=1)[..., :-1], present)
+        return np.stack(sums, axis=1)[..., :-1], present
 
 
 def draw_findings(hands: Hands) -> list[Finding]:
