@@ -3,7 +3,9 @@
 Power: the median, over 11 seeds, of the shuffles of 60 cards after which the audit first says
 biased at the default alpha, looking after each 10% more. Beside it is the number at which a
 chi-square test of card by position, at the same alpha, rejects for half the seeds. That test is
-given one look at a size chosen in hindsight, which favours it: peeking would raise its rate.
+given one look at a size chosen in hindsight, which favours it: peeking would raise its rate. Most of
+these faults have no likelihood to hand, so the audit's own best test and size of effect, picked in
+hindsight, stand for a test that knows the fault.
 
 False alarms: seeded fair studies at alpha 0.05 with a look after every 10 games, in which an alarm
 in any group counts. ``python -m benchmarks.bench_audit 2000`` runs that many of each kind.
@@ -29,13 +31,18 @@ LOOKS = np.unique(np.geomspace(1, MOST_GAMES, 105).round().astype(int))
 TARGETS = {"sattolo": 5, "sattolo-twice": 25, "naive-swap": 100, "too-few-riffles": 10}
 
 
-def games_to_catch(decks: np.ndarray) -> float:
+def games_to_catch(decks: np.ndarray) -> tuple[float, float]:
+    """For the audit, and for the first of its tests to get there alone, at any one size."""
+    alone = np.inf
     study, rows = Study(Settings(), ordered=False), dealers.shuffle_rows(decks)
     for games in LOOKS:
         study.add(rows.take(slice(study.games, games)))
-        if judge_study(study)[0].verdict == "biased":
-            return games
-    return np.inf
+        judgement = judge_study(study)[0]
+        if max(finding.logs.max() for finding in judgement.ran) >= -np.log(judgement.alpha):
+            alone = min(alone, games)
+        if judgement.biased:
+            return games, alone
+    return np.inf, alone
 
 
 def chi_square_rejects(decks: np.ndarray) -> np.ndarray:
@@ -58,12 +65,12 @@ def power() -> Iterator[Figure]:
             decks = deal(fault, CARDS, MOST_GAMES, new_stream(seed))
             ours.append(games_to_catch(decks))
             theirs.append(chi_square_rejects(decks))
-        median = float(np.median(ours))
+        median, alone = np.median(ours, axis=0).tolist()
         rival = min(LOOKS[np.mean(theirs, axis=0) >= 0.5], default=np.inf)
         target = TARGETS.get(fault)
         yield Figure(
             f"audit: median shuffles to catch {fault}",
-            f"{said(median)} (position chi-square: {said(rival)})",
+            f"{said(median)} (best test alone: {said(alone)}; position chi-square: {said(rival)})",
             "" if target is None else f"at most {target}",
             None if target is None else median <= target,
         )

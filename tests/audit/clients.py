@@ -1,6 +1,6 @@
 """Generated clients, honest and rigged, and the ways in which people write their games down.
 
-They share no code with the package. A client yields a function that deals one library.
+They share no code with the package.
 """
 
 import random
@@ -174,8 +174,12 @@ HABITS = {
 }
 
 
+# With no habit at all, every test has its data.
+PLAINLY = {"whole records": Played.record, "first hands": lambda g: g.row(g.hands[0])}
+
+
 def written(habit, games):
-    return pd.DataFrame(map(HABITS[habit], games))
+    return pd.DataFrame(map((HABITS | PLAINLY)[habit], games))
 
 
 def records(games):
