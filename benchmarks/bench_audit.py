@@ -3,9 +3,9 @@
 Power: the median, over 11 seeds, of the shuffles of 60 cards after which the audit first says
 biased at the default alpha, looking after each 10% more. Beside it is the number at which a
 chi-square test of card by position, at the same alpha, rejects for half the seeds. That test is
-given one look at a size chosen in hindsight, which favours it: peeking would raise its rate. Most of
-these faults have no likelihood to hand, so the audit's own best test and size of effect, picked in
-hindsight, stand for a test that knows the fault.
+given one look at a size chosen in hindsight, which favours it: peeking would raise its rate.
+Most of these faults have no likelihood to hand, so the audit's own best test and size of effect,
+picked in hindsight, stand for a test that knows the fault.
 
 False alarms: seeded fair studies at alpha 0.05 with a look after every 10 games, in which an alarm
 in any group counts. ``python -m benchmarks.bench_audit 2000`` runs that many of each kind.

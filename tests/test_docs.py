@@ -67,3 +67,11 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_every_code_of_a_caution_is_documented():
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("mulliganaudit/**/*.py"))
+    codes = set(re.findall(r'\b(?:Caution|warn)\(\s*"([a-z-]+)"', source))
+    documented = set(re.findall("`([a-z-]+)`", (ROOT / "docs" / "reports.md").read_text("utf-8")))
+    assert len(codes) > 40
+    assert not codes - documented

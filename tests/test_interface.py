@@ -32,7 +32,7 @@ EXAMPLES = {
         "odds --rules lorcana --deck-size 60 --want 4",
         "odds --deck-size 60 --land-count 24",
     ],
-    "audit": ["audit --dataset gwent-2018 --by batch"],
+    "audit": ["audit --dataset gwent-2018 --by batch", "audit --dataset london-example"],
     "plan": ["plan --models gwent-m2,gwent-m1b", "plan --tolerance 0.2"],
     "fit": ["fit mixture --dataset gwent-2018 --models gwent-m1,gwent-m2"],
     "simulate": ["simulate --rules london --deck a=9 --games 2 --output {folder}/games.jsonl"],

@@ -39,7 +39,7 @@ def bounds_of(seen: Seen, alpha: float) -> dict[Stage, Bounds]:
 
     def stage(shown: Integers, blocked: Mask, *sets: list[Events]) -> Bounds:
         largest = [bound(events, alpha) for events in sets if events]
-        per_game = np.fmax.reduce([np.full(len(games), np.nan), *largest])
+        per_game = np.fmax.reduce([np.full(len(games), np.nan), *largest]).clip(0, 1)
         return Bounds(shown, sets[0], np.where(blocked, np.nan, per_game), blocked)
 
     written, places = written_events(seen, Stage.MULLIGAN)
