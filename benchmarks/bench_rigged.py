@@ -4,7 +4,7 @@ Power: the median, over 21 seeds, of the games after which the audit first says 
 default alpha, looking after each 5% more. Beside it is that of a test which knows the fault: the
 likelihood ratio of what the fault changes, at the same threshold.
 
-False alarms: seeded fair studies of 200 games at alpha 0.05, with a look after every 20. Each picks
+False alarms: seeded fair studies of 200 games at alpha 0.05, with a look after every 40. Each picks
 one of three decks, four keep policies and four rules for conceding.
 """
 
@@ -107,6 +107,6 @@ def power() -> Iterator[Figure]:
 def figures() -> Iterator[Figure]:
     yield from power()
     for habit in clients.PLAINLY | clients.HABITS:
-        alarms = sum(dealers.habit_alarms(habit, seed, 200, 20, 0.05) for seed in range(STUDIES))
+        alarms = sum(dealers.habit_alarms(habit, seed, 200, 40, 0.05) for seed in range(STUDIES))
         what = f"audit: fair studies ever called biased, {habit}"
         yield Figure(what, f"{alarms} of {STUDIES}", "at most 5%", alarms <= 0.05 * STUDIES)

@@ -7,11 +7,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Integers, Mask, Objects, objects
+from .arrays import Integers, Objects, objects
 from .deck import Deck
 from .records import Records
 from .statistic import Observation
 from .tally import Group
+
+# A count of cards kept or bottomed does not show a free mulligan.
+NONE_PAID, NO_MULLIGAN, MULLIGANED = range(3)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,7 @@ class Rows:
     ordered: the rows are single games in the order of the file, not counted or tallied.
     columns: every name that could be asked for as a label, to suggest after a misspelt one.
     keys: where the rows sum up games that have ids, the keys in those ids.
+    mulligans: what other columns say of a mulligan beside each hand, if there are any.
     """
 
     file: str
@@ -32,6 +36,7 @@ class Rows:
     ordered: bool = True
     columns: tuple[str, ...] = ()
     keys: NDArray[np.uint64] | None = None
+    mulligans: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -64,14 +69,10 @@ class Rows:
 
 @dataclass(frozen=True, kw_only=True)
 class Outcomes(Rows):
-    """Games of which one kind of statistic was written down. Row i showed ``seen[cell[i]]``.
-
-    mulliganed: where a column beside a hand says so. The hand may then be the first, or the last.
-    """
+    """Games of which one kind of statistic was written down. Row i showed ``seen[cell[i]]``."""
 
     seen: Sequence[Observation]
     cell: Integers
-    mulliganed: Mask | None = None
 
     @property
     def observations(self) -> Objects:

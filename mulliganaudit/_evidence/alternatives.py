@@ -21,7 +21,6 @@ POOLS: Floats = np.power(10.0, np.arange(len(SIZES))[::-1])
 # For a rival that deals only some games, they stand for its share of them.
 SHARES: Floats = SIZES / SIZES.max()
 
-_MOST_FROM_A_TYPO = 10.0
 _STEEPEST_LOG_ODDS = 8.0
 _SMALLEST_CHANCE = 1e-250  # raising a chance to this only lowers a factor
 
@@ -101,16 +100,16 @@ def favoured(
     return np.logaddexp(higher, lower) - np.log(2)
 
 
-def now_and_then(log_ratios: Floats, typos: float = 0) -> Floats:
+def now_and_then(log_ratios: Floats, typos: float = 0, cap: float = 10) -> Floats:
     """[..., size]: a rival deals one of ``SHARES`` of the games, and the fair law the rest.
 
     ``log_ratios`` say how much likelier each game is under the rival. Where there may be typos
     they are capped, and every game pays what a typo could gain (Huber 1965).
     """
-    capped = np.minimum(log_ratios, np.log(_MOST_FROM_A_TYPO)) if typos else log_ratios
+    capped = np.minimum(log_ratios, np.log(cap)) if typos else log_ratios
     with np.errstate(divide="ignore"):
         factors = np.logaddexp(np.log1p(-SHARES), np.log(SHARES) + capped[..., None])
-    return factors - np.log1p(typos * SHARES * (_MOST_FROM_A_TYPO - 1))
+    return factors - np.log1p(typos * SHARES * (cap - 1))
 
 
 def log_odds_steps(chances: Floats, sizes: Floats = SIZES) -> Floats:

@@ -5,6 +5,7 @@ as the fair deck does. So the likelihood ratio of a sequence depends on its two 
 a martingale from card to card: it holds wherever the player chose to stop.
 """
 
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,26 @@ _SHIFTS = (0.05, 0.15)  # of the deck: the cards that become marked, or cease to
 _SHRINKS = (2, 3, 4)  # a smaller deck with the same share evens the count out, as smoothing does
 
 
+class Rival(Enum):
+    MORE = auto()
+    FEWER = auto()
+    WILDER = auto()
+    STEADIER = auto()
+
+
+RIVALS = [
+    *[Rival.MORE, Rival.FEWER] * len(_SHIFTS),
+    Rival.WILDER,
+    *[Rival.STEADIER] * len(_SHRINKS),
+]
+
+
 def whatever_the_order(counts: Counts, typos: float = 0) -> Floats:
-    """[group, size], from observations of a ``HandCount``."""
+    """[group, rival, size], from observations of a ``HandCount``."""
     cells = [(each.deck_size, each.in_deck, each.hand, hits) for each, hits in counts.seen]
-    factors = now_and_then(log_ratios(*np.transpose(cells)).T, typos)
+    factors = now_and_then(log_ratios(*np.transpose(cells)).T, typos, cap=2)
     by_entry = factors[counts.cell] * counts.games[:, None, None]
-    return log_mean(totals(counts.group, counts.groups, by_entry), axis=1)
+    return totals(counts.group, counts.groups, by_entry)
 
 
 def log_ratios(size: Any, marked: Any, seen: Any, hits: Any) -> Floats:

@@ -19,6 +19,7 @@ from .._errors import InputError, at_line, quoted
 from .._files import PathLike, replacing
 from .._limits import MAX_COLUMNS, MAX_GAME_BYTES
 from .cells import as_label, as_whole_number, column_name
+from .mulligan_marks import is_mark, mulligans_in
 from .options import ReadLog, ReadOptions
 from .records import (
     CARD_KEYS,
@@ -52,7 +53,14 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games
         games, records = games_of(text.name, _records(text.name, first, block), options, log)
         keys = _other_keys(text.name, records, log)
         labels = _labels(records, keys, options)
-        yield replace(games, labels=labels, ordered="count" not in keys, columns=tuple(keys))
+        marks = [name for name in keys if name not in _OWN_KEYS and is_mark(name)]
+        columns = _labels(records, keys, ReadOptions(labels=tuple(marks))).items()
+        said = mulligans_in(
+            {name: np.unique(cells, return_inverse=True) for name, cells in columns}
+        )
+        yield replace(
+            games, mulligans=said, labels=labels, ordered="count" not in keys, columns=tuple(keys)
+        )
 
 
 def games_of(

@@ -136,20 +136,34 @@ def test_every_way_to_leave_a_row_blank_gives_the_same_evidence(tmp_path, blank)
     assert audit(path).log10_evidence == pytest.approx(expected.log10_evidence)
 
 
-def test_blank_rows_at_the_foot_are_not_filled_in_unless_sorted_there():
+def test_blank_rows_at_the_foot_may_be_games_unless_their_numbers_run_on():
     frame = written("blank rows", play(1_500))
-    assert audit(frame.sort_values("hits")).verdict == "inconclusive"
-    half_filled = (
-        first_hands(80).drop(columns="mulligans").assign(hits=lambda f: f.hits.where(f.index < 50))
-    )
-    result = audit(half_filled)
-    assert (result.games, result.skipped, codes(result)) == (50, 30, [])
+    frame.insert(0, "game", frame.index + 1)
+    for sheet in (frame, frame.drop(columns="game")):
+        assert (
+            audit(sheet.loc[frame.hits.isna().sort_values(kind="stable").index]).verdict
+            == "inconclusive"
+        )
+    sheet = first_hands(400, clients.smoothed).drop(columns="mulligans")
+    sheet.insert(0, "game", sheet.index + 1)
+    result = audit(sheet.assign(hits=sheet.hits.where(sheet.game <= 150)))
+    assert (result.verdict, result.games, result.skipped) == ("biased", 150, 250)
+
+
+def test_a_blank_row_may_be_followed_by_the_hand_that_its_game_kept():
+    rows = []
+    for game in play(20_000, keep="only 3"):
+        rows += [game.row(game.hands[0]) | {"hits": None}] * bool(game.mulligans)
+        rows.append(game.row(game.hands[-1]))
+    assert audit(pd.DataFrame(rows)).log10_evidence < 1
 
 
 def test_counted_rows_may_leave_the_rejected_hands_blank():
     frame = written("blank rows", play(600))
     counted = frame.value_counts(dropna=False).reset_index()
-    assert audit(counted).log10_evidence == pytest.approx(audit(frame).log10_evidence)
+    assert audit(counted).log10_evidence == pytest.approx(
+        audit(frame, kept_only=True).log10_evidence
+    )
 
 
 def test_double_spacing_is_no_trace(tmp_path):
@@ -158,12 +172,103 @@ def test_double_spacing_is_no_trace(tmp_path):
     assert (audit(path).games, codes(audit(path))) == (60, [])
 
 
-@pytest.mark.parametrize("by", [["hits"], ["mulled", "hits"], ["mulled"], ["session", "hits"]])
-def test_sorted_rows_raise_no_alarm(by):
-    frame = first_hands(4_000).assign(session=np.arange(4_000) // 6)
+@pytest.mark.parametrize(
+    ("by", "session"),
+    [
+        (["hits"], 1),
+        (["mulled", "hits"], 1),
+        (["mulled"], 1),
+        *((["session", "hits"], n) for n in (2, 3, 2.5, 6)),
+    ],
+)
+def test_sorted_rows_still_pass(by, session):
+    frame = first_hands(4_000).assign(session=np.arange(4_000) // session)
     frame = frame.assign(mulled=frame.pop("mulligans") > 0).sort_values(by, kind="stable")
     result = audit(frame.drop(columns="mulled"), tolerance=0.06)
-    assert result.verdict == ("inconclusive" if "session" in by else "fair")
+    assert (result.verdict, codes(result)) == ("fair", ["sorted-rows"])
+
+
+@pytest.mark.parametrize("habit", ["beside a mulligan count", "hands of six", "draws by name"])
+def test_many_small_files_are_read_as_one(habit):
+    frame = written(habit, play(450))
+    parts = [frame[start : start + 3] for start in range(0, 450, 3)]
+    assert audit(parts).log10_evidence == pytest.approx(audit(frame).log10_evidence, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("NumMulligans", lambda game: game.mulligans),
+        ("redraws", lambda game: game.mulligans or ""),
+        ("kept_at", lambda game: len(game.kept)),
+        ("Kept first?", lambda game: "no" if game.mulligans else "yes"),
+        ("cards_bottomed", lambda game: len(game.bottomed)),
+    ],
+)
+def test_other_words_for_a_mulligan(tmp_path, column, cell):
+    games = list(play(600))
+    counts = pd.DataFrame(game.row(game.hands[-1], **{column: cell(game)}) for game in games)
+    logged = [
+        g.record(hands=g.hands[-1:], bottomed=None, draws=None, **{column: cell(g)}) for g in games
+    ]
+    for data in (counts, pd.DataFrame(logged), dealers.write_records(tmp_path / "log", logged)):
+        assert (audit(data).verdict, codes(audit(data))[0]) == ("inconclusive", "kept-hands")
+
+
+def test_cards_bottomed_do_not_show_a_free_mulligan():
+    games = play(1_500, deck=clients.decklist(99, 38), free=1)
+    frame = pd.DataFrame(game.row(game.hands[-1], bottomed=len(game.bottomed)) for game in games)
+    assert "no-first-hands" in codes(audit(frame))
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda game: game.record(bottomed=game.bottomed[:1]),
+        lambda game: game.record(
+            hands=game.hands[:: max(game.mulligans, 1)], mulligans=game.mulligans
+        ),
+    ],
+)
+def test_later_hands_are_not_judged_if_their_cards_chose_which_can_be(write):
+    result = audit(pd.DataFrame(map(write, play(3_000))))
+    assert (result.verdict, "mulligans-left-out" in codes(result)) == ("inconclusive", True)
+
+
+def test_commander_games_with_no_rules_pass():
+    games = play(2_000, deck=clients.decklist(99, 38), free=1)
+    assert (
+        audit(pd.DataFrame(game.record(rules=None) for game in games), tolerance=0.08).verdict
+        == "fair"
+    )
+
+
+def test_a_whole_hand_swapped_is_no_redraw_without_a_shuffle():
+    deck = clients.decklist(30, 12)
+    orders = dealers.dealt(clients.fair, deck, 500).tolist()
+    frame = pd.DataFrame({"deck": deck, "hands": [order[:3], order[3:6]]} for order in orders)
+    assert (audit(frame).verdict, audit(frame, rules="london").verdict) == (
+        "inconclusive",
+        "biased",
+    )
+
+
+@pytest.mark.parametrize(
+    "is_sorted", [lambda number: number % 7 == 0, lambda number: number > 2_000]
+)
+def test_draws_that_only_some_games_have_sorted(is_sorted):
+    games = (
+        HABITS["draws by name"](g) if is_sorted(n) else g.record()
+        for n, g in enumerate(play(3_000))
+    )
+    assert codes(audit(pd.DataFrame(games))) == ["sorted-draws"]
+
+
+def test_a_size_of_hand_cannot_choose_the_games_that_accuse():
+    frame = written("hands of six", play(600))
+    for choice in ({"by": "hand"}, {"where": {"hand": 7}}):
+        with pytest.raises(InputError, match="--before-deal"):
+            audit(frame, **choice)
 
 
 def test_as_dealt_takes_the_order_at_its_word():
@@ -241,7 +346,7 @@ def hearthstone_games(games, typos):
     rows = [{"hands": [o[:4]], "returned": o[:3], "replacements": o[4:]} for o in orders]
     for row in range(20, 20 + typos):
         swap = {"returned": ["D1"] * 3, "replacements": ["D1", "D5", "D7"]}
-        rows[row] = {"hands": [["D1", "D1", "D1", f"D{2 + row % 3}"]], **swap}
+        rows[row] = {"hands": [["D1", "D1", "D1", f"D{dice.randrange(2, 10)}"]], **swap}
     return pd.DataFrame(rows).assign(deck=[deck] * games, rules="hearthstone")
 
 

@@ -63,6 +63,23 @@ def test_clumps_show_in_whole_shuffles():
     assert (result.verdict, result.suspect) == ("biased", "clumped-copies")
 
 
+def test_a_buried_card_shows_in_whole_shuffles():
+    result = audit(dealers.dealt(clients.buried, clients.decklist(), 900))
+    assert (result.verdict, result.suspect) == ("biased", "rigged-draws")
+
+
+def test_a_seed_that_is_shared_only_later_is_caught():
+    decks, dice = [clients.decklist(), OTHER], random.Random(0)
+    dealt = [
+        *((deck, clients.fair(deck, dice)) for deck in decks * 200),
+        *clients.matches(decks, 200),
+    ]
+    games = pd.DataFrame(
+        {"deck": deck, "hands": [top[:7]], "draws": top[7:15]} for deck, top in dealt
+    )
+    assert audit(games).suspect == "repeated-seed"
+
+
 def test_the_stages_multiply():
     result = audit(records(play(2_500, 0, clients.tilted)))
     hand, draws = (result.stages[name]["log10_evidence"] for name in ("hand", "draws"))

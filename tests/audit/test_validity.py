@@ -38,7 +38,7 @@ def test_every_factor_of_whole_shuffles_has_mean_one_by_brute_force(cards, games
         dealers.shuffle_rows(np.array(all_), cards) for all_ in product(orders, repeat=games)
     ]
     for test, mean in mean_factors(outcomes, hand=2).items():
-        if test in (Test.ONE_CARD, Test.SUCCESSION):  # these hold some weight back
+        if test in (Test.ONE_CARD, Test.NEXT_CARDS, Test.SUCCESSION):  # these hold some weight back
             assert (mean <= 1).all()
         else:
             assert mean == pytest.approx(1, abs=1e-4), test

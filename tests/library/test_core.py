@@ -51,9 +51,10 @@ def test_groups_judged_at_once_equal_each_judged_alone(tmp_path):
             game = dealers.play(cards, dice, reshuffle=player != 1) | {"player": player}
             if player == 2:
                 game |= {"hands": game["hands"][-1:], "mulligans": len(game["hands"]) - 1}
+                game["kept_only"] = True
             records.append(game | ({"draws": []} if player == 3 else {}))
     counts = pd.DataFrame({"hits": [2, 3, 3], "deck_size": 60, "in_deck": 24, "player": 6})
-    kept = [game for game in records if game["player"] == 2]  # a source is read in one way
+    kept = [game for game in records if game["player"] == 2]
     files = {"games": [game for game in records if game not in kept], "kept": kept}
     data = [dealers.write_records(tmp_path / name, games) for name, games in files.items()]
     data.append(counts)

@@ -10,12 +10,13 @@ from ..._report.words import counted, listed
 from ..grouping import BEFORE_DEAL
 from .finding import Test
 from .pasted import Pasted
-from .readings import Habit
 from .study import Study
 from .verdict import Judgement
-from .views import View
+from .views import Habit, View
 
 _GAMES_A_COUNT = 5  # with fewer, two groups may have no count in common by chance
+_SIZES = ("hand", "hand_size", "cards_in_hand")
+_SMALLEST_WITH_PENALTY = 5  # games with smaller hands deal them by seat
 
 
 def refuse_artefacts(study: Study, overall: Judgement, groups: Mapping[Group, Judgement]) -> None:
@@ -28,29 +29,32 @@ def refuse_artefacts(study: Study, overall: Judgement, groups: Mapping[Group, Ju
         raise InputError(_copied(pasted))
     if pasted:
         study.log.warn("copied-games", _copied(pasted))
-    by_groups_alone = accused and len(groups) > 1 and overall.pooled < -np.log(overall.alpha)
-    if (
-        by_groups_alone
-        and settings.by
-        and not settings.before_deal
-        and any(map(_split_by_count, accused))
-    ):
+    if settings.before_deal or not accused:
+        return
+    if len(groups) > 1 and settings.by and _split_by_count(next(iter(groups.values()))):
         raise InputError(
             f"--by cannot use {listed(settings.by)}, which depends on the cards that were dealt: "
             f"no two of its groups have a number of marked cards in common. {BEFORE_DEAL}"
+        )
+    sizes = [column for column in (*settings.by, *settings.where) if column in _SIZES]
+    if sizes and any(count.hand >= _SMALLEST_WITH_PENALTY for count in seen.hands.set_ups):
+        raise InputError(
+            f"Games cannot be chosen by {sizes[0]}, which depends on the cards that were dealt if "
+            f"the player took a mulligan or conceded. {BEFORE_DEAL}"
         )
 
 
 def _split_by_count(group: Judgement) -> bool:
     tally = group.battery.seen.tally
-    counts = tally[Test.HAND] or tally[View.KEPT]
-    outcomes = np.array([each.outcome for each in counts.seen], np.int64)[counts.cell]
-    cells = set(zip(counts.group.tolist(), outcomes.tolist(), strict=True))
-    values = {outcome for _, outcome in cells}
-    several = len({group for group, _ in cells}) > 1
-    return (
-        several and len(cells) == len(values) and counts.games.sum() >= _GAMES_A_COUNT * len(values)
-    )
+    for counts in (tally[view] for view in (Test.HAND, View.LANDS, View.KEPT) if tally[view]):
+        outcomes = np.array([each.outcome for each in counts.seen])[counts.cell].tolist()
+        cells, values = set(zip(counts.group.tolist(), outcomes, strict=True)), len(set(outcomes))
+        if (
+            counts.group.max() > counts.group.min()
+            and len(cells) == values <= counts.games.sum() / _GAMES_A_COUNT
+        ):
+            return True
+    return False
 
 
 def _copied(pasted: Pasted) -> str:

@@ -15,7 +15,7 @@ from ..._core.evidence import Evidence
 from ..._evidence.alternatives import log_odds_steps
 from .clumps import pairs_finding
 from .deals import blaming_the_seed
-from .draws import copies_throughout, draw_findings, lands_throughout
+from .draws import copies_throughout, draw_findings, drawn_card, lands_throughout
 from .finding import Departure, Finding, Sign, Stage, Test, all_of, found, no_data, strongest
 from .mulligans import dealt_findings, mistakes_finding
 from .seen import Seen
@@ -110,7 +110,10 @@ class Battery:
         ]
         if seen.shuffles:
             decks = seen.dealt_decks.finding(groups)
-            findings.append(replace(decks, weight=seen.among(seen.shuffles)))
+            findings += [
+                replace(f, weight=seen.among(seen.shuffles))
+                for f in (decks, drawn_card(Test.NEXT_CARDS, seen.hands, View.NEXT_CARDS))
+            ]
         if self._records.any():
             rivals = [*findings, *self._dealt, *self._drawn]
             again = blaming_the_seed(seen.dealt_hands.finding(groups), rivals)
@@ -128,7 +131,8 @@ class Battery:
 
     @cached_property
     def _drawn(self) -> list[Finding]:
-        return draw_findings(self.seen.hands)
+        findings = draw_findings(self.seen.hands)
+        return [replace(each, weight=self._records) for each in findings]
 
     @cached_property
     def _across_stages(self) -> list[Finding]:

@@ -118,6 +118,7 @@ def audit(
         hand=hand,
         lands=options.lands,
         by=options.labels or (),
+        where=tuple(options.where),
         seed=seed,
         first_hands=first_hands,
         as_dealt=as_dealt or command is not None,

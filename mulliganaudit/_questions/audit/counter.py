@@ -17,12 +17,13 @@ from ..._models.card_games import find_game
 from ..._models.model import Model
 from ..._reading.options import ReadLog, Skipped
 from .hands import count_hands
-from .readings import Premise, Written
+from .readings import Premise
 from .seen import Seen, list_rows
 from .settings import Settings
 from .shared_seed import Deal, Neighbours
 from .streaks import LastHands, richness
 from .views import View
+from .written_hands import Written
 
 _DECKS_KNOWN = 500  # by name, beside each group's first; a log may hold a new deck in every game
 
@@ -53,21 +54,21 @@ class Counter:
         """The columns are the fields of ``Written``."""
         firsts, cell = distinct(table := np.array(columns, np.int64))
         seen = list(map(Written._make, table.T[firsts].tolist()))
-        self.seen.source.written.add(View.WRITTEN, seen, cell, games, group)
+        self.seen.drafts.written.add(View.WRITTEN, seen, cell, games, group)
 
     def in_a_row(self, rows: Rows, columns: list[Any], group: Integers, *premises: Premise) -> None:
         """First hands, by the columns of ``hand_counts``, for the test of one on the next."""
         if rows.ordered and len(group):
-            source, table = self.seen.source, np.array(np.broadcast_arrays(*columns))
-            source.row_order.add(rich := richness(*table))
-            draft = source.draft(Premise.ROWS_IN_ORDER, Premise.ROWS_NOT_SORTED, *premises)
+            drafts, table = self.seen.drafts, np.array(np.broadcast_arrays(*columns))
+            drafts.row_order.add(rich := richness(*table))
+            draft = drafts.on(Premise.ROWS_IN_ORDER, Premise.ROWS_NOT_SORTED, *premises)
             self._last_hands.count(draft, table, rich, group)
 
     def side_by_side(self, deals: dict[int, Deal], *premises: list[Premise]) -> None:
         """Deals by their lines, for the test of two decks with one seed. See ``Neighbours.add``."""
         if deals:
-            drafts = [self.seen.source.draft(Premise.ROWS_NOT_SORTED, *each) for each in premises]
-            self.neighbours.add(drafts, deals, self.seen.source.row_order)
+            drafts = [self.seen.drafts.on(Premise.ROWS_NOT_SORTED, *each) for each in premises]
+            self.neighbours.add(drafts, deals, self.seen.drafts.row_order)
 
     def known_hands(
         self,

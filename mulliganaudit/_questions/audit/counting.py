@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core.arrays import Integers, distinct
 from ..._core.marked_deck import marked_deck
-from ..._core.rows import Games, Misdeals, Outcomes, Rows, Shuffles
+from ..._core.rows import MULLIGANED, NONE_PAID, Games, Misdeals, Outcomes, Rows, Shuffles
 from ..._core.statistic import HIDDEN, Observation
 from ..._errors import at_line
 from ..._models.catalog import mistakes_of
@@ -19,14 +19,19 @@ from .counting_games import GameCounter
 from .deals import Batch, name_prints
 from .draws import window
 from .finding import Test
-from .readings import FREE_MULLIGAN, Fate, Premise
+from .readings import Premise
 from .shared_seed import Deal
 from .views import Marking, View, fair_logs
 from .written_counts import count_places, log_chance_if_playable
+from .written_hands import FREE_MULLIGAN, Fate
+
+_CLUMPED_CARDS = 14  # from the top of a whole shuffle: a hand, and as many draws
 
 
 class RowCounter(GameCounter):
     """Each method takes rows, and each row's group among those of the tally."""
+
+    _last_was_blank = False
 
     @singledispatchmethod
     def add(self, rows: Rows, group: Integers) -> None:
@@ -73,7 +78,7 @@ class RowCounter(GameCounter):
             tally,
             deck.marks.copies,
             0 * group,
-            orders[:, : min(2 * deck.hand, 14)],
+            orders[:, : min(2 * deck.hand, _CLUMPED_CARDS)],
             rows.counts,
             group,
         )
@@ -95,6 +100,7 @@ class RowCounter(GameCounter):
         if rows.ordered:
             prints = np.array([crc32(repr(each).encode()) for each in rows.seen], np.uint64)
             self.seen.trail.add(rows.file, rows.lines, prints[rows.cell])
+            self.seen.trail.of_counts = True
         if isinstance(rows.seen[0].statistic, HandCount):
             return self._hand_counts(rows, group)
         tally, fair = self.seen.tally, self.settings.fair_mulligan
@@ -123,29 +129,35 @@ class RowCounter(GameCounter):
         ]
         *columns, kept_only = np.array(cells, np.int64)[rows.cell].T
         deck_size, in_deck, size, hits = columns
-        model, source, games = self.settings.model, self.seen.source, rows.counts
-        if rows.mulliganed is not None:
-            fate = np.where(rows.mulliganed, Fate.MULLIGANED, Fate.FIRST)
-        else:
-            free = model._mulligan.leaves_no_trace if model else np.isin(deck_size, FREE_MULLIGAN)
-            fate = np.where(free & (kept_only == 0), Fate.UNSURE, Fate.FIRST)
-        fate = np.where(hits == HIDDEN, Fate.BLANK, fate)
+        model, drafts, games = self.settings.model, self.seen.drafts, rows.counts
+        free = model._mulligan.leaves_no_trace if model else np.isin(deck_size, FREE_MULLIGAN)
+        said = np.full(len(rows), NONE_PAID) if rows.mulligans is None else rows.mulligans
+        blank = (hits == HIDDEN) & (kept_only == 0)
+        after_blank = np.append(self._last_was_blank, blank[:-1]) & rows.ordered
+        self._last_was_blank = blank[-1]
+        fate = np.select(
+            [
+                hits == HIDDEN,
+                said == MULLIGANED,
+                after_blank,
+                free & (said == NONE_PAID) & (kept_only == 0),
+            ],
+            [Fate.BLANK, Fate.MULLIGANED, Fate.AFTER_BLANK, Fate.UNSURE],
+            Fate.FIRST,
+        )
         hand = self.hands_dealt([model], 0 * group, size)
         self.as_written([*columns, hand, fate, kept_only], games, group)
 
-        blank = (hits == HIDDEN) & (kept_only == 0)
         self.seen.tally.add_sums(View.GAMES, games * ~blank, group)
         self.seen.tally.add(View.MARKING, [Marking.AS_GIVEN], 0 * group, games, group)
         if blank.any():
-            source.draft(Premise.NOT_FIRST_HANDS).add_sums(View.GAMES, games * blank, group)
-            source.draft(Premise.FIRST_HANDS).add_sums(View.BLANK_ROWS, games * blank, group)
+            drafts.on(Premise.NOT_FIRST_HANDS).add_sums(View.GAMES, games * blank, group)
+            drafts.on(Premise.FIRST_HANDS).add_sums(View.BLANK_ROWS, games * blank, group)
         varies = (in_deck > 0) & (in_deck < deck_size) & (size > 0) & (size < deck_size)
         first = np.flatnonzero(varies & (hits != HIDDEN) & (kept_only == 0))
         if len(first):
             rows, group = rows.take(first), group[first]
-            source.draft(Premise.FIRST_HANDS).add(
-                Test.HAND, rows.seen, rows.cell, rows.counts, group
-            )
+            drafts.on(Premise.FIRST_HANDS).add(Test.HAND, rows.seen, rows.cell, rows.counts, group)
             self.in_a_row(rows, [column[first] for column in columns], group, Premise.FIRST_HANDS)
             logs = np.array([fair_logs(count)[outcome] for count, outcome in rows.seen])
             self.seen.striking.add(rows, -logs[rows.cell])

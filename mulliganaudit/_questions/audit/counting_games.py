@@ -10,7 +10,7 @@ from ..._core.arrays import Integers, Mask, distinct
 from ..._core.game import Game
 from ..._core.marking import Marks
 from ..._core.records import NO_CARD, Records, each_card, size_of
-from ..._core.rows import Games
+from ..._core.rows import MULLIGANED, NO_MULLIGAN, Games
 from ..._errors import quoted
 from ..._models.catalog import RULES, find_mulligan, mistakes_of
 from ..._models.model import Model, score_records
@@ -22,25 +22,26 @@ from .deals import Batch, hands_as_deals, name_prints
 from .draws import Draws
 from .hands import count_unshuffled
 from .mulligans import count_fresh_deals, count_mistakes, count_returns
-from .readings import FREE_MULLIGAN, Fate, Premise, WholeHand
+from .readings import Premise, WholeHand
 from .shared_seed import Deal
 from .views import Marking, View
+from .written_hands import FREE_MULLIGAN, Fate
 
 # A game that the rules cannot deal decides the verdict by itself. This log ratio stands for its
 # infinite one, and only picks among the mistakes.
 _RULED_OUT = 50.0
-_LONDON, _PARIS = map(find_mulligan, ("london", "paris"))
+_LONDON, _PARIS, _COMMANDER = map(find_mulligan, ("london", "paris", "commander"))
 
 
 class GameCounter(Counter):
     def add_games(self, rows: Games, group: Integers) -> None:
         rows = replace(rows, records=rows.records.with_lands(self.settings.lands))
-        records, tally, source = rows.records, self.seen.tally, self.seen.source
+        records, tally, drafts = rows.records, self.seen.tally, self.seen.drafts
         marks, (models, which) = Marks.of(records.decks), self._models(records)
         tally.add_sums(View.RECORDS, rows.counts, group)
-        source.draw_order.add(records, marks.likely_lands)
+        drafts.draw_order.add(records, marks.likely_lands)
 
-        size, (fate, kept_only) = size_of(records.hand(0)), _fates(records, models, which)
+        size, (fate, kept_only) = size_of(records.hand(0)), _fates(rows, models, which)
         hand = self.hands_dealt(models, which, size)
         self._first_hands(rows, marks, hand, fate, kept_only, group)
 
@@ -53,6 +54,7 @@ class GameCounter(Counter):
             own, premise = plain[kind == index], WholeHand(int(size[first]), int(hand[first]))
             self._draws(rows.take(own), _LONDON, marks, group[own], premise)
 
+        drafts.mulligans[1] += rows.counts[fate == Fate.MULLIGANED].sum()
         mulliganed &= (fate != Fate.MULLIGANED) & ~kept_only
         tally.add_sums(View.GAMES_WITH_MULLIGANS, rows.counts * mulliganed, group)
         for index, model in enumerate(models):
@@ -74,18 +76,18 @@ class GameCounter(Counter):
     def _first_hands(
         self, rows: Games, marks: Marks, hand: Integers, fate: Integers, kept: Mask, group: Integers
     ) -> None:
-        records, source, games = rows.records, self.seen.source, rows.counts
+        records, drafts, games = rows.records, self.seen.drafts, rows.counts
         hands, lands = records.hand(0), marks.likely_lands
         hits = each_card(lands[records.deck], hands).sum(axis=1)
         columns = [records.deck_size, marks.in_deck(lands)[records.deck], size_of(hands), hits]
         self.as_written([*columns, hand, fate, kept], games, group)
         markings, named = [Marking.GUESSED_LANDS, Marking.LANDS], 1 * marks.named[records.deck]
         self.seen.tally.add(View.MARKING, markings, named, games * kept, group)
-        source.draft(Premise.NOT_FIRST_HANDS).add(View.MARKING, markings, named, games, group)
+        drafts.on(Premise.NOT_FIRST_HANDS).add(View.MARKING, markings, named, games, group)
         if kept.all():
             return
         rows, hands, group = rows.take(~kept), hands[~kept], group[~kept]
-        records, games, tally = rows.records, rows.counts, source.draft(Premise.FIRST_HANDS)
+        records, games, tally = rows.records, rows.counts, drafts.on(Premise.FIRST_HANDS)
         columns = [column[~kept] for column in columns]
         varies = self.known_hands(tally, records.decks, marks, records.deck, hands, games, group)
         tally.add(View.LANDS, *hand_counts(*columns), games, group)
@@ -121,17 +123,22 @@ class GameCounter(Counter):
     def _draws(
         self, rows: Games, model: Model, marks: Marks, group: Integers, *premises: Hashable
     ) -> None:
-        drafts = (Premise.DRAWS_IN_ORDER, Premise.DRAWS_SORTED)
-        tallies = (self.seen.source.draft(order, *premises) for order in drafts)
+        orders = (Premise.DRAWS_IN_ORDER, Premise.DRAWS_SORTED)
+        tallies = (self.seen.drafts.on(order, *premises) for order in orders)
         Draws.of(rows.records, model, marks, rows.counts, group).count(*tallies)
 
     def _without_rules(self, rows: Games, marks: Marks, group: Integers) -> None:
-        """Later hands suggest London's or Paris's mulligan. A swap may follow any of many rules."""
+        """Later hands suggest one of Magic's mulligans. A swap may follow any of many rules."""
         records = rows.records
         redrawn = np.array([not g.rules for g in rows.games]) & (size_of(records.returned) == 0)
         smaller = size_of(records.hand(records.hands - 1)) != size_of(records.hand(0))
-        self.seen.source.shows_redraws |= bool(np.any(redrawn & (size_of(records.bottomed) > 0)))
-        guesses = (_LONDON, ~smaller, Premise.REDRAWN), (_PARIS, smaller, Premise.DEALT_SMALLER)
+        self.seen.drafts.shows_redraws |= bool(np.any(redrawn & (size_of(records.bottomed) > 0)))
+        free = np.isin(records.deck_size, FREE_MULLIGAN)
+        guesses = [
+            (_LONDON, ~smaller & ~free, Premise.REDRAWN),
+            (_COMMANDER, ~smaller & free, Premise.REDRAWN),
+            (_PARIS, smaller, Premise.DEALT_SMALLER),
+        ]
         for model, fits, premise in guesses:
             if len(own := np.flatnonzero(redrawn & fits)):
                 self._mulligans(rows.take(own), model, marks, group[own], premise)
@@ -146,7 +153,7 @@ class GameCounter(Counter):
     def _mulligans(
         self, rows: Games, model: Model, marks: Marks, group: Integers, *guess: Premise
     ) -> None:
-        source, mistakes, typos = self.seen.source, mistakes_of(model), self.settings.error_rate
+        drafts, mistakes, typos = self.seen.drafts, mistakes_of(model), self.settings.error_rate
         scores = score_records(rows.records, [model, *mistakes])
         logs = scores.log_likelihoods
         fair, scored = np.isfinite(logs[:, 0]), np.isfinite(logs.max(axis=1))
@@ -162,15 +169,17 @@ class GameCounter(Counter):
             self.log.skip(rows.file, int(rows.lines[row]), problem, int(rows.counts[row]))
         if not guess:
             unpaid = np.array([_unpaid(game, model) for game in rows.games])
-            self.seen.tally.add_sums(View.UNPAID, rows.counts * unpaid, group)
+            self.seen.tally.add_sums(View.UNPAID, rows.counts * (unpaid & scored), group)
             self.seen.tally.add_sums(View.MISFITS, rows.counts * ~scored, group)
 
-        tally, in_order = source.draft(*guess), source.draft(Premise.DRAWS_IN_ORDER, *guess)
+        drafts.mulligans += rows.counts[scored].sum(), rows.counts[~scored].sum()
+        premises = Premise.EVERY_MULLIGAN, *guess
+        tally, in_order = drafts.on(*premises), drafts.on(Premise.DRAWS_IN_ORDER, *premises)
         own, games = rows.take(fair), rows.counts[fair]
         tally.add_sums(View.MULLIGANS, rows.counts * scored, group)
         count_fresh_deals(tally, own.records, model, marks, games, group[fair])
         count_returns(in_order, own.records, scores.repeat_chances[fair, 0], games, group[fair])
-        self._draws(own, model, marks, group[fair], *guess)
+        self._draws(own, model, marks, group[fair], *premises)
         with np.errstate(invalid="ignore"):
             ratios = logs[:, 1:] - logs[:, :1]
         ratios = np.nan_to_num(ratios, nan=-np.inf, posinf=_RULED_OUT, neginf=-np.inf)
@@ -180,15 +189,17 @@ class GameCounter(Counter):
         self.seen.striking.add(own, ratios[fair].max(axis=1, initial=0))
 
 
-def _fates(
-    records: Records, models: Sequence[Model | None], which: Integers
-) -> tuple[Integers, Mask]:
+def _fates(rows: Games, models: Sequence[Model | None], which: Integers) -> tuple[Integers, Mask]:
     """What each game says of its first listed hand, and whether only kept ones are logged."""
+    records = rows.records
     facts = [
         (-1 if g.mulligans is None else g.mulligans, g.kept_only, g.set_aside)
         for g in records.games
     ]
     taken, kept_only, set_aside = np.array(facts, np.int64).T
+    if rows.mulligans is not None:
+        said = np.select([rows.mulligans == MULLIGANED, rows.mulligans == NO_MULLIGAN], [1, 0], -1)
+        taken = np.where(taken < 0, said, taken)
     free = np.array([bool(model and model._mulligan.leaves_no_trace) for model in models])[which]
     unswapped, alone = size_of(records.returned) == 0, records.hands == 1
     hidden = ((taken >= records.hands) & unswapped) | (alone & (size_of(records.bottomed) > 0))

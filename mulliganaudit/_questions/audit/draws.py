@@ -12,14 +12,13 @@ from ..._core.marking import Marks
 from ..._core.records import NO_CARD, Records, each_card
 from ..._core.tally import Tally
 from ..._evidence.alternatives import card_by_card, each_way
-from ..._evidence.any_order import whatever_the_order
 from ..._evidence.bounds import Events
 from ..._evidence.histogram import Histogram
 from ..._models.model import Model
 from ..._statistics.hand_count import hand_counts
 from . import clumps
 from .finding import Departure, Finding, Sign, Test, any_of, found, no_data, of_counts
-from .hands import Hands, one_card
+from .hands import Hands, in_any_order, one_card
 from .views import Draw, View, against_fair, fair_logs
 
 _WINDOW = 0.15  # of the library: the top 8 of 53, in which a card is about as likely as in a hand
@@ -161,27 +160,25 @@ def draw_findings(hands: Hands) -> list[Finding]:
         return any_of(test, views + [no_data(test, groups)] * (len(events) - len(views)))
 
     drawn = test_of(Test.DRAWS, [event for event in Draw if event not in _OF_COPIES])
-    if lands := tally[View.DRAWN_LANDS]:
-        departure = Departure(
-            Sign.AVERAGE, *against_fair(lands).means(), {"what": View.DRAWN_LANDS}
-        )
-        in_any_order = whatever_the_order(lands, hands.typos)
-        unordered = found(Test.DRAWS, in_any_order, departure, lands.by_group() > 0)
-        drawn = any_of(Test.DRAWS, [drawn, unordered])
-    cards = [
-        one_card(Test.DRAWN_CARD, Sign.CARD_IN_DRAWS, Events(*sums.swapaxes(0, 1)[:3]), hands)
-        for view in (View.FIRST_DRAWN, View.ALL_DRAWN)
-        if (sums := tally.sums(view)).ndim > 1
-    ]
+    if tally[View.DRAWN_LANDS]:
+        drawn = any_of(Test.DRAWS, [drawn, in_any_order(Test.DRAWS, View.DRAWN_LANDS, hands)])
     copies = test_of(Test.DRAWN_COPIES, _OF_COPIES)
     too_many = copies.departure and copies.departure.seen > copies.departure.fair
     return [
         drawn.suspecting("rigged-draws"),
-        any_of(Test.DRAWN_CARD, cards or [no_data(Test.DRAWN_CARD, groups)]).suspecting(
-            "rigged-draws"
-        ),
+        drawn_card(Test.DRAWN_CARD, hands, View.FIRST_DRAWN, View.ALL_DRAWN),
         copies.suspecting("clumped-copies" if too_many else "rigged-draws"),
     ]
+
+
+def drawn_card(test: Test, hands: Hands, *views: View) -> Finding:
+    cards = [
+        one_card(test, Sign.CARD_IN_DRAWS, Events(*sums.swapaxes(0, 1)[:3]), hands)
+        for view in views
+        if (sums := hands.tally.sums(view)).ndim > 1
+    ]
+    none = no_data(test, len(hands.tally.groups))
+    return any_of(test, cards or [none]).suspecting("rigged-draws")
 
 
 def lands_throughout(hands: Hands) -> Finding:

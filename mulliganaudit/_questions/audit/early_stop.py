@@ -97,10 +97,13 @@ class _Order:
         self.recent: deque[list] = deque(maxlen=_RECENT_ROWS)
         self.first: list = []
         self.values = 1
+        self.said: set[int] = set()  # of mulligans; a sheet may have been sorted by them
 
     def add(self, rows: Rows) -> None:
         self.first = self.first or self._keys(rows.take(slice(1)))[0]
         self.recent.extend(self._keys(rows.take(slice(-_RECENT_ROWS, None))))
+        if rows.mulligans is not None:
+            self.said.update(rows.mulligans.tolist())
 
     @singledispatchmethod
     def _keys(self, rows: Outcomes) -> list[list]:
@@ -126,6 +129,8 @@ class _Order:
         return [[list(game.hands[0]), n] for game, n in zip(rows.games, hits, strict=True)]
 
     def is_mixed(self, games: int) -> bool:
+        if len(self.said) == 1 and games < _LONGEST_SORTED_FILE:
+            return False
         turns_wanted = 1 + len(self.recent) // 32
         for first, keys in zip(self.first, zip(*self.recent, strict=True), strict=True):
             rises = sum(before < after for before, after in pairwise(keys))

@@ -49,6 +49,7 @@ class Test(StrEnum):
     SUCCESSION = "successive games"
     DRAWS = "draws given the hand"
     DRAWN_CARD = "each card in the draws"
+    NEXT_CARDS = "each card after the hand"
     DRAWN_COPIES = "copies in the draws"
     LANDS_THROUGHOUT = "lands in the hand and the draws"
     LATER_HANDS = "hands after a mulligan"
@@ -67,6 +68,7 @@ class Sign(Enum):
     KEPT = auto()
     CARD_IN_HAND = auto()
     CARD_IN_DRAWS = auto()
+    ANY_ORDER = auto()
     THROUGHOUT = auto()
     LAST_HAND = auto()
     SHARED_SEED = auto()
@@ -157,6 +159,7 @@ def of_counts(test: str, histogram: Histogram, sign: Sign, what: Any) -> Finding
     """The test of a count against its exact law."""
     (seen, fair), (level, spread) = histogram.means(), histogram.moments()[:, 0]
     about = {"what": what, "spread": spread * (abs(spread) > 2 * abs(level))}
+    about["faint"] = sign is Sign.SHARE and abs(level) * histogram.games.sum() ** 0.5 < 3
     departure = Departure(sign, seen, fair, about)
     if sign in (Sign.COUNT, Sign.PLACE):
         shares, fair_shares = histogram.shares()

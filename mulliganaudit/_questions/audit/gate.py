@@ -150,8 +150,6 @@ def _games(
 
 def _copied(value: Any) -> Any:
     """The dealer may use its lists again for the next game."""
-    return (
-        [_copied(each) if type(each) is list else each for each in value]
-        if type(value) is list
-        else value
-    )
+    if type(value) not in (list, tuple):
+        return value
+    return [list(each) if type(each) in (list, tuple) else each for each in value]

@@ -9,12 +9,13 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ..._core.arrays import Floats, Integers, Mask, distinct, totals
+from ..._core.evidence import log_mean
 from ..._core.marked_deck import MarkedDeck
 from ..._core.marking import Marks
 from ..._core.records import NO_CARD, Records, size_of
 from ..._core.tally import Tally
 from ..._evidence.alternatives import SIZES, favoured, mix, too_often
-from ..._evidence.any_order import whatever_the_order
+from ..._evidence.any_order import RIVALS, Rival, whatever_the_order
 from ..._evidence.bounds import Events
 from ..._evidence.histogram import Histogram
 from ..._statistics.hand_count import HandCount, dealt, hand_counts
@@ -167,7 +168,7 @@ class Hands:
             finding = of_counts(test, counts, Sign.COUNT, test) if counts else no_data(test, groups)
             findings.append(replace(finding, weight=known | finding.ran))
         kept = _kept_finding(self.kept) if self.kept else no_data(Test.KEPT_HANDS, groups)
-        seen = self._cards_seen()
+        seen = in_any_order(Test.CARDS_SEEN, View.CARDS_SEEN, self)
         return [*findings, replace(kept, weight=self.kept_only), replace(seen, weight=seen.ran)]
 
     def events(self) -> list[Events]:
@@ -178,14 +179,18 @@ class Hands:
             families.append(replace(self.cards, trials=np.maximum(trials, games) * (trials > 0)))
         return families
 
-    def _cards_seen(self) -> Finding:
-        if not (counts := self.tally[View.CARDS_SEEN]):
-            return no_data(Test.CARDS_SEEN, len(self.tally.groups))
-        histogram = against_fair(counts)
-        lead = of_counts(Test.CARDS_SEEN, histogram, Sign.AVERAGE, Test.CARDS_SEEN)
-        smoothed = lead.departure and lead.departure.about["spread"] < 0
-        lead = lead.suspecting("hand-smoothing" if smoothed else None)
-        return replace(lead, logs=whatever_the_order(counts, self.typos))
+
+def in_any_order(test: Test, view: View, hands: Hands) -> Finding:
+    """Of the marked cards among as many as each player chose to see."""
+    if not (counts := hands.tally[view]):
+        return no_data(test, len(hands.tally.groups))
+    logs = whatever_the_order(counts, hands.typos)
+    rival = RIVALS[int(logs.sum(axis=0).max(axis=1).argmax())]
+    suspect = "hand-smoothing" if rival is Rival.STEADIER else None
+    departure = Departure(
+        Sign.ANY_ORDER, *against_fair(counts).means(), {"what": view, "rival": rival}, suspect
+    )
+    return found(test, log_mean(logs, axis=1), departure, counts.by_group() > 0)
 
 
 def one_card(test: Test, sign: Sign, cards: Events, hands: Hands) -> Finding:

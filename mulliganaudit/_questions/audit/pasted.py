@@ -10,7 +10,7 @@ from .deals import Prints
 
 _ROWS_WATCHED = 200_000
 _WINDOWS = (3, 16)  # rows; deals seldom repeat by chance, and counts often do
-_MOST_COPIES = 3  # what comes more often is a generator's cycle
+_MOST_COPIES = 5
 _MARGINS = (4.0, 16.0)  # against a match by chance, in natural logarithms: for deals, and counts
 _FEWEST_DOUBLED = 20
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -30,6 +30,7 @@ class Trail:
 
     batches: list[tuple[str, Integers, Prints]] = field(default_factory=list)
     rows: int = 0
+    of_counts: bool = False
 
     def add(self, file: str, lines: Integers, prints: Prints) -> None:
         if (room := _ROWS_WATCHED - self.rows) > 0:
@@ -37,6 +38,7 @@ class Trail:
             self.rows += min(room, len(lines))
 
     def merge(self, other: Self) -> None:
+        self.of_counts |= other.of_counts
         for batch in other.batches:
             self.add(*batch)
 
@@ -67,11 +69,12 @@ class Trail:
         for place in range(window):
             windows = (windows ^ windows >> np.uint64(32)) * _MIXER + prints[place:][: len(windows)]
         earlier, times = _matches(windows)
-        back = np.where(
-            (earlier >= 0) & (times <= _MOST_COPIES), np.arange(len(windows)) - earlier, 0
-        )
+        # Deals that go round and round are a generator's cycle. Counts cannot show one.
+        copied = (earlier >= 0) & ((times <= _MOST_COPIES) | self.of_counts)
+        back = np.where(copied, np.arange(len(windows)) - earlier, 0)
         edges = np.flatnonzero(np.diff(back, prepend=0, append=0))
         starts, ends = edges[:-1], edges[1:] + window - 1
+        ends = np.minimum(ends, starts + back[starts])  # a short pattern tells only once
         total, common = (np.append(0, np.cumsum(values)) for values in (surprise, ~rare))
         margin = np.where(common[ends] > common[starts], *_MARGINS[::-1])
         # Of the pairs of places, one matches so unlikely a run by chance once in e**margin files.

@@ -1,8 +1,7 @@
 """Everything that the battery needs to know of some games, by group. It pickles, and it merges.
 
-Rows are counted from one source, in their order. Merging that into another ends the source: what
-depends on a source as a whole, such as whether it was sorted or hid its rejected hands, is decided
-then. So judge what ``Seen.of`` gives, never what rows were counted into.
+Rows are counted from one source, in their order, and merging that into another ends the source.
+Much of it stays in drafts, so judge only what ``Seen.of`` gives for a reading.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,9 +16,10 @@ from ..._reading.options import Skipped
 from .deals import Deals
 from .hands import Hands
 from .pasted import Trail
-from .readings import Habit, Premise, Reading, Readings, Source
+from .readings import Drafts, Premise, Reading, Readings
 from .settings import Settings
 from .striking import StrikingRows
+from .views import Habit
 
 if TYPE_CHECKING:
     from .whole_decks.shuffles import WholeDecks
@@ -28,16 +28,14 @@ _LISTED_ROWS = 20
 
 
 class Seen:
-    """tally: all that holds however the sources are read.
-    only: what holds in one reading alone.
-    source: the drafts of the one that is being counted.
+    """tally: all that holds in any reading, or all that holds in the one that was asked for.
+    in_doubt: the two readings differ.
     misdeals, ruled_out: rows that lost or doubled a card, and those that only a mistake can deal.
     """
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.tally = settings, Tally()
-        self.source = Source(settings, self.tally)
-        self.only: dict[Reading, Tally] = {}
+        self.drafts, self.in_doubt = Drafts(self.tally.groups), False
         self.habits: set[Habit] = set()
         self.shuffles: dict[Group, dict[MarkedDeck, WholeDecks]] = {}
         self.dealt_decks, self.dealt_hands = Deals("decks"), Deals("opening hands")
@@ -46,27 +44,36 @@ class Seen:
         self.trail, self.striking = Trail(), StrikingRows()
 
     @classmethod
-    def of(cls, other: "Seen", reading: Reading | None, *, pooled: bool = False) -> "Seen":
-        """Ready to be judged in a reading, if one is given. The other may go on counting."""
-        seen = cls(other.settings)
-        seen.merge(other, [EVERYONE] * len(other.tally.groups) if pooled else None)
-        if reading in seen.only:
-            seen.tally.merge(seen.only[reading])
+    def of(cls, other: "Seen", reading: Reading, *, pooled: bool = False) -> "Seen":
+        """Ready to be judged, while the other may go on counting."""
+        seen, theirs = cls(other.settings), other.drafts.tallies
+        into = [EVERYONE] * len(other.tally.groups) if pooled else list(other.tally.groups)
+        seen._merge_all_but_drafts(other, into)
+        readings = Readings(seen.drafts, set().union(*theirs), seen.settings)
+        for premises, draft in theirs.items():
+            holds = readings.holds(*premises)
+            seen.in_doubt |= holds is Reading.LITERAL
+            if reading in holds:
+                seen.tally.merge(draft, into)
+        if readings.holds(Premise.FIRST_HANDS) is not Reading.BOTH:
+            seen.dealt_hands.batches.clear()
+            if reading is Reading.CAREFUL:
+                seen.tally.merge(readings.careful_hands())
+        seen.habits = readings.habits
         return seen
 
-    def merge(self, other: "Seen", into: Sequence[Group] | None = None) -> None:
-        theirs, readings = other.tally, Readings(other.source)
-        target = dict(zip(theirs.groups, theirs.groups if into is None else into, strict=True))
-        into, rows = list(target.values()), self.tally.numbers(target.values())
-        for reading, tally in [(Reading.BOTH, theirs), *other.only.items(), *readings.tallies()]:
-            if reading is Reading.BOTH:
-                self.tally.merge(tally, into)
-            elif reading:
-                self.only.setdefault(reading, Tally(self.tally.groups)).merge(tally, into)
-        self.habits |= other.habits | readings.habits
+    def merge(self, other: "Seen", *, pooled: bool = False) -> None:
+        into = [EVERYONE] * len(other.tally.groups) if pooled else list(other.tally.groups)
+        self._merge_all_but_drafts(other, into)
+        for premises, draft in other.drafts.tallies.items():
+            self.drafts.on(*premises).merge(draft, into)
+
+    def _merge_all_but_drafts(self, other: "Seen", into: Sequence[Group]) -> None:
+        target, rows = dict(zip(other.tally.groups, into, strict=True)), self.tally.numbers(into)
+        self.tally.merge(other.tally, into)
+        self.tally.merge(self.drafts.merge_traces(other.drafts, into, self.settings), into)
         self.dealt_decks.merge(other.dealt_decks, rows)
-        if readings.holds(Premise.FIRST_HANDS) is Reading.BOTH:
-            self.dealt_hands.merge(other.dealt_hands, rows)
+        self.dealt_hands.merge(other.dealt_hands, rows)
         for group, decks in other.shuffles.items():
             for deck, shuffles in decks.items():
                 self.shuffles_of(target[group], deck).merge(shuffles)

@@ -14,6 +14,7 @@ USUAL_HAND = 7
 class Settings:
     """model: the fair law of every game; None leaves it to each record.
     by: the label columns to group by; with none, game records are grouped by their mode.
+    where: the columns that the rows were chosen by.
     first_hands, as_dealt, before_deal, error_rate: as in ``audit``.
     from_program: the rows are a program's own output, which is taken at its word.
     """
@@ -24,6 +25,7 @@ class Settings:
     hand: int | None = None
     lands: frozenset[str] | None = None
     by: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
     seed: int = 0
     first_hands: bool = False
     as_dealt: bool = False

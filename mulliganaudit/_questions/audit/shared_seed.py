@@ -20,7 +20,7 @@ from .finding import Departure, Finding, Sign, Test, found, no_data
 from .sorting import RowOrder
 from .views import View
 
-LINES_WATCHED = 300  # from the first of a source: ten matches are enough to tell
+_FIRST_LINES, _LATER_LINES = 128, 24  # the latter each time that the lines double
 _LONGEST_DECK = 120
 _DOUBT = 0.03  # the weight of a card that the earlier deal does not point to
 _IN_STEP = np.array([2, 4, 8, 16, _LONGEST_DECK])
@@ -38,7 +38,7 @@ class Deal(NamedTuple):
 
 @dataclass
 class Neighbours:
-    """The first deals of a source, which may arrive deck by deck, and what they have taught.
+    """Some deals of a source, which may arrive deck by deck, and what they have taught.
 
     A whole shuffle may start from an order that we are not told, so each pair of decks also learns
     which of their names share places.
@@ -49,8 +49,13 @@ class Neighbours:
     learned: dict[tuple[Deck, Deck], Floats] = field(default_factory=dict)
 
     def watched(self, lines: Integers) -> Integers:
-        first = min(self.deals, default=lines[0])
-        return np.flatnonzero(np.abs(lines - first) < LINES_WATCHED)
+        """Ten matches are enough to tell, and a look at every row would double the time."""
+        since = lines - 2 ** np.log2(np.maximum(lines, 1)).astype(np.int64)
+        return np.flatnonzero(
+            (lines < _FIRST_LINES)
+            | (since < _LATER_LINES)
+            | (np.arange(len(lines)) < _FIRST_LINES - len(self.deals))
+        )
 
     def add(self, tallies: list[Tally], deals: dict[int, Deal], order: RowOrder) -> None:
         """The first tally takes all the cards, and a second one the hands without the draws."""

@@ -53,5 +53,6 @@ class Study:
         self.games += sum(rows.counts.tolist())
 
     def _take_snapshot(self) -> None:
-        self.snapshots.append(Seen.of(self.seen, None, pooled=True))
+        self.snapshots.append(Seen(self.settings))
+        self.snapshots[-1].merge(self.seen, pooled=True)
         self._next_snapshot = 2 * self.games

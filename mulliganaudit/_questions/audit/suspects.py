@@ -20,7 +20,7 @@ LOST_CARD = "lost-or-doubled-card"
 _OF_THE_MULLIGAN = (Test.MULLIGAN, Test.REPEATS, Test.LATER_HANDS)  # the most exact first
 _NAME_THEIR_OWN = (Test.KEPT_HANDS, Test.CARDS_SEEN, Test.LAST_HAND, Test.SHARED_SEED, Test.PLACES)
 # A broken shuffle fails these too, so its known faults are tried first.
-_AS_A_LAST_RESORT = (Test.CLUMPED, Test.DRAWS, Test.DRAWN_CARD, Test.DRAWN_COPIES)
+_AS_A_LAST_RESORT = (Test.CLUMPED, Test.DRAWS, Test.DRAWN_CARD, Test.NEXT_CARDS, Test.DRAWN_COPIES)
 
 
 @dataclass(frozen=True)

@@ -188,7 +188,7 @@ Judgements = tuple[Judgement, dict[Group, Judgement]]
 def judge_study(study: Study) -> Judgements:
     """The verdict on all the games, and on each group at its share of alpha."""
     careful, groups = _judged(study, Reading.CAREFUL)
-    if Reading.LITERAL in careful.battery.seen.only:
+    if careful.battery.seen.in_doubt:
         literal, literal_groups = _judged(study, Reading.LITERAL)
         chosen = {name: _chosen(part, literal_groups[name]) for name, part in groups.items()}
         overall = _chosen(careful, literal)

@@ -44,6 +44,21 @@ class View(Enum):
     NEXT_CARDS = auto()  # those that follow the hand in whole shuffles
 
 
+class Habit(Enum):
+    """A way of writing games down, of which the rows show a trace."""
+
+    MULLIGAN_BESIDE_HAND = auto()
+    BLANK_HANDS = auto()
+    SMALL_HANDS = auto()
+    CARDS_SEEN = auto()
+    SWAP_AS_HANDS = auto()
+    SMALLER_LATER_HANDS = auto()
+    MULLIGANS_LEFT_OUT = auto()
+    SORTED_DRAWS = auto()
+    STREAKY_ROWS = auto()
+    SORTED_ROWS = auto()
+
+
 class Marking(Enum):
     """What the declared set of cards is."""
 

@@ -12,7 +12,7 @@ from ..._core.arrays import Floats, Integers, distinct
 from ..._core.marked_deck import marked_deck
 from ..._core.marking import Marks
 from ..._core.records import by_name
-from ..._core.rows import Games, Outcomes, Rows, Shuffles
+from ..._core.rows import MULLIGANED, Games, Outcomes, Rows, Shuffles
 from ..._core.statistic import HIDDEN
 from ..._core.tally import Tally
 from ..._errors import InputError, at_line
@@ -21,7 +21,7 @@ from ..._models.catalog import GWENT_MODELS, LONDON, model
 from ..._models.model import Model, score_observations, score_records
 from ..._reading.options import ReadLog, ReadOptions
 from ..._statistics.first_hands import FirstHands
-from ..._statistics.hand_count import HandCount, dealt, hand_counts
+from ..._statistics.hand_count import HandCount, KeptCount, dealt, hand_counts
 from ..._statistics.repeats import repeats_in
 from ..grouping import name_of, refuse_missing_hands
 from .counts import FitGames
@@ -108,10 +108,8 @@ class Collector:
     @_add.register
     def _outcomes(self, rows: Outcomes) -> None:
         if isinstance(rows.seen[0].statistic, HandCount):
-            if (
-                rows.mulliganed is not None
-                and rows.mulliganed.any()
-                and not rows.seen[0].statistic._kept_only
+            if np.any(rows.mulligans == MULLIGANED) and not isinstance(
+                rows.seen[0].statistic, KeptCount
             ):
                 self.log.warn("maybe-kept-hands", _MAYBE_KEPT)
             return self._count(rows, rows.seen, rows.cell)

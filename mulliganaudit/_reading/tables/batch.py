@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from ..._core.arrays import Integers, Mask, objects
 from ..._errors import InputError, at_line
 from ..cells import as_label, as_whole_number
+from ..mulligan_marks import mulligans_in
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,9 @@ class TableBatch:
                 first = np.argmax(column.codes == code)
                 raise self.error(first, f"in the column {name}, {error}") from error
         return np.fromiter(values, dtype, len(values))[column.codes]
+
+    def mulligans(self, names: Sequence[str]) -> Integers | None:
+        return mulligans_in({n: (self.columns[n].cells, self.columns[n].codes) for n in names})
 
     def games_in(self, cell: object) -> int:
         return as_whole_number(cell, decimal_comma=self.decimal_comma)

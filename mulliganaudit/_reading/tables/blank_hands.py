@@ -1,7 +1,7 @@
 """Blank rows among hand counts, which may stand for hands that were rejected.
 
-To pass over them would leave only kept hands. Those at the foot of a sheet are only not filled in
-yet, unless sorting put them there.
+To pass over them would leave only kept hands. Sorting may have put them at the foot of the sheet.
+Only rows whose numbers run on from the last game are sure not to have been played yet.
 """
 
 from collections.abc import Iterator
@@ -9,19 +9,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..._core.arrays import Integers
 from ..._limits import MAX_HANDS
 from ..cells import number_or_none
 from .batch import Column, TableBatch
 
 _STRAY_LINES = 2  # so many empty lines mean nothing
-_FEWEST_SORTED = 10
 
 
 def with_rejected_hands(tables: Iterator[TableBatch]) -> Iterator[tuple[TableBatch, bool]]:
     """The tables in pieces, each with whether its blank rows are games."""
     foot: list[TableBatch] = []
-    empty_lines, filled, last = _EmptyLines(), 0, np.zeros(0)
-    ways: set[int] = set()
+    empty_lines, last = _EmptyLines(), np.zeros(0, np.int64)
     for table in filter(len, tables):
         blank = table.columns["hits"].blank()
         if "count" in table.columns:
@@ -33,14 +32,16 @@ def with_rejected_hands(tables: Iterator[TableBatch]) -> Iterator[tuple[TableBat
             yield from ((earlier, True) for earlier in foot)
             yield empty_lines.filled_in(table.without(at_foot)), True
             foot = []
-            hits = table.columns["hits"].map(lambda cell: number_or_none(cell) or 0, np.int64)
-            ways |= set(np.unique(np.sign(np.diff(hits[~blank], prepend=last))).tolist())
-            filled, last = filled + int(np.sum(~blank)), hits[~blank][-1:]
+            last = _numbers(table.without(at_foot))[-1:]
         if at_foot.any():
             foot.append(table.take(at_foot))
             empty_lines.last = int(table.lines[-1])
-    is_sorted = filled >= _FEWEST_SORTED and not ways >= {-1, 1}
-    yield from ((piece, is_sorted) for piece in foot)
+    numbers = np.concatenate([last, *map(_numbers, foot)])
+    yield from ((piece, bool(len(last) and any(np.diff(numbers) != 1))) for piece in foot)
+
+
+def _numbers(table: TableBatch) -> Integers:
+    return table.captions.map(lambda cell: number_or_none(cell) or 0, np.int64)
 
 
 class _EmptyLines:

@@ -1,7 +1,10 @@
 """Tables of whole games: the keys of the games format as columns, with | between cards."""
 
 import re
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ..._core.rows import Games
 from ..._errors import InputError, quoted
@@ -20,7 +23,9 @@ _NAMES_CARDS = re.compile(
 def rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     _check_columns(table.file, header, options, log)
     columns: dict[str, Any] = {
-        key: table.parse(key, as_cards if key in CARD_KEYS else _same)
+        key: table.parse(
+            key, as_cards if key in CARD_KEYS else _same, [] if key == "bottomed" else None
+        )
         for key in (*CARD_KEYS, *OPTIONAL_KEYS)
         if key in table.columns and key != "hands"
     }
@@ -29,7 +34,10 @@ def rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) 
         columns["count"] = table.counts().tolist()
     records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     numbered = zip(table.lines.tolist(), records, strict=True)
-    return games_of(table.file, numbered, options, log)[0]
+    games = games_of(table.file, numbered, options, log)[0]
+    if (marks := table.mulligans(header.mulligans)) is None:
+        return games
+    return replace(games, mulligans=marks[np.searchsorted(table.lines, games.lines)])
 
 
 def _check_columns(file: str, header: Header, options: ReadOptions, log: ReadLog) -> None:

@@ -8,6 +8,7 @@ from typing import Literal, Self
 
 from ..._errors import InputError, quoted
 from ..cells import NUMBER_WORDS, as_label, column_name
+from ..mulligan_marks import is_mark
 from ..options import ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS
 from .statistics import BY_COLUMN
@@ -42,10 +43,6 @@ _ORDINAL_HANDS = {
     for number, ordinals in enumerate(["opening first 1st", "second 2nd", "third 3rd"], 1)
     for ordinal in ordinals.split()
 }
-_MULLIGANS = re.compile(
-    r"(?!opp)(?:\w+_)?mull(?:igan)?(?:s|ed|ned)?(?:_\w+)?|(?:cards_)?bottomed|cards_kept|"
-    r"(?:kept|final)_(?:hand_)?size"
-)
 _COUNT_SPELLINGS = re.compile(
     f"counts|observed(?:_\\w+)?|(?:{_NUMBER_OF}|total_)?(?:games|hands)(?:_observed|_seen)?|"
     "game_count|freq|frequency|occurrences|tally"
@@ -103,9 +100,12 @@ class Header:
     @property
     def mulligans(self) -> list[str]:
         """The columns that tell of a mulligan beside a hand which is not said to be the first."""
-        if self.outcomes != ("hits",) or "first" in self.headings[self.names.index("hits")]:
-            return []
-        return [name for name in self.names if _MULLIGANS.fullmatch(name)]
+        of_hands = self.kind == "games" or self.outcomes == ("hits",)
+        says_first = (
+            self.outcomes == ("hits",) and "first" in self.headings[self.names.index("hits")]
+        )
+        others = set(self.names) - set(self.meaningful)
+        return sorted(filter(is_mark, others)) if of_hands and not says_first else []
 
     def labels(self, options: ReadOptions) -> dict[str, str]:
         """For each label that is asked for, its column."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.arrays import Integers, Mask, distinct
-from ..._core.rows import Outcomes
+from ..._core.rows import MULLIGANED, Outcomes
 from ..._core.statistic import HIDDEN, Observation, Statistic
 from ..._errors import InputError
 from ..._limits import MAX_DECK_SIZE
@@ -18,7 +18,7 @@ from ..._models.catalog import GWENT_MODELS, LONDON
 from ..._statistics.hand_count import HandCount, KeptCount
 from ..._statistics.positions import Positions
 from ..._statistics.repeats import Repeats
-from ..cells import as_label, as_small_number, as_small_numbers, as_switch, number_or_none
+from ..cells import as_label, as_small_number, as_small_numbers, as_switch
 from ..options import ReadLog, ReadOptions
 from .batch import TableBatch
 from .header import Header, number_in
@@ -36,7 +36,6 @@ _ASSUMPTIONS = {
     "top": "the top {} looked at (--top)",
 }
 _NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "hidden")
-_NO_MULLIGAN = ("", "-", "no", "n", "false", "f", "none", "keep", "kept", "nein", "non")
 
 
 def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
@@ -47,12 +46,10 @@ def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: Read
     else:
         counts = table.parse(column, as_small_number, dtype=np.int64)
     statistics, which = _statistics(table, header, kind, options, log)
-    mulliganed = None
-    if header.mulligans:
-        mulliganed = np.any([_mulliganed(table, name) for name in header.mulligans], axis=0)
-        counts[mulliganed & kept_only(table, options)] = HIDDEN
+    if (mulligans := table.mulligans(header.mulligans)) is not None:
+        counts[(mulligans == MULLIGANED) & kept_only(table, options)] = HIDDEN
     rows = _outcomes(table, table.lines, table.counts(), statistics, which, counts)
-    return _possible(replace(rows, mulliganed=mulliganed), options, log)
+    return _possible(replace(rows, mulligans=mulligans), options, log)
 
 
 def wide_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
@@ -113,16 +110,6 @@ def position_rows(
 
 def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
     return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
-
-
-def _mulliganed(table: TableBatch, name: str) -> Mask:
-    """From the mulligans taken, yes or no, or the cards kept. Any other remark may mean one."""
-    column = table.columns[name]
-    if name.endswith(("_to", "_size", "_kept")):
-        kept = column.map(lambda cell: number_or_none(cell) or 0, np.int64)
-        return (kept > 0) & (kept < max(kept.max(), LONDON.hand))
-    says_no = column.map(lambda cell: as_label(cell).casefold() in _NO_MULLIGAN, bool)
-    return ~says_no & (column.map(number_or_none) != 0)
 
 
 def _hits(cell: object) -> int:

@@ -7,11 +7,11 @@ from ...._errors import Caution
 from ...._report.words import counted, listed
 from ...grouping import name_of
 from ..finding import Test, strongest
-from ..readings import OF_HANDS, Habit, Reading
+from ..readings import OF_HANDS, Reading
 from ..striking import HANDFUL
 from ..suspects import UNKNOWN, Audited
 from ..verdict import HINT, Judgement
-from ..views import View
+from ..views import Habit, View
 
 _BY_LIST_PLACE = ("naive-swap", "random-sort")
 _FEW_GAMES = 10
@@ -31,12 +31,9 @@ def decisive(audit: Audited) -> Iterator[Caution]:
         return
     if not (settings.from_program or audit.study.stopped_early) and (few := _few_games(judgement)):
         yield Caution("few-games", few)
-    if (
-        settings.by
-        and len(audit.groups) > 1
-        and judgement.pooled < HINT
-        and not settings.before_deal
-    ):
+    # The bet on the last hand is made group by group, so it too takes the groups at their word.
+    together = max((f.log_factor for f in judgement.ran if f.name != Test.LAST_HAND), default=0)
+    if settings.by and len(audit.groups) > 1 and together < HINT and not settings.before_deal:
         yield Caution(
             "groups-only",
             "Only the groups look biased, and together the games show nothing. Fair games look "
@@ -139,7 +136,11 @@ def _of_the_reading(judgement: Judgement) -> Iterator[Caution]:
             "first more often than it can be dealt."
         )
         if habits & OF_HANDS == {Habit.CARDS_SEEN}:
-            taken = "They were read as cards seen, with bets that hold wherever the player stopped."
+            taken = (
+                "They were read as cards seen, with bets that hold wherever the player stopped, so "
+                "long as each row begins with the game's first hand. If some follow a mulligan, "
+                "add a column of mulligans."
+            )
         if not careful:
             taken = (
                 "They were read as first hands, and show no bias as such. They would be called "
@@ -155,6 +156,19 @@ def _of_the_reading(judgement: Judgement) -> Iterator[Caution]:
             "sorted-draws",
             "The draws look sorted, so only their number of lands was judged, and not their order. "
             "If they stand as they were drawn, give --as-dealt for more power.",
+        )
+    if Habit.SORTED_ROWS in habits:
+        yield Caution(
+            "sorted-rows",
+            "The rows look sorted, so no hand was judged against the one before. If they stand as "
+            "they were played, give --as-dealt for more power.",
+        )
+    if careful and Habit.MULLIGANS_LEFT_OUT in habits and Habit.SMALLER_LATER_HANDS not in habits:
+        yield Caution(
+            "mulligans-left-out",
+            "Some mulligans do not fit the rules or do not list every hand. The others may have "
+            "been picked out by their cards, so none was judged. Check --rules, and list each "
+            "hand as it was offered, before any card is bottomed.",
         )
     if careful and habits & {Habit.SWAP_AS_HANDS, Habit.SMALLER_LATER_HANDS}:
         may_be = (

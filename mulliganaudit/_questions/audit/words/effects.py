@@ -4,6 +4,7 @@ from math import log10
 from typing import Any
 
 from ...._errors import quoted
+from ...._evidence.any_order import Rival
 from ...._report.words import factor, percent
 from ..finding import Departure, Sign, Test
 from ..hands import Hands
@@ -29,7 +30,7 @@ _COUNTED = {
     Test.CYCLES: "Cycles in the permutation",
     Test.PARITY: "The permutation is odd",
     Test.CLUMPED: "Pairs of copies of one card, in the first cards dealt,",
-    Test.CARDS_SEEN: "Marked cards among those seen",
+    View.CARDS_SEEN: "Marked cards among those seen",
     View.DRAWN_LANDS: "Lands or marked cards among a game's draws",
     Draw.SECOND_COPY: "Where it could be, a draw is a copy of a card that was seen before",
     Draw.THIRD_COPY: "Where it could be, a draw is a copy of a card that was seen twice before",
@@ -44,6 +45,12 @@ _COUNTED = {
 _CARRIED_OVER = {
     Test.IN_PLACE: "Cards in the same place as in the game before",
     Test.NEIGHBOURS: "Neighbours kept from the game before",
+}
+_AGAINST_THE_DECK = {
+    Rival.MORE: "are too many",
+    Rival.FEWER: "are too few",
+    Rival.WILDER: "vary too much from game to game",
+    Rival.STEADIER: "keep too close to their share of the deck",
 }
 # The ways to write an order as picks, in the order in which they are counted.
 _PICKED_BY = ("swapping from the top", "swapping from the bottom", "drawing from the list")
@@ -100,7 +107,15 @@ def effect(departure: Departure, hands: Hands) -> str:
             average = f"{what} average {mean:,.2f}, where a fair shuffle gives {fair_mean:,.2f}."
             return average + varying * bool(about["spread"])
         case Sign.SHARE:
+            if about.get("faint"):
+                return f"{what} too often with some cards left, and too seldom with others."
             return f"{what} {how_often}"
+        case Sign.ANY_ORDER:
+            how = _AGAINST_THE_DECK[about["rival"]]
+            return (
+                f"{what} {how}. They average {mean:.2f}, where a fair shuffle gives "
+                f"{fair_mean:.2f}."
+            )
         case Sign.KEPT:
             return (
                 f"In {seen} of all games the first hand was kept with exactly {about['count']} of "

@@ -7,11 +7,10 @@ from ...._report.words import counted, listed
 from ...._statistics.repeats import Repeats
 from ..finding import Stage, Test
 from ..hands import Hands
-from ..readings import Habit
 from ..seen import Seen
 from ..study import Study
 from ..verdict import Judgement
-from ..views import Draw, Marking, View
+from ..views import Draw, Habit, Marking, View
 from ..written_counts import kinds_in
 from .effects import marked_cards
 

@@ -110,9 +110,10 @@ def _not_established(judgement: Judgement) -> Iterator[str]:
         yield "The mulligan was not judged: no game shows enough of one."
     elif mulligan.games < ENOUGH_TO_ESTABLISH:
         yield f"The mulligan is not established: only {counted(mulligan.games, 'game')} had one."
-    if count(View.RULES_GUESSED):
+    if count(View.RULES_GUESSED) and mulligan and mulligan.bound is not None:
         yield (
-            "No rules were named, so the mulligan was not judged by the game's own, but as Magic's."
+            "With no rules named, the mulligan was not judged against the game's own, though it "
+            "passes as one of Magic's. Give --rules."
         )
     scored = draws.games if draws and judgement.seen.shuffles else count(View.GAMES_DRAWN)
     if scored < min(ENOUGH_TO_ESTABLISH, judgement.games / 2):
@@ -187,6 +188,9 @@ def _telling(judgement: Judgement) -> list[Finding]:
     telling = [each for each in found[1:] if each.log_factor >= max(least, lead.log_factor / 30)]
     # A biased deal repeats itself more often too, and is off after any hand, whatever its seeds.
     telling = [each for each in telling if each.name not in (Test.LAST_HAND, Test.LANDS_THROUGHOUT)]
+    telling = [
+        each for each in telling if not (each.departure and each.departure.about.get("faint"))
+    ]
     telling = [each for each in [lead, *telling] if each.name != Test.REPEATED or each.suspect]
     return sorted(telling or [lead], key=lambda finding: finding.name in _ABSTRACT)
 
