@@ -1,5 +1,6 @@
 """Fair games are never called biased, however people write them down. Smoothed ones still are."""
 
+import io
 import random
 
 import numpy as np
@@ -269,6 +270,13 @@ def test_a_size_of_hand_cannot_choose_the_games_that_accuse():
     for choice in ({"by": "hand"}, {"where": {"hand": 7}}):
         with pytest.raises(InputError, match="--before-deal"):
             audit(frame, **choice)
+
+
+def test_a_stream_sorted_by_its_mulligans_is_not_stopped_early(cli, monkeypatch):
+    text = written("beside a mulligan count", play(1_000)).sort_values("mulligans").to_csv()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    found = cli("audit", "-", "--json").json
+    assert (found["verdict"], found["games"]) == ("inconclusive", 1_000)
 
 
 def test_as_dealt_takes_the_order_at_its_word():

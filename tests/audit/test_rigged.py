@@ -152,7 +152,7 @@ def test_rigged_replacements_are_caught():
 @pytest.mark.parametrize(
     ("keep", "games", "words"),
     [
-        ("any", 2_000, "no game shows one"),
+        ("any", 2_000, "no game shows what one dealt"),
         ("2 to 5", 2_000, "games had one"),
         ("only 3", 2_000, None),
     ],

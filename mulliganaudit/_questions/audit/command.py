@@ -26,6 +26,7 @@ from .settings import Settings
 from .study import Study
 
 _SOURCES_SNIFFED = 50
+_MANY_SOURCES = 20
 
 
 @recorded
@@ -154,7 +155,9 @@ def _study_sources(
         if not study.games:
             raise no_games(sources, options, study.log)
         return study
-    return study_of(sources, options, partial(Study, settings), scheduler=scheduler)
+    # Of many sources, the ends alone are enough points for the chart of the evidence.
+    new_study = partial(Study, settings, snapshots=len(sources) < _MANY_SOURCES)
+    return study_of(sources, options, new_study, scheduler=scheduler)
 
 
 def _study_program(

@@ -54,7 +54,7 @@ class GameCounter(Counter):
             own, premise = plain[kind == index], WholeHand(int(size[first]), int(hand[first]))
             self._draws(rows.take(own), _LONDON, marks, group[own], premise)
 
-        drafts.mulligans[1] += rows.counts[fate == Fate.MULLIGANED].sum()
+        drafts.mulligans[1] += rows.counts[(fate == Fate.MULLIGANED) & ~kept_only].sum()
         mulliganed &= (fate != Fate.MULLIGANED) & ~kept_only
         tally.add_sums(View.GAMES_WITH_MULLIGANS, rows.counts * mulliganed, group)
         for index, model in enumerate(models):

@@ -188,12 +188,13 @@ def lands_throughout(hands: Hands) -> Finding:
     """
     tally = hands.tally
     parts = [against_fair(tally[view]) for view in (View.LANDS, Draw.LAND) if tally[view]]
-    if len(parts) < 2 or hands.typos:
+    if not parts or hands.typos:
         return no_data(Test.LANDS_THROUGHOUT, len(tally.groups))
-    (held, fair), drawn = parts[0].means(), parts[1].means()
+    (held, fair), drawn = parts[0].means(), parts[-1].means()
     departure = Departure(Sign.THROUGHOUT, *drawn, {"mean": held, "fair_mean": fair})
-    logs = log_mean(card_by_card(parts[0]) + card_by_card(parts[1]), axis=1)
-    return found(Test.LANDS_THROUGHOUT, logs, departure, tally[Draw.LAND].by_group() > 0)
+    logs = log_mean(np.sum(list(map(card_by_card, parts)), axis=0), axis=1)
+    both = (tally[View.LANDS].by_group() > 0) & (tally[Draw.LAND].by_group() > 0)
+    return found(Test.LANDS_THROUGHOUT, logs, departure, both)
 
 
 def copies_throughout(hands: Hands) -> Finding:

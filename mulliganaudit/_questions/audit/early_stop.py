@@ -6,7 +6,7 @@ Looks fall at fixed numbers of games, so a result does not depend on how fast th
 from collections import deque
 from collections.abc import Iterable
 from functools import singledispatchmethod
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import ceil, log
 
 import numpy as np
@@ -26,6 +26,7 @@ _GROWTH = 1.15  # of the games, from one look to the next
 _NAMING_EVIDENCE = 40.0  # past the threshold, in natural logarithms: enough to tell faults apart
 _NAMING_GAMES = 6  # or so many times the games that first crossed it
 _RECENT_ROWS = 64
+_RUNS = 5
 _LONGEST_SORTED_FILE = 1_200_000
 
 
@@ -97,13 +98,15 @@ class _Order:
         self.recent: deque[list] = deque(maxlen=_RECENT_ROWS)
         self.first: list = []
         self.values = 1
-        self.said: set[int] = set()  # of mulligans; a sheet may have been sorted by them
+        self.said: list[int] = []  # of mulligans, run by run: a sheet may be sorted by them
 
     def add(self, rows: Rows) -> None:
         self.first = self.first or self._keys(rows.take(slice(1)))[0]
         self.recent.extend(self._keys(rows.take(slice(-_RECENT_ROWS, None))))
         if rows.mulligans is not None:
-            self.said.update(rows.mulligans.tolist())
+            self.said = [said for said, _ in groupby([*self.said, *rows.mulligans.tolist()])][
+                :_RUNS
+            ]
 
     @singledispatchmethod
     def _keys(self, rows: Outcomes) -> list[list]:
@@ -129,7 +132,7 @@ class _Order:
         return [[list(game.hands[0]), n] for game, n in zip(rows.games, hits, strict=True)]
 
     def is_mixed(self, games: int) -> bool:
-        if len(self.said) == 1 and games < _LONGEST_SORTED_FILE:
+        if 0 < len(self.said) < _RUNS and games < _LONGEST_SORTED_FILE:
             return False
         turns_wanted = 1 + len(self.recent) // 32
         for first, keys in zip(self.first, zip(*self.recent, strict=True), strict=True):

@@ -17,17 +17,18 @@ class Study:
     snapshots: the pooled games each time that they doubled, while the rows have an order.
     """
 
-    def __init__(self, settings: Settings, *, ordered: bool = True) -> None:
+    def __init__(self, settings: Settings, *, ordered: bool = True, snapshots: bool = True) -> None:
         self.settings, self.ordered = settings, ordered
         self.seen, self.log = Seen(settings), ReadLog()
         self.games, self.stopped_early = 0, False
         self.snapshots: list[Seen] = []
-        self._next_snapshot = _FIRST_SNAPSHOT
+        self._next_snapshot, self._within_sources = _FIRST_SNAPSHOT, snapshots
         self._counter = RowCounter(settings, self.seen, self.log)
 
     def add(self, rows: Rows) -> None:
         self.ordered &= rows.ordered
-        while self.ordered and len(rows) >= (until := self._next_snapshot - self.games):
+        wanted = self.ordered and self._within_sources
+        while wanted and len(rows) >= (until := self._next_snapshot - self.games):
             self._add(rows.take(slice(until)))
             self._take_snapshot()
             rows = rows.take(slice(until, None))
@@ -39,7 +40,7 @@ class Study:
         self.seen.merge(other.seen)
         check_groups(self.seen.tally)
         self.log.merge(other.log)
-        if not self.games:
+        if not self.games and other.snapshots:
             self.snapshots, self._next_snapshot = list(other.snapshots), other._next_snapshot
         self.games += other.games
         self.ordered &= other.ordered

@@ -182,7 +182,7 @@ def _of_the_reading(judgement: Judgement) -> Iterator[Caution]:
             "judged. If whole hands were dealt afresh, give --rules, such as london or paris. "
             "List a swap's cards under returned and replacements.",
         )
-    if Habit.STREAKY_ROWS in habits and literal >= HINT and not habits & OF_HANDS:
+    if habits == {Habit.STREAKY_ROWS} and literal >= HINT and not judgement.biased:
         yield Caution(
             "maybe-sorted",
             "Neighbouring rows hold like hands, as they do after sorting, so their order was not "

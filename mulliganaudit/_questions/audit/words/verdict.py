@@ -100,7 +100,7 @@ def _not_established(judgement: Judgement) -> Iterator[str]:
     if Stage.HAND not in stages:
         yield "The opening hand is not established: the data does not show it."
     if not mulligan:
-        yield "The mulligan is not established: no game shows one."
+        yield "The mulligan is not established: no game shows what one dealt."
     elif unknown := count(View.RULES_UNKNOWN):
         yield (
             f"The mulligan was not judged in {counted(unknown, 'game')}, whose rules are unknown. "
