@@ -53,8 +53,9 @@ class Evidence:
     def successive(cls, name: str, parts: Sequence[Self]) -> Self:
         """Of stages, each scored given those before it and each with a prior of its own.
 
-        An entry for one prior gives it to one stage at a time, so their mean is the product.
+        Each entry gives one prior to the strongest stage alone, so their mean is the product.
         """
         totals = np.array([part.log for part in parts])[..., None]
         shapes = np.array([part.logs for part in parts]) - totals
-        return cls(name, totals.sum(axis=0) + log_mean(shapes, axis=0), tuple(parts))
+        strongest = np.take_along_axis(shapes, totals.argmax(axis=0)[None], axis=0)[0]
+        return cls(name, totals.sum(axis=0) + strongest, tuple(parts))

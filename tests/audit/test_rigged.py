@@ -85,6 +85,8 @@ def test_the_stages_multiply():
     hand, draws = (result.stages[name]["log10_evidence"] for name in ("hand", "draws"))
     assert min(hand, draws) > 1
     assert result.log10_evidence > hand + draws - 1
+    by_size = result._document().charts[-1].lines[0].values
+    assert max(by_size) > result.log10_evidence > 0 > by_size[-1]
 
 
 OTHER = [f"B{card // 3}" for card in range(36)] + ["Swamp"] * 24
@@ -177,10 +179,18 @@ def test_the_later_stages_take_no_more_games_than_the_hand(deck):
     assert max(stages["mulligan"]["bound"], stages["draws"]["bound"]) < stages["hand"]["bound"]
 
 
+@pytest.mark.parametrize("size", [40, 60, 100])
+def test_the_draws_of_whole_shuffles_take_no_more_games_than_the_hand(size):
+    decks = np.random.default_rng(0).permuted(np.tile(np.arange(1, size + 1), (14_000, 1)), axis=1)
+    result = audit(decks)
+    assert result.stages["draws"]["bound"] < result.stages["hand"]["bound"] == result.bound
+
+
 def test_the_bound_on_the_draws_covers_a_planted_error():
     """The fault takes a copy from the first draws of 40% of the games that have one there."""
     games, dice, deck = 4_000, random.Random(0), clients.decklist()
-    error = 0.4 * np.mean(["Spell 5" in clients.fair(deck, dice)[7:15] for _ in range(games)]) / 4
+    error = 0.4 * np.mean(["Spell 5" in clients.fair(deck, dice)[7:15] for _ in range(games)])
+    error *= 5 / 8 / 4  # for each copy, in the first five draws
     bound = audit(records(play(games, 0, clients.buried, keep="any"))).stages["draws"]["bound"]
     assert error < bound < error + 0.03
 

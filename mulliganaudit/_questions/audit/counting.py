@@ -17,7 +17,7 @@ from ..._statistics.hand_count import HandCount
 from .clumps import count_pairs
 from .counting_games import GameCounter
 from .deals import Batch, name_prints
-from .draws import window
+from .draws import BOUNDED, TESTED, window
 from .finding import Test
 from .readings import Premise
 from .shared_seed import Deal
@@ -70,10 +70,14 @@ class RowCounter(GameCounter):
         held = np.pad(tables[:, : deck.hand].sum(axis=1), [(0, 0), (0, 1)])
         self.known_hands(tally, [(deck.deck, deck.lands)], deck.marks, *hands, held)
 
-        drawn = tables[:, deck.hand :][:, : window(deck.size - deck.hand)].sum(axis=1)
-        games, draws = tables[:, 0].sum(axis=1, keepdims=True), drawn.sum(axis=1, keepdims=True)
-        sums = draws + 0 * drawn, drawn, draws * deck.copies / deck.size, games * deck.copies
-        tally.add_sums(View.NEXT_CARDS, np.stack(sums, axis=1), present)
+        games = tables[:, 0].sum(axis=1, keepdims=True)
+        for view, share in ((View.NEXT_CARDS, TESTED), (View.BOUNDED_DRAWS, BOUNDED)):
+            drawn = tables[:, deck.hand :][:, : window(share, deck.size - deck.hand)].sum(axis=1)
+            draws = drawn.sum(axis=1, keepdims=True)
+            sums = draws + 0 * drawn, drawn, draws * deck.copies / deck.size, games * deck.copies
+            tally.add_sums(view, np.stack(sums, axis=1), present)
+        tally.add_sums(View.GAMES_WITH_DRAWS, games[:, 0], present)
+        tally.add_sums(View.GAMES_DRAWN, games[:, 0], present)
         count_pairs(
             tally,
             deck.marks.copies,

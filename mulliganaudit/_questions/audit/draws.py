@@ -21,13 +21,14 @@ from .finding import Departure, Finding, Sign, Test, any_of, found, no_data, of_
 from .hands import Hands, in_any_order, one_card
 from .views import Draw, View, against_fair, fair_logs
 
-_WINDOW = 0.15  # of the library: the top 8 of 53, in which a card is about as likely as in a hand
+# The first draws, as a share of the library: 8 and 5 of 53. A card's chance to be among more than
+# the second would take more games to bound than the hand does.
+TESTED, BOUNDED = 0.15, 0.1
 _OF_COPIES = (Draw.SECOND_COPY, Draw.THIRD_COPY, Draw.TWIN)
 
 
-def window(library: Any) -> Any:
-    """The first draws, which the bound covers."""
-    return np.maximum(np.rint(_WINDOW * library), 1).astype(np.int64)
+def window(share: float, library: Any) -> Any:
+    return np.maximum(np.rint(share * library), 1).astype(np.int64)
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,10 @@ class Draws:
             at = np.nonzero(self._drawn & scored & (left >= 0) & (left <= self._library))
             counts = hand_counts(self._library[at], left[at], 1, hit[at])
             in_order.add(event, *counts, self.games[at[0]], self.group[at[0]])
-        first = np.arange(self._drawn.shape[1]) < window(self._library[:, :1])
-        every = self._cards(self._drawn)
-        early = every if first.all() else self._cards(self._drawn & first)
-        in_order.add_sums(View.FIRST_DRAWN, *early)
-        in_order.add_sums(View.ALL_DRAWN, *every)
+        in_order.add_sums(View.ALL_DRAWN, *(every := self._cards(self._drawn)))
+        for view, share in ((View.FIRST_DRAWN, TESTED), (View.BOUNDED_DRAWS, BOUNDED)):
+            first = np.arange(self._drawn.shape[1]) < window(share, self._library[:, :1])
+            in_order.add_sums(view, *(every if first.all() else self._cards(self._drawn & first)))
         in_order.add_sums(View.GAMES_DRAWN, self.games, self.group)
 
     @cached_property
@@ -212,7 +212,7 @@ def copies_throughout(hands: Hands) -> Finding:
 
 def draw_events(tally: Tally, games: Any) -> list[Events]:
     """Each copy's chance to be among a game's first draws, and a draw's chance to be a land."""
-    sums, drawing = tally.sums(View.FIRST_DRAWN), tally.sums(View.GAMES_DRAWN)[:, None]
+    sums, drawing = tally.sums(View.BOUNDED_DRAWS), tally.sums(View.GAMES_DRAWN)[:, None]
     if sums.ndim < 2:
         return []
     trials, seen, fair, copies = sums.swapaxes(0, 1)

@@ -62,20 +62,6 @@ def bounds_of(seen: Seen, alpha: float) -> dict[Stage, Bounds]:
     unsure = hands.kept_only | (tally[View.CARDS_SEEN].by_group() > 0)
     hand = stage(dealt, unsure | ((dealt > 0) & ~varies), hand_events)
 
-    shuffles = np.zeros_like(games)
-    for group, decks in seen.shuffles.items():
-        shuffles[tally.groups[group]] = sum(deck.games for deck in decks.values())
-    draws = stage(
-        tally.sums(View.GAMES_WITH_DRAWS) + shuffles,
-        tally[View.DRAWN_LANDS].by_group() > 0,
-        draw_events(tally, games) + _next_cards(tally.sums(View.NEXT_CARDS), shuffles),
-    )
+    sorted_draws = tally[View.DRAWN_LANDS].by_group() > 0
+    draws = stage(tally.sums(View.GAMES_WITH_DRAWS), sorted_draws, draw_events(tally, games))
     return {Stage.HAND: hand, Stage.MULLIGAN: mulligan, Stage.DRAWS: draws}
-
-
-def _next_cards(sums: Floats, shuffles: Integers) -> list[Events]:
-    """Of whole shuffles: each copy's chance to be among the cards that follow the hand."""
-    if sums.ndim < 2:
-        return []
-    trials, seen, fair, copies = sums.swapaxes(0, 1)
-    return [Events(trials, seen, fair, trials / np.maximum(copies, shuffles[:, None]).clip(1))]

@@ -39,6 +39,7 @@ class View(Enum):
     GAMES_WITH_DRAWS = auto()
     GAMES_DRAWN = auto()  # those whose draws were scored in order
     FIRST_DRAWN = auto()
+    BOUNDED_DRAWS = auto()
     ALL_DRAWN = auto()
     DRAWN_LANDS = auto()  # of sorted draws
     NEXT_CARDS = auto()  # those that follow the hand in whole shuffles

@@ -35,7 +35,7 @@ _ASSUMPTIONS = {
     "returned": "{} returned (--returned)",
     "top": "the top {} looked at (--top)",
 }
-_NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "hidden")
+_NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "mull", "mulled", "hidden", "m", "x")
 
 
 def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:

@@ -115,8 +115,7 @@ def _not_established(judgement: Judgement) -> Iterator[str]:
             "With no rules named, the mulligan was not judged against the game's own, though it "
             "passes as one of Magic's. Give --rules."
         )
-    scored = draws.games if draws and judgement.seen.shuffles else count(View.GAMES_DRAWN)
-    if scored < min(ENOUGH_TO_ESTABLISH, judgement.games / 2):
+    if (scored := count(View.GAMES_DRAWN)) < min(ENOUGH_TO_ESTABLISH, judgement.games / 2):
         few = f"only {counted(scored, 'game')}" if scored else "no game"
         yield f"The draws are not established: {few} had any that can be judged."
 
