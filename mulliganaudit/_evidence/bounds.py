@@ -45,16 +45,17 @@ def confidence_sequence(seen: Floats, trials: Floats, alpha: Any) -> tuple[Float
     return lowest(seen), 1 - lowest(trials - seen)
 
 
-def bound(families: Sequence[Events], alpha: float) -> Floats:
+def bound(families: Sequence[Events], alpha: float, *, jointly: bool = True) -> Floats:
     """The largest gap from fair that any event may still have; NaN for a study with no event.
 
-    The families share alpha evenly, and so do the events of each.
+    The families share alpha evenly, and so do the events of each. Unless ``jointly``, each event
+    has all of it. That is enough for any one fault: the bound fails only if its worst event does.
     """
     sizes = [np.count_nonzero(events.trials, axis=-1, keepdims=True) for events in families]
     gaps = []
     with np.errstate(divide="ignore", invalid="ignore"):
         for events, size in zip(families, sizes, strict=True):
-            share = alpha / np.count_nonzero(sizes, axis=0) / size
+            share = alpha / np.count_nonzero(sizes, axis=0) / size if jointly else alpha
             low, high = confidence_sequence(events.seen, events.trials, share)
             fair = events.expected / events.trials
             gap = np.where(events.trials > 0, np.maximum(high - fair, fair - low), np.nan)

@@ -37,31 +37,33 @@ def bounds_of(seen: Seen, alpha: float) -> dict[Stage, Bounds]:
     tally, hands = seen.tally, seen.hands
     games = tally.sums(View.GAMES)
 
-    def stage(shown: Integers, blocked: Mask, *sets: list[Events]) -> Bounds:
-        largest = [bound(events, alpha) for events in sets if events]
+    def stage(shown: Integers, blocked: Mask, main: list[Events], more: list[Events]) -> Bounds:
+        largest = [bound(e, alpha, jointly=e is main) for e in (main, more) if e]
         per_game = np.fmax.reduce([np.full(len(games), np.nan), *largest]).clip(0, 1)
-        return Bounds(shown, sets[0], np.where(blocked, np.nan, per_game), blocked)
+        return Bounds(shown, main or more, np.where(blocked, np.nan, per_game), blocked)
 
     written, places = written_events(seen, Stage.MULLIGAN)
     counted, mulligans = written_games(tally, Stage.MULLIGAN), tally.sums(View.GAMES_WITH_MULLIGANS)
     odd = tally.sums(View.UNPAID) + tally.sums(View.MISFITS)
     allowed = max(seen.settings.tolerance, seen.settings.error_rate)
-    constant = (counted > 0) & ~np.any(
-        [games < 0, *(e.trials.any(axis=1) for e in written)], axis=0
-    )
+    constant = (counted > 0) & ~_has_trials(written, len(games))
     mulligan = stage(
         counted + mulligans,
         constant | (odd > allowed * mulligans),
-        written + mulligan_events(tally, games),
-        places,
+        written,
+        mulligan_events(tally, games) + places,
     )
 
     hand_events = hands.events() + written_events(seen, Stage.HAND)[0]
-    varies = np.any([games < 0, *(e.trials.any(axis=1) for e in hand_events)], axis=0)
+    varies = _has_trials(hand_events, len(games))
     dealt = games - counted
     unsure = hands.kept_only | (tally[View.CARDS_SEEN].by_group() > 0)
-    hand = stage(dealt, unsure | ((dealt > 0) & ~varies), hand_events)
+    hand = stage(dealt, unsure | ((dealt > 0) & ~varies), hand_events, [])
 
     sorted_draws = tally[View.DRAWN_LANDS].by_group() > 0
-    draws = stage(tally.sums(View.GAMES_WITH_DRAWS), sorted_draws, draw_events(tally, games))
+    draws = stage(tally.sums(View.GAMES_WITH_DRAWS), sorted_draws, draw_events(tally, games), [])
     return {Stage.HAND: hand, Stage.MULLIGAN: mulligan, Stage.DRAWS: draws}
+
+
+def _has_trials(families: list[Events], groups: int) -> Mask:
+    return sum((events.trials.sum(axis=1) for events in families), np.zeros(groups)) > 0
