@@ -100,7 +100,7 @@ def power() -> Iterator[Figure]:
         caught.append(np.ceil(games_to_catch(dealers.game_rows(games)) / 2))
     median = np.median(caught)
     yield Figure(
-        "audit: catch two decks from one seed", f"{median:.0f} matches", "at most 10", median <= 10
+        "audit: catch two decks from one seed", f"match {median:.0f}", "at most 10", median <= 10
     )
 
 
