@@ -82,4 +82,5 @@ def test_the_command_line_is_reproduced_and_json_stays_alone(monkeypatch, capsys
     monkeypatch.setattr(sys, "argv", ["/bin/x", "audit", "my games.csv", "--report", "r.md"])
     emit(study(games), as_json=True, report=checked_report(Path("r.md")))
     assert "mulliganaudit audit 'my games.csv' --report r.md" in Path("r.md").read_text()
-    assert capsys.readouterr().out == '{"name": "Sample"}\n'
+    warnings = '[{"code": "sample", "text": "Sample"}]'
+    assert capsys.readouterr().out == f'{{"name": "Sample", "warnings": {warnings}}}\n'

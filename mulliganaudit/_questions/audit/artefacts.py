@@ -31,7 +31,8 @@ def refuse_artefacts(study: Study, overall: Judgement, groups: Mapping[Group, Ju
         study.log.warn("copied-games", _copied(pasted))
     if settings.before_deal or not accused:
         return
-    if len(groups) > 1 and settings.by and _split_by_count(next(iter(groups.values()))):
+    by_groups_alone = settings.by and len(groups) > 1 and overall.together < -np.log(overall.alpha)
+    if by_groups_alone and _split_by_count(next(iter(groups.values()))):
         raise InputError(
             f"--by cannot use {listed(settings.by)}, which depends on the cards that were dealt: "
             f"no two of its groups have a number of marked cards in common. {BEFORE_DEAL}"

@@ -149,6 +149,14 @@ class Judgement:
         return float(log_mean(self.battery.factors[self._row]))
 
     @property
+    def together(self) -> float:
+        """The log factor of its strongest test that does not take the groups at their word.
+
+        The bet on the last hand does, as it is made group by group.
+        """
+        return max((f.log_factor for f in self.ran if f.name != Test.LAST_HAND), default=0)
+
+    @property
     def within_tolerance(self) -> bool:
         return (largest := self.bound) is not None and largest <= self.tolerance
 

@@ -31,9 +31,12 @@ def decisive(audit: Audited) -> Iterator[Caution]:
         return
     if not (settings.from_program or audit.study.stopped_early) and (few := _few_games(judgement)):
         yield Caution("few-games", few)
-    # The bet on the last hand is made group by group, so it too takes the groups at their word.
-    together = max((f.log_factor for f in judgement.ran if f.name != Test.LAST_HAND), default=0)
-    if settings.by and len(audit.groups) > 1 and together < HINT and not settings.before_deal:
+    if (
+        settings.by
+        and len(audit.groups) > 1
+        and judgement.together < HINT
+        and not settings.before_deal
+    ):
         yield Caution(
             "groups-only",
             "Only the groups look biased, and together the games show nothing. Fair games look "
