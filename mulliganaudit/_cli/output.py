@@ -59,7 +59,7 @@ def emit(result: Result, *, as_json: bool, report: Path | None, markup: str = "t
         for block in document.blocks:
             if isinstance(block, Caution):
                 print(f"Caution: {printable(block.text)}", file=sys.stderr)
-        print(json.dumps(result.to_dict(), allow_nan=False))
+        print(json.dumps(result._as_dict(document), allow_nan=False))
     elif markup == "markdown":
         print(to_markdown(document), end="")
     elif markup == "csv":

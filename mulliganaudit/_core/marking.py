@@ -14,6 +14,8 @@ from .deck import Deck
 from .records import by_name
 
 MARKED_SHARE = 0.4  # the usual share of lands
+# The most copies of a scarce name. Commoner ones, such as basic lands, would drown these out.
+PLAYSET = 4
 
 _BASIC_LAND = re.compile(r"(snow-covered )?(plains|island|swamp|mountain|forest|wastes)")
 

@@ -193,7 +193,7 @@ def _other_keys(file: str, records: list[Record], log: ReadLog) -> dict[str, lis
             raise InputError(f"{file} has the key {quoted(key)}. Write it as {name!r}.")
         if not isinstance(example, list | dict):
             labels.setdefault(name, []).append(key)
-        elif len(log.warnings) < 50:
+        elif len(log.cautions) < 50:
             log.warn(
                 "unread-cards",
                 f"{file}: the key {quoted(key)} was not read. Cards go under "

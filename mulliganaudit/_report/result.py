@@ -39,7 +39,10 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints: plain types, with None for what is infinite or undefined."""
-        said = [block for block in self._document().blocks if isinstance(block, Caution)]
+        return self._as_dict(self._document())
+
+    def _as_dict(self, document: Document) -> dict[str, Any]:
+        said = [block for block in document.blocks if isinstance(block, Caution)]
         cautions = dict.fromkeys([*self._provenance.warned, *said])
         return _strict({**self._keys(), "warnings": list(map(asdict, cautions))})
 

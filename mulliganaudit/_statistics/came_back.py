@@ -12,14 +12,13 @@ import numpy as np
 
 from .._core.arrays import Integers, distinct
 from .._core.law import Law
+from .._core.marking import PLAYSET
 from .._core.records import NO_CARD, Records, each_card, size_of
 from .._core.statistic import Observation, Statistic
 from .._models.model import Model, exact_law
 from .._models.mulligans.likelihood.barring import Pattern, log_pattern_chance
 from .._models.mulligans.rules import RedrawRule, SwapRule
 from .repeats import Repeats
-
-_PLAYSET = 4  # commoner names, such as basic lands, come back anyway and would drown the rest
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class CameBack(Statistic):
         cls, records: Records, sent_back: Integers, dealt: Integers
     ) -> tuple[Sequence[Observation], Integers]:
         """The distinct observations, and which of them each game is."""
-        scarce = (each_card(records.copies, sent_back) <= _PLAYSET) & (sent_back != NO_CARD)
+        scarce = (each_card(records.copies, sent_back) <= PLAYSET) & (sent_back != NO_CARD)
         watched = np.where(scarce | ~scarce.any(axis=1, keepdims=True), sent_back, NO_CARD)
         names, first = records.held(watched) > 0, records.hand(0)
         columns = np.array(

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..._core.arrays import Floats, Integers, distinct
-from ..._core.records import NO_CARD
+from ..._core.marking import PLAYSET
+from ..._core.records import NO_CARD, size_of
 from ..._core.statistic import Observation, Statistic
 from ..._core.tally import Tally
 from ..._evidence.histogram import Histogram
 from .finding import Finding, Sign, Test, no_data, of_counts
 
-PLAYSET = 4  # commoner names, such as basic lands, have tests of their own
 _MOST_PAIRS = 8  # more count as this many
 _MOST_CARDS = 20
 
@@ -46,7 +46,7 @@ def count_pairs(
     names = np.array([(copies == each).sum(axis=1) for each in range(2, PLAYSET + 1)])
     if not names.any() or hands.shape[1] > _MOST_CARDS:
         return
-    cards, pairs = (hands != NO_CARD).sum(axis=1), np.zeros(len(hands), np.int64)
+    cards, pairs = size_of(hands), np.zeros(len(hands), np.int64)
     places = np.ascontiguousarray(hands.T)
     scarce = (copies[deck, places] <= PLAYSET) & (places != NO_CARD)
     for gap in range(1, len(places)):

@@ -17,7 +17,7 @@ from .finding import Departure, Finding, Sign, Test, found, no_data
 
 Prints = NDArray[np.uint64]
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FALSE_MATCH = 2.0**-64  # the chance that two different deals share a fingerprint
 _SMALL_POOL = 1 / 50  # of all deals; a shuffler that makes more is biased in some other way
 _CLEAR_LEAD = 3  # times the log Bayes factor of any other test
@@ -40,7 +40,7 @@ def name_prints(decks: Sequence[Deck], names: int) -> Prints:
     texts = ("\0".join(deck.cards).encode(errors="replace") for deck in decks)
     seeds = b"".join(hashlib.blake2b(text, digest_size=8).digest() for text in texts)
     # SplitMix64 from each deck's hash, for all decks at once.
-    bits = np.frombuffer(seeds, "<u8")[:, None] + np.arange(names, dtype=np.uint64) * _GOLDEN
+    bits = np.frombuffer(seeds, "<u8")[:, None] + np.arange(names, dtype=np.uint64) * MIXER
     for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(multiplier)
     return bits ^ bits >> np.uint64(31)
@@ -111,7 +111,7 @@ class Deals:
 
     def _again(self, prints: Prints) -> tuple[Integers, Integers]:
         """Of each print that comes more than once within a group: one place, and how often."""
-        keys = prints + self._all.group.astype(np.uint64) * _GOLDEN
+        keys = prints + self._all.group.astype(np.uint64) * MIXER
         in_order = np.sort(keys)  # far quicker than finding places, and usually enough
         if np.all(in_order[1:] != in_order[:-1]):
             return np.zeros(0, np.int64), np.zeros(0, np.int64)

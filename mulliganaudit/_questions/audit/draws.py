@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._core.arrays import Floats, Integers, Mask, totals
 from ..._core.evidence import Evidence, log_mean
-from ..._core.marking import Marks
+from ..._core.marking import PLAYSET, Marks
 from ..._core.records import NO_CARD, Records, each_card
 from ..._core.tally import Tally
 from ..._evidence.alternatives import card_by_card, each_way
@@ -117,7 +117,7 @@ class Draws:
         for place, cards in enumerate(draws.T):
             seen_before[:, place] = shown[rows, cards]
             shown[rows, cards] += 1
-        scarce = self.records.copies <= clumps.PLAYSET
+        scarce = self.records.copies <= PLAYSET
         is_scarce = each_card(scarce, draws)
         still_left = (each_card(self.records.copies, draws) - seen_before - 1) * is_scarce
         events = []

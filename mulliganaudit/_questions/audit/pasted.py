@@ -6,14 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..._core.arrays import Integers, Mask
-from .deals import Prints
+from .deals import MIXER, Prints
 
 _ROWS_WATCHED = 200_000
 _WINDOWS = (3, 16)  # rows; deals seldom repeat by chance, and counts often do
 _MOST_COPIES = 5
 _MARGINS = (4.0, 16.0)  # against a match by chance, in natural logarithms: for deals, and counts
 _FEWEST_DOUBLED = 20
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Pasted(NamedTuple):
@@ -67,7 +66,7 @@ class Trail:
     ) -> Pasted | None:
         windows = np.zeros(max(len(prints) - window + 1, 0), np.uint64)
         for place in range(window):
-            windows = (windows ^ windows >> np.uint64(32)) * _MIXER + prints[place:][: len(windows)]
+            windows = (windows ^ windows >> np.uint64(32)) * MIXER + prints[place:][: len(windows)]
         earlier, times = _matches(windows)
         # Deals that go round and round are a generator's cycle. Counts cannot show one.
         copied = (earlier >= 0) & ((times <= _MOST_COPIES) | self.of_counts)

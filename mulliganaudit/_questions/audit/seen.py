@@ -4,7 +4,7 @@ Rows are counted from one source, in their order, and merging that into another 
 Much of it stays in drafts, so judge only what ``Seen.of`` gives for a reading.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -47,8 +47,7 @@ class Seen:
     def of(cls, other: "Seen", reading: Reading, *, pooled: bool = False) -> "Seen":
         """Ready to be judged, while the other may go on counting."""
         seen, theirs = cls(other.settings), other.drafts.tallies
-        into = [EVERYONE] * len(other.tally.groups) if pooled else list(other.tally.groups)
-        seen._merge_all_but_drafts(other, into)
+        into = seen._merge_all_but_drafts(other, pooled)
         readings = Readings(seen.drafts, set().union(*theirs), seen.settings)
         for premises, draft in theirs.items():
             holds = readings.holds(*premises)
@@ -63,12 +62,13 @@ class Seen:
         return seen
 
     def merge(self, other: "Seen", *, pooled: bool = False) -> None:
-        into = [EVERYONE] * len(other.tally.groups) if pooled else list(other.tally.groups)
-        self._merge_all_but_drafts(other, into)
+        into = self._merge_all_but_drafts(other, pooled)
         for premises, draft in other.drafts.tallies.items():
             self.drafts.on(*premises).merge(draft, into)
 
-    def _merge_all_but_drafts(self, other: "Seen", into: Sequence[Group]) -> None:
+    def _merge_all_but_drafts(self, other: "Seen", pooled: bool) -> list[Group]:
+        """Returns the group here for each of the other's."""
+        into = [EVERYONE] * len(other.tally.groups) if pooled else list(other.tally.groups)
         target, rows = dict(zip(other.tally.groups, into, strict=True)), self.tally.numbers(into)
         self.tally.merge(other.tally, into)
         self.tally.merge(self.drafts.merge_traces(other.drafts, into, self.settings), into)
@@ -82,6 +82,7 @@ class Seen:
                 list_rows(own, target[group], lines)
         self.trail.merge(other.trail)
         self.striking.merge(other.striking)
+        return into
 
     def of_group(self, group: Group) -> "Seen":
         own, row = Seen(self.settings), self.tally.groups[group]

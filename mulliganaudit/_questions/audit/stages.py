@@ -15,7 +15,7 @@ from .finding import Stage
 from .mulligans import mulligan_events
 from .seen import Seen
 from .views import View
-from .written_counts import written_events, written_games
+from .written_counts import place_events, written_events, written_games
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def bounds_of(seen: Seen, alpha: float) -> dict[Stage, Bounds]:
         per_game = np.fmax.reduce([np.full(len(games), np.nan), *largest]).clip(0, 1)
         return Bounds(shown, main or more, np.where(blocked, np.nan, per_game), blocked)
 
-    written, places = written_events(seen, Stage.MULLIGAN)
+    written = written_events(seen, Stage.MULLIGAN)
     counted, mulligans = written_games(tally, Stage.MULLIGAN), tally.sums(View.GAMES_WITH_MULLIGANS)
     odd = tally.sums(View.UNPAID) + tally.sums(View.MISFITS)
     allowed = max(seen.settings.tolerance, seen.settings.error_rate)
@@ -51,10 +51,10 @@ def bounds_of(seen: Seen, alpha: float) -> dict[Stage, Bounds]:
         counted + mulligans,
         constant | (odd > allowed * mulligans),
         written,
-        mulligan_events(tally, games) + places,
+        mulligan_events(tally, games) + place_events(seen),
     )
 
-    hand_events = hands.events() + written_events(seen, Stage.HAND)[0]
+    hand_events = hands.events() + written_events(seen, Stage.HAND)
     varies = _has_trials(hand_events, len(games))
     dealt = games - counted
     unsure = hands.kept_only | (tally[View.CARDS_SEEN].by_group() > 0)

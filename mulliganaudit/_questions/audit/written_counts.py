@@ -96,8 +96,8 @@ def written_findings(seen: Seen, stage: Stage) -> list[Finding]:
     return findings
 
 
-def written_events(seen: Seen, stage: Stage) -> tuple[list[Events], list[Events]]:
-    """Of the counts that a fault could move, and of the places of returned cards."""
+def written_events(seen: Seen, stage: Stage) -> list[Events]:
+    """Of the counts that a fault could move."""
     fair, families = seen.settings.fair_mulligan, []
     for kind in (kind for kind in kinds_in(seen.tally) if _stage_of(kind) is stage):
         counts = seen.tally[kind]
@@ -105,7 +105,11 @@ def written_events(seen: Seen, stage: Stage) -> tuple[list[Events], list[Events]
         families.append(
             histogram_under(fair, replace(counts, games=counts.games * varies[counts.cell])).events
         )
-    return families, [each.events for each in _places(seen).values()]
+    return families
+
+
+def place_events(seen: Seen) -> list[Events]:
+    return [each.events for each in _places(seen).values()]
 
 
 @lru_cache(maxsize=2**12)

@@ -32,7 +32,7 @@ def with_rejected_hands(tables: Iterator[TableBatch]) -> Iterator[tuple[TableBat
             yield from ((earlier, True) for earlier in foot)
             yield empty_lines.filled_in(table.without(at_foot)), True
             foot = []
-            last = _numbers(table.without(at_foot))[-1:]
+            last = _numbers(table.take(np.flatnonzero(~at_foot)[-1:]))
         if at_foot.any():
             foot.append(table.take(at_foot))
             empty_lines.last = int(table.lines[-1])

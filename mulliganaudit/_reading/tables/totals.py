@@ -141,7 +141,7 @@ class Totals:
         if row.is_sum(*(sum_[:-1] for sum_ in sums), *rows):
             if len(self.log.notes) < 50:
                 self.log.note(f"{file}: passed over the totals row on line {row.line}.")
-        elif len(self.log.warnings) < 50:
+        elif len(self.log.cautions) < 50:
             self.log.warn(
                 "totals-differ",
                 f"{file}, line {row.line}: the totals row says {_shown(row.numbers)}, but the rows "
