@@ -16,7 +16,7 @@ from pathlib import Path
 from distributed import LocalCluster
 from openpyxl import Workbook
 
-from mulliganaudit._parallel import Processes, in_order
+from mulliganaudit.parallel import Processes, in_order
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROGRAM = Path(sys.executable).with_name("mulliganaudit")

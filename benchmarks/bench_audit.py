@@ -17,11 +17,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.stats import chi2
 
-from mulliganaudit._jit import new_stream
-from mulliganaudit._models.shuffles.faults import FAULTS, deal
-from mulliganaudit._questions.audit.settings import Settings
-from mulliganaudit._questions.audit.study import Study
-from mulliganaudit._questions.audit.verdict import judge_study
+from mulliganaudit.analyses.audit.settings import Settings
+from mulliganaudit.analyses.audit.study import Study
+from mulliganaudit.analyses.audit.verdict import judge_study
+from mulliganaudit.jit import new_stream
+from mulliganaudit.models.shuffles.faults import FAULTS, deal
 from tests.audit import dealers
 
 from .measure import Figure

@@ -19,8 +19,8 @@ FILE_BYTES = 500 * 10**6
 NAMES = 35_000
 CARDS_A_SET, LARGEST_SET = 300, 5_000
 _READ = (
-    "import sys; from mulliganaudit._reading.cards import read_card_list; "
-    "from mulliganaudit._reading.options import ReadLog; "
+    "import sys; from mulliganaudit.goldfish.cards import read_card_list; "
+    "from mulliganaudit.readers.options import ReadLog; "
     "read_card_list('4 Generated Card 7\\n20 Island', cards=sys.argv[1], log=ReadLog())"
 )
 _TEXT = "When this creature enters, draw a card, then discard a card. " * 3

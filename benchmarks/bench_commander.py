@@ -14,10 +14,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 from mulliganaudit import goldfish
-from mulliganaudit.goldfish._cache import FOLDER_VARIABLE
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._decks import cross
-from mulliganaudit.goldfish._simulation import simulate
+from mulliganaudit.goldfish.cache import FOLDER_VARIABLE
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.decks import cross
+from mulliganaudit.goldfish.simulation import simulate
 
 from . import plain_curve
 from .measure import Figure, Usage, run_python, seconds

@@ -18,8 +18,8 @@ from pathlib import Path
 import numpy as np
 
 import mulliganaudit
-from mulliganaudit._jit import new_stream
-from mulliganaudit._models.shuffles.faults import deal
+from mulliganaudit.jit import new_stream
+from mulliganaudit.models.shuffles.faults import deal
 
 from .bench_mulligans import GWENT_DECK, LOGS
 from .measure import Figure, Usage, run_python

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import mulliganaudit
-from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
+from mulliganaudit.analyses.fit.models.smoothing import Smoothing, fit_smoothing
 
 from . import planted
 from .measure import Figure

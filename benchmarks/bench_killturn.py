@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
 
-from mulliganaudit._jit import cores
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._simulation import simulate
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.simulation import simulate
+from mulliganaudit.jit import cores
 
 from . import plain_killturn
 from .measure import Figure, run_python, seconds

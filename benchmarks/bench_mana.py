@@ -13,7 +13,7 @@ from itertools import combinations
 from pathlib import Path
 from unittest.mock import patch
 
-from mulliganaudit.goldfish._cache import FOLDER_VARIABLE
+from mulliganaudit.goldfish.cache import FOLDER_VARIABLE
 
 from .measure import Figure, Usage, run_python
 

@@ -17,12 +17,12 @@ from pathlib import Path
 import icepool
 
 import mulliganaudit
-from mulliganaudit._jit import cores
-from mulliganaudit._models import model
-from mulliganaudit._models.catalog import RULES
-from mulliganaudit._models.mulligans.hypergeometric import joint_law
-from mulliganaudit._models.mulligans.likelihood import backwards, patterns
-from mulliganaudit._statistics.repeat_laws.simulated import simulate_repeats
+from mulliganaudit.jit import cores
+from mulliganaudit.models import model
+from mulliganaudit.models.catalog import RULES
+from mulliganaudit.models.mulligans.hypergeometric import joint_law
+from mulliganaudit.models.mulligans.likelihood import backwards, patterns
+from mulliganaudit.models.statistics.repeat_laws.simulated import simulate_repeats
 
 from .measure import Figure, run_python, seconds
 from .plain_gwent import repeats_in_one_game

@@ -14,10 +14,10 @@ from functools import cache
 import numpy as np
 from scipy.stats import hypergeom, nchypergeom_wallenius
 
-from mulliganaudit._core.rows import Rows
-from mulliganaudit._questions.audit.settings import Settings
-from mulliganaudit._questions.audit.study import Study
-from mulliganaudit._questions.audit.verdict import judge_study
+from mulliganaudit.analyses.audit.settings import Settings
+from mulliganaudit.analyses.audit.study import Study
+from mulliganaudit.analyses.audit.verdict import judge_study
+from mulliganaudit.core.rows import Rows
 from tests.audit import clients, dealers
 from tests.audit.clients import Played, lands_in
 

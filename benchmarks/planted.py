@@ -12,17 +12,17 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 import mulliganaudit
-from mulliganaudit._questions.fit.collector import HAND_MODELS, Collector
-from mulliganaudit._questions.fit.counts import FitGames
-from mulliganaudit._questions.fit.models.change import change_evidence
-from mulliganaudit._questions.fit.models.estimates import TAILS, Estimate, estimate_of
-from mulliganaudit._questions.fit.models.mixture import weight_grid
-from mulliganaudit._questions.fit.models.parts import Parts
-from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.sources import gather
-from mulliganaudit._reading.tallying import tally_sources
+from mulliganaudit.analyses.fit.collector import HAND_MODELS, Collector
+from mulliganaudit.analyses.fit.counts import FitGames
+from mulliganaudit.analyses.fit.models.change import change_evidence
+from mulliganaudit.analyses.fit.models.estimates import TAILS, Estimate, estimate_of
+from mulliganaudit.analyses.fit.models.mixture import weight_grid
+from mulliganaudit.analyses.fit.models.parts import Parts
+from mulliganaudit.analyses.fit.models.smoothing import Smoothing, fit_smoothing
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.sources import gather
+from mulliganaudit.readers.tallying import tally_sources
 
 M1 = np.array([1716, 2340, 793, 64]) / 4913
 M2 = np.array([286, 234, 39, 1]) / 560

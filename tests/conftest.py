@@ -54,7 +54,7 @@ class Run:
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Run a command in this process, through the real entry point."""
-    from mulliganaudit._cli.main import main
+    from mulliganaudit.cli.main import main
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["mulliganaudit", *map(str, arguments)])

@@ -11,17 +11,17 @@ import pandas as pd
 import pytest
 
 import mulliganaudit as ma
-from mulliganaudit._cli.compare import _weights
-from mulliganaudit._cli.odds import _sizes
-from mulliganaudit._cli.values import pairs
-from mulliganaudit._models.mulligans.keeping import LandPolicy
-from mulliganaudit._questions.fit.periods import Periods
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.decklist import read_decklist
-from mulliganaudit._reading.lands import read_lands
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit.goldfish import _inputs
-from mulliganaudit.goldfish._catalog import find_format
+from mulliganaudit.analyses.fit.periods import Periods
+from mulliganaudit.cli.compare import _weights
+from mulliganaudit.cli.odds import _sizes
+from mulliganaudit.cli.values import pairs
+from mulliganaudit.goldfish import inputs as _inputs
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.models.mulligans.keeping import LandPolicy
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.decklist import read_decklist
+from mulliganaudit.readers.lands import read_lands
+from mulliganaudit.readers.options import ReadLog
 from tests.cards import made_up, test_card_files
 from tests.damage import read_or_refused
 from tests.observations import sheets, test_deck_exports, test_decklist, test_tables

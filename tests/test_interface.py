@@ -12,11 +12,11 @@ import typer
 
 import mulliganaudit
 from mulliganaudit import goldfish
-from mulliganaudit._cli.main import app
-from mulliganaudit._models.catalog import RULES
-from mulliganaudit._models.shuffles.faults import FAULTS
-from mulliganaudit.goldfish._catalog import FORMATS
-from mulliganaudit.goldfish._format import Settings
+from mulliganaudit.cli.main import app
+from mulliganaudit.goldfish.catalog import FORMATS
+from mulliganaudit.goldfish.format import Settings
+from mulliganaudit.models.catalog import RULES
+from mulliganaudit.models.shuffles.faults import FAULTS
 
 ROOT = Path(__file__).parents[1]
 PROMISED = (ROOT / "tests" / "interface.txt").read_text(encoding="utf-8").splitlines()

@@ -60,17 +60,17 @@ def test_a_study_uses_public_names_only(file):
 @pytest.mark.parametrize(
     "source",
     [
-        "from mulliganaudit._jit import new_stream",
-        "from mulliganaudit._report.words import factor",
+        "from mulliganaudit.jit import new_stream",
+        "from mulliganaudit.report.words import factor",
         "from mulliganaudit import _errors",
-        "import mulliganaudit.goldfish._cache as cache",
+        "import mulliganaudit.goldfish.cache as cache",
         "from mulliganaudit.goldfish import _cache",
         "import mulliganaudit as ma; ma.unlisted",
         "import mulliganaudit as ma; ma.goldfish.unlisted",
         "from mulliganaudit import goldfish; goldfish.__file__",
         "result._document()",
         "getattr(result, '_log')",
-        "files('mulliganaudit.goldfish._kill_turn')",
+        "files('mulliganaudit.goldfish.kill_turn')",
         "Path('mulliganaudit/goldfish')",
     ],
 )

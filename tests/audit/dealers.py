@@ -7,17 +7,17 @@ from functools import cmp_to_key
 import numpy as np
 
 from mulliganaudit import Deck
-from mulliganaudit._core.arrays import objects
-from mulliganaudit._core.game import Game
-from mulliganaudit._core.records import Records
-from mulliganaudit._core.rows import Games, Outcomes, Shuffles
-from mulliganaudit._questions.audit.settings import Settings
-from mulliganaudit._questions.audit.study import Study
-from mulliganaudit._questions.audit.verdict import judge_study
-from mulliganaudit._reading.options import ReadLog, ReadOptions
-from mulliganaudit._reading.reader import read
-from mulliganaudit._reading.sources import gather
-from mulliganaudit._statistics.hand_count import hand_counts
+from mulliganaudit.analyses.audit.settings import Settings
+from mulliganaudit.analyses.audit.study import Study
+from mulliganaudit.analyses.audit.verdict import judge_study
+from mulliganaudit.core.arrays import objects
+from mulliganaudit.core.game import Game
+from mulliganaudit.core.records import Records
+from mulliganaudit.core.rows import Games, Outcomes, Shuffles
+from mulliganaudit.models.statistics.hand_count import hand_counts
+from mulliganaudit.readers.options import ReadLog, ReadOptions
+from mulliganaudit.readers.reader import read
+from mulliganaudit.readers.sources import gather
 from tests.audit import clients
 
 

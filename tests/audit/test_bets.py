@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from mulliganaudit import SwapRule, model
-from mulliganaudit._evidence.alternatives import now_and_then
-from mulliganaudit._evidence.any_order import log_ratios
-from mulliganaudit._questions.audit.clumps import Pairs, log_law
-from mulliganaudit._questions.audit.finding import Test
+from mulliganaudit.analyses.audit.clumps import Pairs, log_law
+from mulliganaudit.analyses.audit.finding import Test
+from mulliganaudit.evidence.alternatives import now_and_then
+from mulliganaudit.evidence.any_order import log_ratios
 from tests.audit import clients, dealers
 from tests.mulligans import brute_force
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError, audit
-from mulliganaudit._report.document import BarChart, HeatMap, LineChart
+from mulliganaudit.report.document import BarChart, HeatMap, LineChart
 from tests.audit import dealers
 
 LN10 = np.log(10)

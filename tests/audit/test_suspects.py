@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import audit
-from mulliganaudit._jit import new_stream
-from mulliganaudit._models.shuffles.faults import FAULTS, deal
+from mulliganaudit.jit import new_stream
+from mulliganaudit.models.shuffles.faults import FAULTS, deal
 from tests.audit import dealers
 
 POKER = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]

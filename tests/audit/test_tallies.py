@@ -8,9 +8,9 @@ import pytest
 from scipy.stats import chisquare, multinomial
 
 from mulliganaudit import InputError, audit, compare
-from mulliganaudit._core.evidence import log_mean
-from mulliganaudit._core.rows import Listing
-from mulliganaudit._questions.audit.tallied import Tallied
+from mulliganaudit.analyses.audit.tallied import Tallied
+from mulliganaudit.core.rows import Listing
+from mulliganaudit.evidence.factors import log_mean
 from tests.audit import dealers
 from tests.observations.reading import saved
 from tests.observations.sheets import SAVED_AS, as_text, rows_in

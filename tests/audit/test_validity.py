@@ -9,15 +9,15 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import Deck, audit, simulate
-from mulliganaudit._core.marked_deck import MarkedDeck
-from mulliganaudit._core.statistic import HIDDEN
-from mulliganaudit._questions.audit.deals import hand_chances
-from mulliganaudit._questions.audit.finding import Test
-from mulliganaudit._questions.audit.settings import Settings
-from mulliganaudit._questions.audit.study import Study
-from mulliganaudit._questions.audit.verdict import judge_study
-from mulliganaudit._questions.audit.whole_decks import kernels, succession
-from mulliganaudit._questions.audit.whole_decks.orders import Orders, count_laws, pick_chances
+from mulliganaudit.analyses.audit.deals import hand_chances
+from mulliganaudit.analyses.audit.finding import Test
+from mulliganaudit.analyses.audit.settings import Settings
+from mulliganaudit.analyses.audit.study import Study
+from mulliganaudit.analyses.audit.verdict import judge_study
+from mulliganaudit.analyses.audit.whole_decks import kernels, succession
+from mulliganaudit.analyses.audit.whole_decks.orders import Orders, count_laws, pick_chances
+from mulliganaudit.core.marked_deck import MarkedDeck
+from mulliganaudit.core.statistic import HIDDEN
 from tests.audit import dealers
 
 

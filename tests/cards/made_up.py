@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from mulliganaudit._core.cards import CardList
-from mulliganaudit._reading.cards import read_card_list
-from mulliganaudit._reading.options import ReadLog
+from mulliganaudit.core.cards import CardList
+from mulliganaudit.goldfish.cards import read_card_list
+from mulliganaudit.readers.options import ReadLog
 
 
 def face(name, type_line, text="", cost=""):

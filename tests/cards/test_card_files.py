@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from mulliganaudit._errors import InputError
-from mulliganaudit._reading.cards import card_files
+from mulliganaudit.errors import InputError
+from mulliganaudit.goldfish.cards import card_files
 from tests.cards.made_up import (
     BEAR,
     CARDS,

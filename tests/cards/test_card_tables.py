@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from mulliganaudit._errors import InputError
-from mulliganaudit.goldfish._card_words import reading_keys
+from mulliganaudit.errors import InputError
+from mulliganaudit.goldfish.card_words import reading_keys
 from tests.cards.made_up import CARDS, DECK, atomic, read, written
 
 HEADER = "count,name,mana_cost,type,produces,tapped\n"

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from mulliganaudit._errors import InputError
-from mulliganaudit._reading.cards import index
+from mulliganaudit.errors import InputError
+from mulliganaudit.goldfish.cards import index
 from tests.cards.made_up import CARDS, DECK, atomic, read, written
 
 

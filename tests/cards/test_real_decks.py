@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mulliganaudit._errors import InputError
+from mulliganaudit.errors import InputError
 from tests.cards.made_up import read
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mulliganaudit._errors import InputError
+from mulliganaudit.errors import InputError
 from tests.cards.made_up import PATH, REGROW, among, card, face, json_lines, read, written
 
 DUAL = "{T}: Add {W} or {U}."

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from mulliganaudit import Deck, InputError, compare, simulate
-from mulliganaudit._models.catalog import RULES, find_models
-from mulliganaudit._models.mulligans.dealer import play_games
-from mulliganaudit._models.mulligans.keeping import LandPolicy
-from mulliganaudit._models.mulligans.players import ComboSeeker, LandCounter
+from mulliganaudit.models.catalog import RULES, find_models
+from mulliganaudit.models.mulligans.dealer import play_games
+from mulliganaudit.models.mulligans.keeping import LandPolicy
+from mulliganaudit.models.mulligans.players import ComboSeeker, LandCounter
 
 DECK = Deck.from_counts({"Forest": 16} | {f"Spell {n}": 4 for n in range(6)})
 GWENT_DECK = Deck.from_counts(

@@ -3,8 +3,8 @@
 import pytest
 import typer
 
-from mulliganaudit._cli.app import app
-from mulliganaudit._cli.parsing import Command
+from mulliganaudit.cli.app import app
+from mulliganaudit.cli.parsing import Command
 
 
 def commands(command, path=()):

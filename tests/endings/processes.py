@@ -17,7 +17,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 """
 _SCRIPT = """
-from mulliganaudit._cli.main import main
+from mulliganaudit.cli.main import main
 main()
 """
 

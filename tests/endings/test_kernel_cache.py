@@ -9,7 +9,7 @@ import pytest
 from numba.core.caching import IndexDataCacheFile
 
 SOURCE = """
-from mulliganaudit._jit import kernel
+from mulliganaudit.jit import kernel
 @kernel
 def added(number):
     return number + {}

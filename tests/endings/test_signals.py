@@ -59,8 +59,8 @@ def test_a_draft_is_removed(number, tmp_path):
 def test_workers_and_scratch_folders_go_when_the_whole_group_is_signalled(number, tmp_path):
     before = f"""
 import os, psutil, sys, time
-from mulliganaudit import _parallel
-from mulliganaudit._reading import tallying
+from mulliganaudit import parallel as _parallel
+from mulliganaudit.readers import tallying
 tallying._workers = lambda *_: _parallel.Processes(2)
 def result(*_):
     print(*(child.pid for child in psutil.Process().children()), flush=True)
@@ -79,7 +79,7 @@ _parallel.Processes.result = result
 def test_a_worker_is_deaf_to_ctrl_c_from_its_start():
     code = """
 from functools import partial
-from mulliganaudit._parallel import Processes
+from mulliganaudit.parallel import Processes
 pool = Processes(1)
 blocked = pool.submit(partial(signal.pthread_sigmask, signal.SIG_BLOCK, [])).result()
 pool.close()
@@ -88,7 +88,7 @@ raise SystemExit(7 if signal.SIGINT in blocked else 1)
     assert ending(start("table", before=instead_of_table(code))) == (7, "", "")
 
 
-@pytest.mark.parametrize("module", ["mulliganaudit._stopping", "lazy_loader", "typer", "numpy"])
+@pytest.mark.parametrize("module", ["mulliganaudit.stopping", "lazy_loader", "typer", "numpy"])
 def test_ctrl_c_during_an_import(module):
     before = f"""
 import signal, sys
@@ -105,7 +105,7 @@ MISHAPS = {
     "disguised": "try: STOP\nexcept BaseException: raise mulliganaudit.InputError('Bad.')",
     "in a destructor": "class Dying:\n    def __del__(self): STOP\nDying()",
     "in a callback": "import ctypes\nctypes.CFUNCTYPE(None)(lambda: STOP)()",
-    "with a thread at work": "from mulliganaudit._parallel import on_threads\n"
+    "with a thread at work": "from mulliganaudit.parallel import on_threads\n"
     "list(on_threads([lambda: (STOP, time.sleep(900))], 1))",
 }
 
@@ -139,7 +139,7 @@ def test_nohup_is_respected():
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_only_ctrl_c_gives_the_best_deck_so_far(number):
     before = f"""
-from mulliganaudit.goldfish._kill_turn import proof
+from mulliganaudit.goldfish.kill_turn import proof
 proof._Contenders.value_best = lambda self: signal.raise_signal({number:d})
 """
     code, out, _ = ending(start("goldfish", "optimize", "bolts", "--json", before=before))

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from mulliganaudit import InputError, audit
-from mulliganaudit._reading import programs
+from mulliganaudit.readers import programs
 from tests.endings.processes import eventually, has_ended
 
 

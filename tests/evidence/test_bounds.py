@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from mulliganaudit._evidence.bounds import Events, bound, confidence_sequence, games_for_bound
-from mulliganaudit._models.shuffles.smoothing import fair_hand_law
+from mulliganaudit.evidence.bounds import Events, bound, confidence_sequence, games_for_bound
+from mulliganaudit.models.shuffles.smoothing import fair_hand_law
 
 
 def test_the_sequence_covers_a_drifting_average_at_every_look():

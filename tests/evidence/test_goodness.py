@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from mulliganaudit._evidence import goodness
-from mulliganaudit._evidence.dirichlet import CONCENTRATIONS, none_of_these
-from mulliganaudit._evidence.goodness import binomial_tail, multinomial_p
+from mulliganaudit.evidence import goodness
+from mulliganaudit.evidence.dirichlet import CONCENTRATIONS, none_of_these
+from mulliganaudit.evidence.goodness import binomial_tail, multinomial_p
 
 cells = st.lists(st.tuples(st.integers(0, 5), st.integers(1, 9)), min_size=1, max_size=4)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, hypergeom
 
-from mulliganaudit._evidence.tails import (
+from mulliganaudit.evidence.tails import (
     bounded_tail,
     exact_tails,
     longest_run,

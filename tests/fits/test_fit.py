@@ -23,7 +23,7 @@ def prose(result):
 
 
 def test_the_gwent_mixture_matches_the_reference_by_every_method(cli, tmp_path):
-    from mulliganaudit._questions.fit.models.pymc_versions import arviz
+    from mulliganaudit.analyses.fit.models.pymc_versions import arviz
 
     run = cli("fit", "mixture", *GWENT, "--smc", "--json", "--save", tmp_path / "draws.nc")
     found = run.json

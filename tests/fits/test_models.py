@@ -13,7 +13,7 @@ from scipy import stats
 
 from benchmarks import planted
 from mulliganaudit import fit
-from mulliganaudit._questions.fit.models.posterior import _batches
+from mulliganaudit.analyses.fit.models.posterior import _batches
 
 pytestmark = pytest.mark.pymc
 TWO = {"models": "gwent-m1,gwent-m2"}
@@ -35,7 +35,7 @@ def fitted(name):
 
 @pytest.fixture
 def libraries():
-    from mulliganaudit._questions.fit.models import numpy_backend, pymc_versions
+    from mulliganaudit.analyses.fit.models import numpy_backend, pymc_versions
 
     with numpy_backend.quietly_in_numpy():  # PyTensor's own backends take minutes
         yield pymc_versions

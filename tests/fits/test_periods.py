@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit._questions.fit.periods import Periods
+from mulliganaudit.analyses.fit.periods import Periods
 
 
 def periods(times, column="time", most=100):

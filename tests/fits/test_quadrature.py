@@ -6,11 +6,11 @@ import pytest
 from scipy import optimize, special, stats
 
 from benchmarks import planted
-from mulliganaudit._questions.fit.models.estimates import Grid, estimate_of
-from mulliganaudit._questions.fit.models.parts import Parts
-from mulliganaudit._questions.fit.models.smoothing import Smoothing, fit_smoothing
-from mulliganaudit._questions.fit.models.sources import PROPORTIONS, VARIATION_SCALE, scale_grids
-from mulliganaudit._questions.fit.models.tilts import Tilts
+from mulliganaudit.analyses.fit.models.estimates import Grid, estimate_of
+from mulliganaudit.analyses.fit.models.parts import Parts
+from mulliganaudit.analyses.fit.models.smoothing import Smoothing, fit_smoothing
+from mulliganaudit.analyses.fit.models.sources import PROPORTIONS, VARIATION_SCALE, scale_grids
+from mulliganaudit.analyses.fit.models.tilts import Tilts
 
 KEEPS = [0, 0, 1, 1, 1, 0.7, 0, 0]
 

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit._questions.fit import spans
-from mulliganaudit._questions.fit.collector import HAND_MODELS, Collector
-from mulliganaudit._questions.fit.periods import Periods
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.sources import gather
-from mulliganaudit._reading.tallying import tally_sources
+from mulliganaudit.analyses.fit import spans
+from mulliganaudit.analyses.fit.collector import HAND_MODELS, Collector
+from mulliganaudit.analyses.fit.periods import Periods
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.sources import gather
+from mulliganaudit.readers.tallying import tally_sources
 
 GAMES, MOST = 3_000, 200
 MOMENTS = pd.date_range("2023-12-20", periods=GAMES, freq="23min")

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from mulliganaudit.goldfish._branch_and_bound import branch_and_bound
-from mulliganaudit.goldfish._decks import all_decks, count_decks, cross, even_deck, star
-from mulliganaudit.goldfish._format import Limits
-from mulliganaudit.goldfish._multisets import listing, orders
-from mulliganaudit.goldfish._polynomials import order_chances
-from mulliganaudit.goldfish._ranking import Ranking
+from mulliganaudit.goldfish.branch_and_bound import branch_and_bound
+from mulliganaudit.goldfish.decks import all_decks, count_decks, cross, even_deck, star
+from mulliganaudit.goldfish.format import Limits
+from mulliganaudit.goldfish.multisets import listing, orders
+from mulliganaudit.goldfish.polynomials import order_chances
+from mulliganaudit.goldfish.ranking import Ranking
 
 DEGREE = 4
 

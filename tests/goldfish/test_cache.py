@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mulliganaudit.goldfish import _cache
+from mulliganaudit.goldfish import cache as _cache
 
 
 @pytest.fixture

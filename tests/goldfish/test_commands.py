@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import Deck, InputError, goldfish
-from mulliganaudit.goldfish._catalog import FORMATS
-from mulliganaudit.goldfish._ranking import Ranking
+from mulliganaudit.goldfish.catalog import FORMATS
+from mulliganaudit.goldfish.ranking import Ranking
 
 BOLTS = {"Lightning Bolt": 44, "Mountain": 16}
 

@@ -6,8 +6,8 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from mulliganaudit._models.mulligans.induction import Offer, chances_reached, deal_values
-from mulliganaudit.goldfish._hands import hand_chances, hands_within, laid_out, ways_to_keep
+from mulliganaudit.goldfish.hands import hand_chances, hands_within, laid_out, ways_to_keep
+from mulliganaudit.models.mulligans.induction import Offer, chances_reached, deal_values
 
 HANDS = 3
 OPEN = np.ones(HANDS, bool)

@@ -6,8 +6,8 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from mulliganaudit.goldfish._branch_and_bound import _full_means
-from mulliganaudit.goldfish._multisets import (
+from mulliganaudit.goldfish.branch_and_bound import _full_means
+from mulliganaudit.goldfish.multisets import (
     count_up_to,
     listing,
     numbers,
@@ -15,7 +15,7 @@ from mulliganaudit.goldfish._multisets import (
     orders,
     with_card,
 )
-from mulliganaudit.goldfish._polynomials import Moves, order_chances, scores_by_turn
+from mulliganaudit.goldfish.polynomials import Moves, order_chances, scores_by_turn
 
 
 @pytest.mark.parametrize(("cards", "size"), [(1, 4), (2, 0), (3, 5), (6, 3)])

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from mulliganaudit.goldfish import _search
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._format import Limits
-from mulliganaudit.goldfish._ranking import Ranking
+from mulliganaudit.goldfish import search as _search
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.format import Limits
+from mulliganaudit.goldfish.ranking import Ranking
 
 FORMAT = find_format("curve-40", {})
 

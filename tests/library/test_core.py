@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import mulliganaudit as ma
-from mulliganaudit._core.evidence import Evidence
-from mulliganaudit._core.tally import Tally
+from mulliganaudit.core.tally import Tally
+from mulliganaudit.evidence.factors import Evidence
 from tests.audit import dealers
 
 

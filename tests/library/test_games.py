@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import mulliganaudit as ma
-from mulliganaudit._models.card_games import GAMES
-from mulliganaudit._questions.audit.written_hands import FREE_MULLIGAN
+from mulliganaudit.analyses.audit.written_hands import FREE_MULLIGAN
+from mulliganaudit.models.card_games import GAMES
 
 RULES = [(name, rule.name) for name, game in GAMES.items() for rule in game.mulligans]
 

@@ -1,9 +1,9 @@
 import os
 
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.reader import read
-from mulliganaudit._reading.sources import gather
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.reader import read
+from mulliganaudit.readers.sources import gather
 
 
 def batches_of(data, **options):

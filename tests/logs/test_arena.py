@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mulliganaudit._reading.arena.modes import SMOOTHED_ON_PURPOSE
+from mulliganaudit.readers.arena.modes import SMOOTHED_ON_PURPOSE
 from tests.damage import damaged, read_or_refused, retyped
 from tests.logs.arena_logs import (
     DECK,

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import mulliganaudit as ma
-from mulliganaudit._core.records import Records
-from mulliganaudit._reading import tallying
+from mulliganaudit.core.records import Records
+from mulliganaudit.readers import tallying
 from tests.logs.arena_logs import DECK, HAND, Log, evening, example
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

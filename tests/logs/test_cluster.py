@@ -11,7 +11,8 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.generated_17lands import Generated
-from mulliganaudit import InputError, _parallel, audit
+from mulliganaudit import InputError, audit
+from mulliganaudit import parallel as _parallel
 from tests.logs.arena_logs import evening
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
@@ -73,7 +74,7 @@ def test_a_cluster_gives_what_one_process_does(cluster, cli, tmp_path, monkeypat
         audit("logs", scheduler=cluster.address)
 
     def die_in_the_second_file():
-        from mulliganaudit._reading import tallying
+        from mulliganaudit.readers import tallying
 
         read, files = tallying.read, []
 

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.generated_17lands import CAMPUS, Generated
 from mulliganaudit import InputError, convert
-from mulliganaudit._reading import record_file
+from mulliganaudit.readers import record_file
 from tests.logs.arena_logs import SECRETS, Log, evening
 from tests.logs.reading import games_of, numbers
 

@@ -3,8 +3,8 @@
 import pytest
 
 from mulliganaudit import InputError, convert
-from mulliganaudit._reading import folders
-from mulliganaudit._reading.sources import gather
+from mulliganaudit.readers import folders
+from mulliganaudit.readers.sources import gather
 from tests.logs.arena_logs import evening
 
 SHEET = "repeats\n1\n0\n"

@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.generated_17lands import BASICS, CAMPUS, Generated
 from mulliganaudit import InputError
-from mulliganaudit._core.statistic import HIDDEN
-from mulliganaudit._reading.seventeen_lands import blocks
-from mulliganaudit._reading.seventeen_lands.layout import is_header
+from mulliganaudit.core.statistic import HIDDEN
+from mulliganaudit.readers.seventeen_lands import blocks
+from mulliganaudit.readers.seventeen_lands.layout import is_header
 from tests.damage import damaged
 from tests.logs.reading import batches_of, games_of
 

@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks.generated_17lands import Generated
 from mulliganaudit import InputError, convert
-from mulliganaudit._reading import tallying
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.sources import gather
+from mulliganaudit.readers import tallying
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.sources import gather
 from tests.logs.arena_logs import Log, evening
 from tests.logs.reading import Kept, numbers
 

@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mulliganaudit import Deck, odds
-from mulliganaudit._models.catalog import RULES
-from mulliganaudit._models.mulligans.dealer import play_games
-from mulliganaudit._models.mulligans.hypergeometric import joint_law
-from mulliganaudit._models.mulligans.keeping import LandPolicy
-from mulliganaudit._models.mulligans.players import ComboSeeker, LandCounter
+from mulliganaudit.models.catalog import RULES
+from mulliganaudit.models.mulligans.dealer import play_games
+from mulliganaudit.models.mulligans.hypergeometric import joint_law
+from mulliganaudit.models.mulligans.keeping import LandPolicy
+from mulliganaudit.models.mulligans.players import ComboSeeker, LandCounter
 from tests.mulligans import brute_force
 
 

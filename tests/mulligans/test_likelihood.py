@@ -9,12 +9,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mulliganaudit import Deck, RedrawRule, SwapRule
-from mulliganaudit._core.game import Game
-from mulliganaudit._core.records import Records
-from mulliganaudit._limits import MAX_CUT_HANDS
-from mulliganaudit._models.card_games import GAMES
-from mulliganaudit._models.catalog import RULES
-from mulliganaudit._models.mulligans.likelihood.scoring import misfit, score
+from mulliganaudit.core.game import Game
+from mulliganaudit.core.records import Records
+from mulliganaudit.limits import MAX_CUT_HANDS
+from mulliganaudit.models.card_games import GAMES
+from mulliganaudit.models.catalog import RULES
+from mulliganaudit.models.mulligans.likelihood.scoring import misfit, score
 from tests.mulligans import brute_force
 
 small_decks = st.sampled_from(["aabbcde", "aaabbbc", "abcdef", "aaaabb", "aabcc"])

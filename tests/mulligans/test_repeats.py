@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mulliganaudit import InputError, Positions, Repeats, model
-from mulliganaudit._models.catalog import RULES
-from mulliganaudit._models.mulligans.families import mulligan_of
-from mulliganaudit._statistics.repeat_laws.exact import repeat_law
-from mulliganaudit._statistics.repeat_laws.simulated import simulate_repeats
+from mulliganaudit.models.catalog import RULES
+from mulliganaudit.models.mulligans.families import mulligan_of
+from mulliganaudit.models.statistics.repeat_laws.exact import repeat_law
+from mulliganaudit.models.statistics.repeat_laws.simulated import simulate_repeats
 from tests.mulligans import brute_force
 
 GWENT = Repeats(26, 10, 3, 3, (0, 0, 0))

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from mulliganaudit._core.rows import Games
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.reader import no_games, read
-from mulliganaudit._reading.sources import gather
+from mulliganaudit.core.rows import Games
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.reader import no_games, read
+from mulliganaudit.readers.sources import gather
 
 GWENT = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3}
 

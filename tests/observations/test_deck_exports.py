@@ -7,9 +7,9 @@ import json
 import pytest
 
 from mulliganaudit import Deck, InputError
-from mulliganaudit._reading.decklist import read_deck, read_decklist
-from mulliganaudit._reading.lands import few_basics
-from mulliganaudit._reading.options import ReadLog
+from mulliganaudit.readers.decklist import read_deck, read_decklist
+from mulliganaudit.readers.lands import few_basics
+from mulliganaudit.readers.options import ReadLog
 from tests.observations.reading import saved
 
 CREATURES = [(4, "Anax, Hardened in the Forge"), (12, "Rat Colony")]

@@ -1,10 +1,10 @@
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit._core.marking import is_basic_land
-from mulliganaudit._reading.decklist import read_deck
-from mulliganaudit._reading.lands import read_lands
-from mulliganaudit._reading.options import ReadLog
+from mulliganaudit.core.marking import is_basic_land
+from mulliganaudit.readers.decklist import read_deck
+from mulliganaudit.readers.lands import read_lands
+from mulliganaudit.readers.options import ReadLog
 from tests.observations.reading import saved
 
 CARDS = ("Fire // Ice",) * 4 + ("Jace, the Mind's Eye",) + ("Île",) * 55

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from mulliganaudit import convert
-from mulliganaudit._reading.decklist import read_deck
-from mulliganaudit._reading.streams import as_text
+from mulliganaudit.readers.decklist import read_deck
+from mulliganaudit.readers.streams import as_text
 from tests.observations.reading import Reading, saved
 from tests.observations.test_hostile_input import Pipe, rows_in
 
@@ -95,7 +95,7 @@ def test_convert_keeps_the_bytes_of_a_file_in_a_code_page(tmp_path, encoding, na
 
 def test_utf8_is_read_without_loading_chardet(tmp_path):
     code = (
-        "import sys; from mulliganaudit._files import read_small_text; "
+        "import sys; from mulliganaudit.files import read_small_text; "
         "assert 'Анна' in read_small_text(sys.argv[1]); print('chardet' in sys.modules)"
     )
     command = [sys.executable, "-c", code, saved(tmp_path, sheet(RUSSIAN))]

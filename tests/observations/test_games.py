@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from mulliganaudit import Deck, InputError
-from mulliganaudit._core.game import Game
-from mulliganaudit._reading.games import write_games
+from mulliganaudit.core.game import Game
+from mulliganaudit.readers.games import write_games
 from tests.observations.reading import Reading, saved
 
 DECK = ["Bolt", "Bolt", "Fire // Ice", "Île", "Île", "Ox"]

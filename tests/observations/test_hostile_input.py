@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mulliganaudit import InputError, audit, goldfish, model
-from mulliganaudit._reading.options import ReadLog, ReadOptions
-from mulliganaudit._reading.reader import read_stream
-from mulliganaudit._reading.streams import unpacked
+from mulliganaudit.readers.options import ReadLog, ReadOptions
+from mulliganaudit.readers.reader import read_stream
+from mulliganaudit.readers.streams import unpacked
 from tests.observations.reading import Reading, saved
 from tests.observations.test_games import LONDON, SWAP
 from tests.observations.test_tables import SAVED_AS

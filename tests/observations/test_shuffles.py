@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit._core.rows import Shuffles
-from mulliganaudit._reading.arguments import read_options
-from mulliganaudit._reading.options import ReadLog
-from mulliganaudit._reading.sources import gather
+from mulliganaudit.core.rows import Shuffles
+from mulliganaudit.readers.arguments import read_options
+from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.sources import gather
 from tests.audit import dealers
 from tests.observations.reading import read_all
 

@@ -6,9 +6,9 @@ import pytest
 from openpyxl import Workbook
 
 from mulliganaudit import InputError, Repeats
-from mulliganaudit._core.statistic import HIDDEN
-from mulliganaudit._reading.options import ReadOptions
-from mulliganaudit._reading.tables import text
+from mulliganaudit.core.statistic import HIDDEN
+from mulliganaudit.readers.options import ReadOptions
+from mulliganaudit.readers.sheets import text
 from tests.observations.reading import GWENT, Reading, saved
 
 TALLY = {0: 197, 1: 217, 2: 73, 3: 13}

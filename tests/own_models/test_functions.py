@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import mulliganaudit as ma
-from mulliganaudit._models.own import functions
+from mulliganaudit.models.own import functions
 
 from . import theories
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mulliganaudit._watchdog import Overdue, Watchdog
+from mulliganaudit.watchdog import Overdue, Watchdog
 
 
 def spin():

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mulliganaudit._report import document as doc
-from mulliganaudit._report.provenance import recorded
-from mulliganaudit._report.result import Result
+from mulliganaudit.report import document as doc
+from mulliganaudit.report.provenance import recorded
+from mulliganaudit.report.result import Result
 
 HOSTILE = [
     "<script>alert(1)</script>",

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError, __version__
-from mulliganaudit._cli.output import checked_report, emit
+from mulliganaudit.cli.output import checked_report, emit
 from tests.report.samples import study
 
 GAMES = b"repeats\n0\n2\n"

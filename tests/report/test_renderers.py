@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from mulliganaudit._report import document as doc
-from mulliganaudit._report.html import to_html
-from mulliganaudit._report.markdown import to_markdown
-from mulliganaudit._report.terminal import to_text
-from mulliganaudit._report.words import factor, percent
+from mulliganaudit.report import document as doc
+from mulliganaudit.report.html import to_html
+from mulliganaudit.report.markdown import to_markdown
+from mulliganaudit.report.terminal import to_text
+from mulliganaudit.report.words import factor, percent
 from tests.report.samples import HOSTILE, Named, document_naming
 
 FORUM = MarkdownIt("commonmark").enable(["table", "strikethrough"])

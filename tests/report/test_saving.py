@@ -143,7 +143,7 @@ def test_a_failed_write_names_its_file(command, tmp_path):
     program = (
         "import resource, sys\n"
         f"sys.path.insert(0, {str(ROOT)!r})\n"
-        "from mulliganaudit._cli.main import main\n"
+        "from mulliganaudit.cli.main import main\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
         "main()\n"
     )

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from mulliganaudit import Deck, InputError
-from mulliganaudit._jit import new_stream
-from mulliganaudit._models.shuffles import smoothing
-from mulliganaudit._models.shuffles.faults import FAULTS, deal, deal_games
-from mulliganaudit._models.shuffles.swaps import naive_swap_places
+from mulliganaudit.jit import new_stream
+from mulliganaudit.models.shuffles import smoothing
+from mulliganaudit.models.shuffles.faults import FAULTS, deal, deal_games
+from mulliganaudit.models.shuffles.swaps import naive_swap_places
 from tests.audit import dealers
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mulliganaudit import HandCount, model
-from mulliganaudit._models.shuffles import laws
+from mulliganaudit.models.shuffles import laws
 
 COPIES = [(1, 1), (1,) * 6, (2, 2, 2), (3, 1, 2), (4, 3), (1, 5)]
 

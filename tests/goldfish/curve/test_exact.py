@@ -6,10 +6,10 @@ import pytest
 
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._decks import all_decks, count_decks
-from mulliganaudit.goldfish._format import Limits
-from mulliganaudit.goldfish._ranking import Ranking
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.decks import all_decks, count_decks
+from mulliganaudit.goldfish.format import Limits
+from mulliganaudit.goldfish.ranking import Ranking
 from tests.goldfish.curve.oracle import Oracle
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mulliganaudit import InputError, goldfish
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._curve.play import card_rows
-from mulliganaudit.goldfish._curve.simulator import play_out
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.curve.play import card_rows
+from mulliganaudit.goldfish.curve.simulator import play_out
 from tests.goldfish.curve import plain_kinds as plain
 from tests.goldfish.curve.plain_kinds import Card, drop
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._curve import advice, exact, keep_rules, optimal
-from mulliganaudit.goldfish._decks import all_decks, cross
-from mulliganaudit.goldfish._format import Limits
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.curve import advice, exact, keep_rules, optimal
+from mulliganaudit.goldfish.decks import all_decks, cross
+from mulliganaudit.goldfish.format import Limits
 from tests.goldfish.curve.oracle import Oracle
 
 DECK = (0, 25, 0, 0, 20, 0, 13, 40)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mulliganaudit import InputError, goldfish
-from mulliganaudit.goldfish._curve.tuning import _roundings
+from mulliganaudit.goldfish.curve.tuning import _roundings
 from tests.conftest import REAL_DATA
 
 LIMITED = (2, 7, 7, 4, 3, 17)

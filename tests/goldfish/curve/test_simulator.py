@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
-from mulliganaudit._jit import new_stream
-from mulliganaudit._models.catalog import RULES
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._simulation import simulate, simulate_change
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.simulation import simulate, simulate_change
+from mulliganaudit.jit import new_stream
+from mulliganaudit.models.catalog import RULES
 
 PUBLISHED = (6, 12, 13, 0, 13, 8, 7, 39)
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from mulliganaudit import InputError, goldfish
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._kill_turn.automaton import FIRST_RUNNING, Automaton
-from mulliganaudit.goldfish._kill_turn.toml_policy import Card, TomlPolicy
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.kill_turn.automaton import FIRST_RUNNING, Automaton
+from mulliganaudit.goldfish.kill_turn.toml_policy import Card, TomlPolicy
 
 LAND = Card("Land", land=True)
 BOLT, BALL = Card("Bolt", cost=1, burn=3), Card("Ball", cost=3, burn=6)

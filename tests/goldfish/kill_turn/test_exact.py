@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks import plain_killturn
 from mulliganaudit import RedrawRule, goldfish
-from mulliganaudit.goldfish._kill_turn import exact
-from mulliganaudit.goldfish._kill_turn.words import spelled
+from mulliganaudit.goldfish.kill_turn import exact
+from mulliganaudit.goldfish.kill_turn.words import spelled
 from tests.goldfish.kill_turn import brute_force
 
 LONDON = RedrawRule(name="small", hand=3)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from mulliganaudit import InputError, RedrawRule, goldfish
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._decks import all_decks
-from mulliganaudit.goldfish._kill_turn import bounds, exact, format, proof
-from mulliganaudit.goldfish._kill_turn.bounds import lower_bounds
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.decks import all_decks
+from mulliganaudit.goldfish.kill_turn import bounds, exact, format, proof
+from mulliganaudit.goldfish.kill_turn.bounds import lower_bounds
 from tests.goldfish.kill_turn import brute_force
 
 LONDON = RedrawRule(name="small", hand=3)

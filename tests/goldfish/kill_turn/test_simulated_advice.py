@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from mulliganaudit import RedrawRule, goldfish
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._kill_turn import exact, simulated_advice, solver
-from mulliganaudit.goldfish._kill_turn.deals import free_deal
-from mulliganaudit.goldfish._kill_turn.simulated_advice import Effort, Kept, Mean, Rejected, weigh
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.kill_turn import exact, simulated_advice, solver
+from mulliganaudit.goldfish.kill_turn.deals import free_deal
+from mulliganaudit.goldfish.kill_turn.simulated_advice import Effort, Kept, Mean, Rejected, weigh
 from tests.goldfish.kill_turn import brute_force
 
 BURN = {

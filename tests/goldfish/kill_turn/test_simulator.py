@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from mulliganaudit import RedrawRule, goldfish
-from mulliganaudit._jit import new_stream
-from mulliganaudit.goldfish._catalog import find_format
-from mulliganaudit.goldfish._kill_turn import automaton
-from mulliganaudit.goldfish._simulation import simulate, simulate_change
+from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.kill_turn import automaton
+from mulliganaudit.goldfish.simulation import simulate, simulate_change
+from mulliganaudit.jit import new_stream
 from tests.goldfish.kill_turn import brute_force
 
 GAMES = 300_000

@@ -68,7 +68,7 @@ def test_giving_up_on_a_colour_comes_with_a_caution():
 
 
 def test_a_search_that_is_cut_short_claims_no_proof(monkeypatch):
-    monkeypatch.setattr("mulliganaudit.goldfish._mana.basics._MOST_VALUED", 0)
+    monkeypatch.setattr("mulliganaudit.goldfish.mana_base.basics._MOST_VALUED", 0)
     result = goldfish.mana(table({PLAINS: 20, ISLAND: 4}, {"WU": 36}), optimize=True)
     assert not result.to_dict()["optimized"]["certified"]
     assert warnings_of(result) == ["not-proven"]
@@ -90,6 +90,6 @@ def test_too_many_splits_are_refused():
 
 
 def test_a_spell_out_of_exact_reach_is_refused_by_name(monkeypatch):
-    monkeypatch.setattr("mulliganaudit.goldfish._mana.payments._MOST_PARTS", 4)
+    monkeypatch.setattr("mulliganaudit.goldfish.mana_base.payments._MOST_PARTS", 4)
     with pytest.raises(InputError, match="'Spell WWUU' can be paid in too many ways"):
         goldfish.mana(table({PLAINS: 12, ISLAND: 12}, {"W": 32, "WWUU": 4}), optimize=True)

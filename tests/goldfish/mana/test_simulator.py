@@ -72,7 +72,7 @@ def test_a_few_games_do_not_settle_who_falls_short():
 def test_a_spell_out_of_exact_reach_is_simulated_and_named(monkeypatch):
     deck = table({PLAINS: 9, ISLAND: 9, Land("WU"): 6}, {"W": 32, "WWUU": 4})
     exact = goldfish.mana(deck).cards["Spell WWUU"]["on_curve"]
-    monkeypatch.setattr("mulliganaudit.goldfish._mana.payments._MOST_PARTS", 4)
+    monkeypatch.setattr("mulliganaudit.goldfish.mana_base.payments._MOST_PARTS", 4)
     result = goldfish.mana(deck)
     card = result.cards["Spell WWUU"]
     assert card["on_curve"] == pytest.approx(exact, abs=4 * card["standard_error"])

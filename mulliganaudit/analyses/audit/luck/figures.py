@@ -1,0 +1,232 @@
+"""Each total against a fair deal, with the chance of as low and of as high a one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import bdtr, bdtrc, chdtrc
+
+from ....core.arrays import Floats
+from ....core.records import by_name
+from ....core.statistic import Observation
+from ....evidence.goodness import multinomial_p
+from ....evidence.tails import (
+    Tails,
+    bounded_tail,
+    exact_tails,
+    longest_run,
+    run_chance,
+    stopped_tail,
+)
+from ....models.statistics.repeats import Repeats
+from ..counting_luck import TURNS, Held
+from ..seen import Seen
+from ..tallied import Tallied, tallied_in
+from ..views import Habit, View
+from .hands import MANA_TROUBLE, HandLuck, Written, trouble_chance
+
+Method = Literal["exact", "bound", "approximate"]
+
+_USUAL_DRAWS = 7  # a game; they only tune a bound
+_RETURN_VARIANCE = 0.3  # the same, of the returned cards that a game draws
+_ENOUGH_EXPECTED = 10  # in each cell, for the chi-square law
+
+
+@dataclass(frozen=True)
+class Figure:
+    """among: the games or the draws that it is a total of.
+    tails: None where the hands were kept ones.
+    looks: how many tails were looked at to find it; only the high one is bad luck if that is 1.
+    """
+
+    name: str
+    observed: float
+    expected: float
+    among: int
+    tails: Tails | None
+    method: Method | None
+    looks: int = 1
+    about: Any = None
+
+    @property
+    def is_low(self) -> bool:
+        return self.looks > 1 and self.observed < self.expected
+
+    @property
+    def chance(self) -> float:
+        """Of faring as badly, or worse."""
+        return self.tails[not self.is_low] if self.tails else 1.0
+
+    def keys(self) -> dict[str, Any]:
+        at_most, at_least = self.tails or (None, None)
+        totals = {"observed": self.observed, "expected": self.expected, "among": self.among}
+        return totals | {"at_most": at_most, "at_least": at_least, "method": self.method}
+
+
+@dataclass(frozen=True)
+class Luck:
+    """Of games that are one group."""
+
+    seen: Seen
+
+    @cached_property
+    def hands(self) -> HandLuck:
+        return HandLuck.of(self.seen)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        parts = self._of_hands, self._of_draws, self._of_returns, self._streak, self._of_tallies
+        return [figure for part in parts for figure in part()]
+
+    @property
+    def worst(self) -> Figure | None:
+        return min((f for f in self.figures if f.tails), key=lambda f: f.chance, default=None)
+
+    @property
+    def looks(self) -> int:
+        return sum(figure.looks for figure in self.figures if figure.tails)
+
+    @property
+    def chance_of_any(self) -> float:
+        """At most the chance that some figure is as unusual as the worst (Bonferroni)."""
+        return min(self.looks * self.worst.chance, 1.0) if self.worst else 1.0
+
+    def _of_hands(self) -> Iterator[Figure]:
+        hands = self.hands
+        if not len(hands.games):
+            return
+        rows, games, among = hands.rows, hands.games, int(hands.games.sum())
+        total, expected = int(games @ rows.hits), float(games @ hands.means)
+        if hands.written is Written.KEPT:
+            yield Figure("first_hand_lands", total, expected, among, None, None, 2)
+        elif hands.written is Written.CARDS_SEEN:
+            stakes = [
+                np.sum((size / np.maximum(size - 1 - np.arange(seen), 1)) ** 2)
+                for size, seen in zip(rows.deck_size, rows.size, strict=True)
+            ]
+            gain = rows.deck_size / np.maximum(rows.deck_size - rows.size, 1)
+            excess = games @ ((rows.hits - hands.means) * gain)
+            tails = _stopped(excess, excess, games @ stakes, 3 * _USUAL_DRAWS * among)
+            yield Figure("lands_seen", total, expected, int(games @ rows.size), tails, "bound", 2)
+        else:
+            yield self._total("first_hand_lands", hands.laws, games, rows.hits, looks=2)
+            for name, counts in MANA_TROUBLE.items() if hands.are_of_magic else ():
+                chances = [law[:, counts].sum(axis=1) for law in hands.laws]
+                laws = [np.column_stack([1 - chance, chance]) for chance in chances]
+                yield self._total(name, laws, games, np.isin(rows.hits, counts))
+
+    @staticmethod
+    def _total(name: str, laws: list[Floats], games: Floats, counts: Any, looks: int = 1) -> Figure:
+        """``laws`` are those with the fewest lands that the decks may have, and with the most."""
+        total, expected = int(games @ counts), float(games @ laws[0] @ np.arange(laws[0].shape[1]))
+        at_most, at_least = np.max([exact_tails(law, games, total) for law in laws], axis=0)
+        method: Method = "exact" if len(laws) == 1 else "bound"
+        return Figure(name, total, expected, int(games.sum()), (at_most, at_least), method, looks)
+
+    def _of_draws(self) -> Iterator[Figure]:
+        tally = self.seen.tally
+        if (sums := tally.sums(View.LANDS_DRAWN)).ndim < 2 or not sums[0, 1]:
+            return
+        _, draws, lands, expected, over_fewest, over_most, stakes = sums[0]
+        tails = _stopped(
+            over_fewest, over_most, stakes, _USUAL_DRAWS * self.seen.total(View.RECORDS)
+        )
+        yield Figure("drawn_lands", round(lands), expected, round(draws), tails, "bound", 2)
+        drops = tally.sums(View.LAND_DROPS)
+        for turn, sums in zip(TURNS, drops[0] if drops.ndim > 1 else (), strict=False):
+            games, fair, missed, fair_with_most, missed_with_most = sums
+            if games:
+                at_most = bounded_tail(games - missed, games - fair_with_most, games)
+                tails = at_most, bounded_tail(missed_with_most, fair, games)
+                name = f"missed_land_drop_{turn}"
+                yield Figure(name, missed, fair, round(games), tails, "bound", about=turn)
+
+    def _of_returns(self) -> Iterator[Figure]:
+        tally, fair = self.seen.tally, self.seen.settings.fair_mulligan
+        if repeats := tally[Repeats].pooled():
+            laws = by_name([fair._exact(each).probabilities for each, _ in repeats], float)
+            games, counts = np.array(list(repeats.values()), float), [n for _, n in repeats]
+            yield self._total("returned_drawn", [laws], games, counts)
+        elif (sums := tally.sums(View.RETURNS)).ndim > 1 and sums[0, 2].sum() > 0:
+            draws, back, expected = sums[0].sum(axis=1)
+            variance = _RETURN_VARIANCE * self.seen.total(View.MULLIGANS)
+
+            def gain(way: int) -> Callable[[Floats], Floats]:
+                share = expected / draws
+                return lambda bet: way * bet * back - draws * np.log1p(share * np.expm1(way * bet))
+
+            tails = stopped_tail(gain(-1), variance), stopped_tail(gain(1), variance)
+            yield Figure("returned_drawn", round(back), expected, round(draws), tails, "bound")
+
+    def _streak(self) -> Iterator[Figure]:
+        shown, fair = self.seen.in_a_row.shown, self.seen.settings.fair_mulligan
+        if len(shown) < 2 or Habit.SORTED_ROWS in self.seen.habits:
+            return
+        if all(isinstance(each, Observation) for each in shown):
+            chance = {each: 1 - fair._exact(each.statistic).probabilities[0] for each in set(shown)}
+            bad = [each.outcome > 0 for each in shown]
+        elif self.hands.are_of_magic and self.hands.are_first:
+            shown = [each for each in shown if isinstance(each, Held) and self.hands.counts(each)]
+            chance = {each: trouble_chance(each) for each in set(shown)}
+            bad = [any(each.hits in counts for counts in MANA_TROUBLE.values()) for each in shown]
+        else:
+            return
+        chances, longest = np.array([chance[each] for each in shown]), longest_run(np.array(bad))
+        tails = 1 - run_chance(chances, longest + 1), run_chance(chances, longest)
+        reached = [1.0]
+        while reached[-1] > 1e-6 and len(reached) <= min(len(shown), 1_000):
+            reached.append(run_chance(chances, len(reached)))
+        method: Method = "bound" if len(self.hands.laws) > 1 else "exact"
+        of_hands = isinstance(shown[0], Held)
+        yield Figure(
+            "worst_streak", longest, sum(reached[1:]), len(shown), tails, method, 1, of_hands
+        )
+
+    def _of_tallies(self) -> Iterator[Figure]:
+        if not (tallies := tallied_in(self.seen.tally)):
+            return
+        table = max(tallies, key=lambda each: each.games[0])
+        seen, fair, games = table.seen[0], table.fair[0], round(table.games[0])
+        if whole := _whole_tally(table):
+            yield whole
+        low, high = bdtr(seen, games, fair), np.where(seen, bdtrc(seen - 1, games, fair), 1)
+        at = np.unravel_index(np.minimum(low, high).argmin(), seen.shape)
+        about = (*table.listing.cards, "")[at[0]], table.listing.names[at[1]]
+        totals = round(seen[at]), games * fair[at], games
+        yield Figure(
+            "rarest_outcome",
+            *totals,
+            (float(low[at]), float(high[at])),
+            "exact",
+            2 * seen.size,
+            about,
+        )
+
+
+def _stopped(over_fewest: float, over_most: float, stakes: float, usual_stakes: float) -> Tails:
+    """A draw is a land or it is not, so its variance is at most 1/4 (Hoeffding 1963)."""
+
+    def tail(excess: float) -> float:
+        return stopped_tail(lambda bet: bet * excess - bet**2 * stakes / 8, usual_stakes / 4)
+
+    return tail(-over_fewest), tail(over_most)
+
+
+def _whole_tally(table: Tallied) -> Figure | None:
+    """Pearson's statistic. In a table of every card, both rows and columns have fixed sums."""
+    seen, expected = table.seen[0], table.fair[0] * table.games[0]
+    cards, outcomes = len(seen), int(np.count_nonzero(expected[0]))
+    if cards not in (1, outcomes):
+        return None
+    statistic = float(np.sum((seen - expected)[expected > 0] ** 2 / expected[expected > 0]))
+    statistic, free = statistic * (1 - (cards > 1) / cards), (outcomes - 1) ** (1 + (cards > 1))
+    if expected[expected > 0].min() >= _ENOUGH_EXPECTED or cards > 1:
+        chance, exact = float(chdtrc(free, statistic)), False
+    else:
+        chance, exact = multinomial_p(tuple(seen[0].astype(int)), tuple(table.fair[0, 0]), 0)
+    games = round(table.games[0])
+    return Figure(
+        "tally", statistic, free, games, (1 - chance, chance), "exact" if exact else "approximate"
+    )

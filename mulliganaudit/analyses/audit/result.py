@@ -1,0 +1,128 @@
+"""The result of an audit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import log
+from typing import Any, Self
+
+from ...report.document import Document
+from ...report.result import Result
+from ..grouping import name_of
+from .finding import Stage
+from .study import Study
+from .suspects import Audited, audited
+from .verdict import Judgement, Verdict
+from .views import View
+from .words.report import document
+
+_ALWAYS_LISTED = ("first_hand_lands", "drawn_lands", "returned_drawn")
+_GROUPS_WITH_LUCK = 200  # each takes some milliseconds
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Audit(Result):
+    """A verdict on a shuffle.
+
+    games, skipped: the games that were judged, and those that were not, or only in part.
+    verdict: "biased", "fair" or "inconclusive".
+    log10_evidence: the Bayes factor against a fair shuffle; positive means biased. It is infinite
+        where a deal was impossible.
+    bound: the largest error in a chance per game that the data still allows, at any stage; None
+        where the data cannot bound one that it holds.
+    suspect: the likely fault, or "unknown"; None unless the verdict is biased.
+    games_needed: about how many more games would show a fair shuffle fair, while inconclusive.
+    tests: each test's own log10 Bayes factor.
+    stages: for "hand", "mulligan" and "draws", the ``games`` that show it, its ``bound`` and its
+        ``log10_evidence``; None for one that the data lacks.
+    groups: the audit of each group, judged at its share of alpha.
+    """
+
+    games: int
+    skipped: int
+    verdict: Verdict
+    log10_evidence: float
+    bound: float | None
+    suspect: str | None
+    games_needed: int | None
+    tests: Mapping[str, float]
+    stages: Mapping[str, Mapping[str, Any] | None]
+    _audited: Audited
+    groups: Mapping[str, "Audit"] = field(default_factory=dict)
+
+    @classmethod
+    def _of(cls, study: Study) -> Self:
+        return cls._from(audited(study))
+
+    @classmethod
+    def _from(cls, audited: Audited) -> Self:
+        judgement = audited.judgement
+        return cls(
+            games=judgement.games,
+            skipped=audited.study.log.skipped + judgement.count(View.BLANK_ROWS),
+            verdict=judgement.verdict,
+            log10_evidence=judgement.log10_evidence,
+            bound=judgement.bound,
+            suspect=audited.suspect,
+            games_needed=judgement.games_needed,
+            tests=judgement.tests,
+            stages={str(stage): _stage(judgement, stage) for stage in Stage},
+            _audited=audited,
+            groups={name_of(group): cls._from(part) for group, part in audited.groups.items()},
+        )
+
+    @property
+    def luck(self) -> Mapping[str, Mapping[str, Any] | None]:
+        """For each total over the games: what was ``observed`` and ``expected``, and the chance
+        that a fair deal gives ``at_most`` or ``at_least`` as much. None where there is no data.
+        """
+        figures = {figure.name: figure.keys() for figure in self._audited.luck.figures}
+        return dict.fromkeys(_ALWAYS_LISTED) | figures
+
+    def _luck_keys(self) -> dict[str, Any]:
+        luck = self._audited.luck
+        worst = luck.worst and {
+            "name": luck.worst.name,
+            "chance": luck.worst.chance,
+            "chance_of_any": luck.chance_of_any,
+        }
+        hands = {"mean_lands_error": luck.hands.mean_limits, "smoothing": luck.hands.smoothing}
+        return {"luck": self.luck, "worst_luck": worst, "first_hands": hands}
+
+    def _summary(self) -> dict[str, Any]:
+        keys = ("games", "skipped", "verdict", "log10_evidence", "bound", "suspect", "games_needed")
+        return {key: getattr(self, key) for key in keys}
+
+    def _keys(self, *, with_luck: bool = True) -> Mapping[str, Any]:
+        keys = self._summary() | {"tests": self.tests, "stages": self.stages}
+        keys |= (
+            self._luck_keys() if with_luck else dict.fromkeys(("luck", "worst_luck", "first_hands"))
+        )
+        if self.groups:
+            few = len(self.groups) <= _GROUPS_WITH_LUCK
+            keys["groups"] = {name: own._keys(with_luck=few) for name, own in self.groups.items()}
+        return keys
+
+    def _records(self) -> list[dict[str, Any]]:
+        """A row a group, with its value in each column; or else one row for all the games."""
+        by = self._audited.study.settings.by or ("mode",)
+        rows = [
+            {"group": name, **dict(zip(by, values, strict=True)), **group._summary()}
+            for values, (name, group) in zip(self._audited.groups, self.groups.items(), strict=True)
+        ]
+        return rows or [self._summary()]
+
+    def _document(self) -> Document:
+        return document(self._audited)
+
+
+def _stage(judgement: Judgement, stage: Stage) -> dict[str, Any] | None:
+    if (found := judgement.stages.get(stage)) is None:
+        return None
+    keys = {
+        "games": found.games,
+        "bound": found.bound,
+        "log10_evidence": found.log_evidence / log(10),
+    }
+    if stage is Stage.MULLIGAN:
+        keys["bound_given_mulligan"] = judgement.bound_given_mulligan
+    return keys

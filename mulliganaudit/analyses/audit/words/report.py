@@ -1,0 +1,136 @@
+"""An audit in words: the verdict, the suspect, the tests, and what the data could not show."""
+
+from collections.abc import Iterator
+from functools import cache
+from math import log
+
+from ....report.document import (
+    Block,
+    Bullets,
+    Charts,
+    Conclusion,
+    Document,
+    Folded,
+    Heading,
+    Paragraph,
+    Table,
+)
+from ....report.words import counted, factor
+from ...grouping import name_of
+from ...reading_notes import file_notes
+from ..finding import Stage
+from ..suspects import Audited
+from ..verdict import HINT, Obstacle
+from .cautions import cautions, decisive
+from .charts import charts
+from .limits import assumptions, blind_spots
+from .luck import groups_table, is_of_tally, lead, luck_blocks, ruled_out
+from .verdict import points, short_verdict, verdict, why_inconclusive
+
+_MOST_GROUPS = 60
+_MOST_LAYOUTS = 3
+
+
+def document(audit: Audited) -> Document:
+    judgement, study, luck = audit.judgement, audit.study, audit.luck
+    pictures = cache(lambda: list(charts(judgement, study, luck)))
+    first, others = Charts(lambda: pictures()[:1]), Charts(lambda: pictures()[1:])
+    doubts = [*cautions(audit), *_columns(audit)]
+    if judgement.verdict == "inconclusive" and luck.figures and not audit.is_of_code:
+        hinted = judgement.log_evidence >= HINT or judgement.obstacle is Obstacle.GROUP
+        answer = Conclusion(f"{lead(luck, hinted)} {short_verdict(audit)}".strip())
+        blocks = [*decisive(audit), answer, first, *luck_blocks(luck)]
+        blocks += [*_ruled_out(audit), *_luck_by_group(audit), *doubts]
+        method = [*why_inconclusive(audit), *_groups(audit)]
+        method += [*_stages(audit), *_tests(audit)] * hinted
+    else:
+        said, *reasons = verdict(audit)
+        blocks = [*decisive(audit), said, first, *reasons, *doubts, *_groups(audit)]
+        blocks += luck_blocks(luck) if is_of_tally(luck) and not judgement.biased else ()
+        method = [*_stages(audit), *_tests(audit)]
+    if not judgement.biased:
+        unseen = blind_spots(judgement, audit.is_of_code)
+        method += [others, Heading("What this data could not have shown"), Bullets(unseen)]
+    else:
+        method.append(others)
+    method += [Heading("Assumptions"), Bullets(list(assumptions(judgement, study)))]
+    blocks += [Folded("Method and limits", method), *file_notes(study.log)]
+    return Document(f"Audit of {counted(judgement.games, 'game')}", blocks)
+
+
+def _columns(audit: Audited) -> list[Block]:
+    notes = audit.study.log.column_notes
+    more = [f"And {len(notes) - _MOST_LAYOUTS:,} more layouts."] * (len(notes) > _MOST_LAYOUTS)
+    return [Paragraph(note) for note in (*notes[:_MOST_LAYOUTS], *more)]
+
+
+def _ruled_out(audit: Audited) -> Iterator[Block]:
+    by_mode = 1 < len(audit.groups) <= _MOST_GROUPS and audit.study.settings.by in ((), ("mode",))
+    modes = {name_of(name): group.luck for name, group in audit.groups.items() if by_mode}
+    return ruled_out(audit.luck, modes)
+
+
+def _luck_by_group(audit: Audited) -> Iterator[Block]:
+    if 1 < len(audit.groups) <= _MOST_GROUPS:
+        groups = {name_of(name): group for name, group in audit.groups.items()}
+        yield Heading(f"Your luck by {'/'.join(audit.study.settings.by) or 'mode'}")
+        yield from groups_table({n: (g.judgement.games, g.luck) for n, g in groups.items()})
+
+
+def _stages(audit: Audited) -> Iterator[Block]:
+    judgement = audit.judgement
+    if len(judgement.stages) < 2 or judgement.seen.shuffles or judgement.impossible:
+        return
+    rows = [
+        [
+            str(name),
+            f"{stage.games:,}",
+            factor(stage.log_evidence / log(10)),
+            "none" if stage.bound is None else f"{stage.bound:.3f}",
+        ]
+        for name, stage in judgement.stages.items()
+    ]
+    yield Heading("The stages")
+    yield Table(
+        ["Stage", "Games that show it", "Bayes factor against fair", "Bound per game"], rows
+    )
+    if (given := judgement.bound_given_mulligan) is not None:
+        seen = counted(judgement.stages[Stage.MULLIGAN].games, "mulligan")
+        yield Paragraph(
+            f"Given a mulligan, the {seen} seen allow an error of up to {points(given)}."
+        )
+
+
+def _groups(audit: Audited) -> Iterator[Block]:
+    if len(audit.groups) < 2:
+        return
+    groups = list(audit.groups.items())
+    yield Heading(f"By {'/'.join(audit.study.settings.by) or 'mode'}")
+    if len(groups) > _MOST_GROUPS:
+        yield Paragraph(
+            f"These {_MOST_GROUPS} of the {len(groups):,} groups have the most evidence."
+        )
+        groups = sorted(groups, key=lambda pair: -pair[1].judgement.log10_evidence)[:_MOST_GROUPS]
+    rows = [
+        [
+            name_of(name) or "(none)",
+            group.judgement.verdict,
+            group.suspect or "",
+            f"{group.judgement.games:,}",
+            factor(group.judgement.log10_evidence),
+            "none" if group.judgement.bound is None else f"{group.judgement.bound:.3f}",
+        ]
+        for name, group in groups
+    ]
+    yield Table(["Group", "Verdict", "Suspect", "Games", "Bayes factor", "Bound"], rows, 3)
+
+
+def _tests(audit: Audited) -> Iterator[Block]:
+    if len(audit.judgement.tests) > 1 and not (
+        audit.judgement.impossible and audit.judgement.seen.misdeals
+    ):
+        ranked = sorted(audit.judgement.tests.items(), key=lambda pair: -pair[1])
+        yield Heading("The tests")
+        yield Table(
+            ["Test", "Bayes factor against fair"], [[name, factor(f)] for name, f in ranked]
+        )

@@ -1,0 +1,113 @@
+"""``compare``: which implementation of the mulligan produced these games?"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from numbers import Real
+from typing import Any
+
+from ...core.deck import Deck
+from ...errors import InputError, between, quoted, unknown, whole_number
+from ...files import PathLike
+from ...limits import MAX_SEED
+from ...models.catalog import RuleLike
+from ...models.model import Model
+from ...readers.arguments import read_options
+from ...readers.sources import Data, gather
+from ...report.provenance import recorded
+from ..grouping import refuse_outcomes
+from ..named_rules import rules_of_games
+from ..own_models.finding import ModelLike, find_models, usual_rule
+from ..own_models.precision import TIME_LIMIT
+from ..own_models.studies import study_under
+from .counting import Scored
+from .result import Comparison
+from .standings import Ranking
+
+
+@recorded
+def compare(
+    data: "Data | None" = None,
+    *,
+    tally: Sequence[int] | None = None,
+    dataset: str | None = None,
+    models: ModelLike | Iterable[ModelLike] | None = None,
+    rules: RuleLike | None = None,
+    deck_size: int | None = None,
+    hand: int | None = None,
+    in_deck: int | None = None,
+    returned: int | None = None,
+    top: int | None = None,
+    copies: Sequence[int] | None = None,
+    watch: str | None = None,
+    deck: Deck | PathLike | None = None,
+    prior: Mapping[Any, float] | None = None,
+    error_rate: float = 0.0,
+    column: Mapping[str, str] | None = None,
+    where: Mapping[str, Any] | None = None,
+    by: str | Sequence[str] = (),
+    before_deal: bool = False,
+    time_limit: float = TIME_LIMIT,
+    seed: int = 0,
+) -> Comparison:
+    """Bayes factors between models of a mulligan, and whether the best one fits at all.
+
+    data: files, folders or DataFrames of repeats, positions, hand counts or whole games.
+    tally, dataset: instead of ``data``, the games with 0, 1, 2... repeats, or a shipped data set.
+    models: whatever ``model`` takes. The default is the four Gwent models, or for whole games
+        the rule that they name, with its mistakes.
+    rules: compare this rule with its plausible mistakes.
+    deck_size, hand, in_deck, returned, top, copies, watch: the scenario, as in ``table``. A column
+        of the same name overrides each for its row.
+    deck: the deck of whole games that do not list theirs.
+    prior: weights by model or its name; a model that is not named weighs 1.
+    error_rate: the share of rows that may be typos, so that none can rule a model out.
+    column: as in ``audit``.
+    where, by: keep the rows with these values; also compare within each group.
+    before_deal: the columns of ``where`` and ``by`` were known before the deal.
+    time_limit: the most seconds to spend on simulating functions.
+    """
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    error_rate = error_rate and between("error_rate", error_rate, 0, 0.5)
+    sources = gather(data, tally=tally, dataset=dataset)
+    options_for = partial(
+        read_options,
+        deck=deck,
+        column=column,
+        where=where,
+        labels=by or (),
+        skip_impossible=bool(error_rate),
+        deck_size=deck_size,
+        hand=hand,
+        in_deck=in_deck,
+        returned=returned,
+        top=top,
+        copies=copies,
+        watch=watch,
+    )
+    if models is None and rules is None:
+        rules = rules_of_games(sources, options_for())
+    compared = find_models(models, rules)
+    priors = _priors(compared, {getattr(k, "name", k): v for k, v in (prior or {}).items()})
+    options = replace(options_for(rule=usual_rule(compared)), of_returns=True)
+    refuse_outcomes("A comparison", [*(options.labels or ()), *options.where], before_deal)
+    new_study = partial(Scored, error_rate=error_rate, by=options.labels or ())
+    scored = study_under(compared, sources, options, new_study, seed=seed, limit=time_limit)
+    scored.log.copies_assumed &= dataset is None  # the decks of those are known
+    if not scored.tally.groups:
+        raise InputError(f"No game is left to compare. {scored.log.skipped_rows[0]}.")
+    return Comparison._of(Ranking.of(scored, priors, seed))
+
+
+def _priors(models: Sequence[Model], weights: Mapping[str, float]) -> list[float]:
+    names = [model.name for model in models]
+    for name, weight in weights.items():
+        if name not in names:
+            raise unknown("model in the prior:", name, names)
+        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+            raise InputError(f"The prior weight of {name} must be 0 or more, not {quoted(weight)}.")
+    given = [float(weights.get(name, 1)) for name in names]
+    if not 0 < sum(given) < math.inf:
+        raise InputError("The prior weights must add up to a finite number above 0.")
+    return [weight / sum(given) for weight in given]

@@ -1,0 +1,138 @@
+"""Turn client logs into the games format, adding to what a file already holds."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..errors import InputError
+from ..files import PathLike, check_writable, locked, writing
+from ..readers.arguments import read_options
+from ..readers.cells import column_name
+from ..readers.decklist import DeckLike
+from ..readers.lands import LandsLike
+from ..readers.options import ReadLog
+from ..readers.record_file import RecordFile, Spool, stored_games
+from ..readers.sources import Data, Source, gather, several
+from ..readers.tallying import tally_sources
+from ..report.document import Block, Bullets, Conclusion, Document, Heading, Table
+from ..report.provenance import recorded
+from ..report.result import Result
+from ..report.words import counted
+from .grouping import refuse_outcomes
+from .reading_notes import skipped_blocks
+
+
+@dataclass(frozen=True, repr=False)
+class Conversion(Result):
+    """What ``convert`` did.
+
+    output: the file written.
+    games: the games that it now holds.
+    added: those that are new to it.
+    completed: those that it held in part, and now holds more of.
+    corrected: those that it held, and that their sheet now gives differently.
+    already_there: the games read that it held already.
+    skipped: the games and rows that could not be used.
+    groups: the games read, by the columns of ``by``.
+    """
+
+    output: str
+    games: int
+    added: int
+    completed: int
+    corrected: int
+    already_there: int
+    skipped: int
+    groups: Mapping[str, int]
+    _log: ReadLog
+
+    def _keys(self) -> Mapping[str, Any]:
+        groups = {name: {"games": games} for name, games in self.groups.items()}
+        return self._records()[0] | ({"groups": groups} if groups else {})
+
+    def _records(self) -> list[dict[str, Any]]:
+        names = ("games", "skipped", "added", "completed", "already_there", "output", "corrected")
+        return [{name: getattr(self, name) for name in names}]
+
+    def _document(self) -> Document:
+        log = self._log
+        changes = [f"Added {counted(self.added, 'game')} to {self.output}."]
+        if self.completed:
+            changes.append(f"Completed {counted(self.completed, 'game')} that it held in part.")
+        if self.corrected:
+            changes.append(f"Corrected {counted(self.corrected, 'game')}.")
+        if self.already_there:
+            changes.append(f"Found {counted(self.already_there, 'game')} there already.")
+        changes.append(f"It now holds {counted(self.games, 'game')}.")
+        blocks: list[Block] = [Conclusion(" ".join(changes)), *log.cautions]
+        if self.groups:
+            rows = [(name, f"{games:,}") for name, games in self.groups.items()]
+            blocks.append(Table(("Group", "Games read"), rows))
+        if log.notes:
+            blocks += [Heading("Notes"), Bullets(log.notes)]
+        blocks += skipped_blocks(log)
+        return Document("Converted games", blocks)
+
+
+@recorded
+def convert(
+    logs: Data,
+    *,
+    output: PathLike,
+    lands: LandsLike | None = None,
+    deck: DeckLike | None = None,
+    where: Mapping[str, Any] | None = None,
+    by: str | Iterable[str] = (),
+    before_deal: bool = False,
+) -> Conversion:
+    """Write the games of Arena or Hearthstone logs, or 17lands data, to ``output`` as JSON Lines.
+
+    If ``output`` exists, the games that it lacks are added, and those that their sheet has since
+    corrected are corrected. It is replaced only once the whole of the new file is written, and
+    runs onto one file take turns. No name or account id is written.
+
+    logs: files, folders or DataFrames; also files of games, which are then merged.
+    output: gzipped if its name ends in ``.gz``.
+    lands: the lands, as a list or a file, to store with each game.
+    deck: the deck of games that do not give theirs.
+    where: convert only the games with these values, such as ``{"mode": "best-of-three"}``.
+    by: count the games read by these columns.
+    before_deal: as in ``audit``.
+    """
+    target = Path(output)
+    options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
+    refuse_outcomes("--where", options.where, before_deal)  # no later audit could know of it
+    columns = tuple(map(column_name, several(by or ())))
+    sources = [source for source in gather(logs) if not _is_same(source, target)]
+    if not sources:
+        raise InputError(f"{output} is both the log and the output. Give another --output.")
+    check_writable(target)
+    if target.exists():
+        with stored_games(target):  # a wrong name is refused before the long read
+            pass
+    log = ReadLog()
+    # The system's own scratch folder may be held in memory, and too small for gigabytes.
+    folder = target.resolve().parent
+    with writing(target), TemporaryDirectory(prefix=".convert-", dir=folder) as scratch:
+        new_spool = partial(Spool, Path(scratch), columns)
+        spool = tally_sources(sources, options, log, new_spool, match_sheets=False)
+        with locked(target):
+            changes = RecordFile(target).add(spool, log)
+    return Conversion(
+        output=str(output),
+        games=changes.games,
+        added=changes.added,
+        completed=changes.completed,
+        corrected=changes.corrected,
+        already_there=changes.known,
+        skipped=log.skipped,
+        groups=dict(sorted(spool.groups.items())),
+        _log=log,
+    )
+
+
+def _is_same(source: Source, target: Path) -> bool:
+    return source.path is not None and target.exists() and source.path.samefile(target)

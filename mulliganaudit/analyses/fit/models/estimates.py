@@ -1,0 +1,91 @@
+"""What every fit yields, and the quadrature that gives it where there is one dimension."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+from scipy.special import logsumexp, softmax
+
+from ....core.arrays import Floats
+from ....evidence.factors import Evidence
+
+TAILS = (0.025, 0.975)
+NEVER = 1e-100  # stands for a chance of 0, whose logarithm has no gradient
+_NEGLIGIBLE = 18.0  # a log density this far below the peak adds nothing to an integral
+_MOST_ZOOMS = 12
+_FINE_POINTS = 2001
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A posterior mean, and the ends of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def estimate_of(values: Floats, weights: Floats | None = None) -> Estimate:
+    """From draws, or from the points of a grid and their masses."""
+    values = np.ravel(values)
+    masses = np.ones(len(values)) if weights is None else np.ravel(weights)
+    order = np.argsort(values)
+    values, masses = values[order], masses[order] / masses.sum()
+    low, high = np.interp(TAILS, np.cumsum(masses) - masses / 2, values)
+    return Estimate(float(values @ masses), float(low), float(high))
+
+
+def estimates_of(draws: Floats) -> list[Estimate]:
+    """One for each place along the last axis."""
+    return list(map(estimate_of, np.moveaxis(draws, -1, 0)))
+
+
+@dataclass(frozen=True, eq=False)
+class FitEvidence(Evidence):
+    """In favour of the fitted model, over the simpler rival that ``name`` names."""
+
+    method: str = "quadrature"
+    standard_error: float | None = None  # of ``log10``, where that comes from sampling
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Evenly spaced points that carry all the mass of a density in one dimension.
+
+    SciPy's ``quad`` gives no quantiles, and steps over the peak that a billion games leave.
+    """
+
+    points: Floats
+    log_masses: Floats
+
+    @classmethod
+    def over(
+        cls, log_density: Callable[[Floats], Floats], low: float, high: float, costly: bool = False
+    ) -> Self:
+        """A ``costly`` density is interpolated, and must be smooth: splines overshoot cliffs."""
+        nodes = 41 if costly else 501
+        for _ in range(_MOST_ZOOMS):
+            points = np.linspace(low, high, nodes)
+            heights = log_density(points)
+            matter = np.flatnonzero(heights > heights.max() - _NEGLIGIBLE)
+            first, last = max(matter[0] - 1, 0), min(matter[-1] + 1, nodes - 1)
+            low, high = points[first], points[last]
+            if last - first > nodes / 2:
+                break
+        fine, step = np.linspace(low, high, _FINE_POINTS, retstep=True)
+        curve = CubicSpline(points[first : last + 1], heights[first : last + 1])
+        return cls(fine, (curve if costly else log_density)(fine) + np.log(step))
+
+    @property
+    def log_total(self) -> float:
+        return float(logsumexp(self.log_masses))
+
+    @property
+    def masses(self) -> Floats:
+        return softmax(self.log_masses)
+
+    @property
+    def middle(self) -> float:
+        return float(self.points @ self.masses)

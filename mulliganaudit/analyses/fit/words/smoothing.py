@@ -1,0 +1,210 @@
+"""``fit smoothing`` in words."""
+
+import numpy as np
+
+from ....core.statistic import HIDDEN
+from ....errors import Caution, InputError
+from ....limits import MAX_SMOOTHED_HAND
+from ....report.document import BarChart, Block, Series, Table
+from ....report.words import counted, listed, percent
+from ..counts import FitGames
+from ..models.predictive import PredictiveCheck
+from ..models.sampling import Sampler
+from ..models.smoothing import (
+    CANDIDATES,
+    MEAN_STRENGTH,
+    Smoothing,
+    SmoothingFit,
+    fit_smoothing,
+    sample_smoothing,
+)
+from .phrases import (
+    CLEAR,
+    LIKELY,
+    UNLIKELY,
+    about_setups,
+    commonest_setup,
+    number_cells,
+    outcome_of,
+    posterior_chart,
+    require_variety,
+    share_cells,
+    weighed,
+    with_interval,
+)
+from .report import FitReport
+
+_SETTLED = 0.9  # the chance from which one number of candidates is named
+_EDGES = {
+    CANDIDATES[0]: "smoothing takes no fewer",
+    CANDIDATES[-1]: "no more were tried. More might fit better, with a weaker strength than this",
+}
+
+
+def smoothing_report(tally: FitGames, sampler: Sampler) -> FitReport:
+    _check(tally)
+    hands, outcome = Smoothing(tally), outcome_of(tally)
+    fit, posterior = fit_smoothing(hands), sample_smoothing(hands, sampler)
+    chances = ", ".join(f"{n}: {percent(chance, 0)}" for n, chance in fit.candidate_chances.items())
+    cautions, unidentified = _missing_hands(tally), []
+    likeliest, chance = fit.likeliest_candidates
+    if chance < _SETTLED or likeliest == CANDIDATES[-1]:
+        unidentified.append("candidates")
+    if fit.evidence.log10 >= LIKELY and chance < _SETTLED:
+        cautions.append(
+            Caution(
+                "unidentified",
+                f"These hands cannot settle the number of candidates ({chances}): more of them "
+                "with a weaker pull look much the same.",
+            )
+        )
+    if fit.evidence.log10 >= LIKELY and chance > 0.5 and likeliest in _EDGES:
+        cautions.append(
+            Caution(
+                "edge-of-grid",
+                f"The likeliest number of candidates, {likeliest}, is at the edge of its grid: "
+                f"{_EDGES[likeliest]}.",
+            )
+        )
+    if fit.saturated:
+        unidentified.append("strength")
+        cautions.append(
+            Caution(
+                "edge-of-grid",
+                "The strength reaches the edge of its grid: always taking the best candidate fits "
+                "these hands as well as any other. The top of its interval is not a measurement.",
+            )
+        )
+    shares = {f"share[{hits}]": share for hits, share in enumerate(fit.shares)}
+    return FitReport(
+        title="Hand smoothing",
+        conclusion=_conclusion(fit, tally),
+        cautions=cautions,
+        blocks=[
+            *_figures(fit, tally),
+            posterior_chart("The strength of the pull", "Strength", {"": posterior["strength"]}),
+        ],
+        assumptions=[
+            "The client deals several fair hands and picks one with weight exp(-strength x d^2), "
+            f"where d is how far its {outcome} are from the deck's average. A strength of 0 is a "
+            "fair deal; players' fits to MTG Arena come to about 1.4 with 3 candidates.",
+            f"Beforehand, the strength is exponential with mean {MEAN_STRENGTH:g}, and "
+            f"{listed(list(map(str, CANDIDATES)))} candidates are equally likely. Their chances "
+            f"now are {chances}. Intervals and evidence are by quadrature.",
+            *about_setups(tally),
+        ],
+        parameters={"strength": fit.strength, "candidates": fit.candidates, **shares},
+        unidentified=unidentified,
+        findings={
+            "candidate_probabilities": fit.candidate_chances,
+            "kept_only": tally.kept_only,
+            "deck": {
+                name: getattr(tally.setups[tally.commonest], name)
+                for name in ("deck_size", "in_deck", "hand")
+            },
+        },
+        evidence=fit.evidence,
+        check=PredictiveCheck.of(posterior, sampler.random),
+        posterior=posterior,
+        outcome=outcome,
+        misfit="One cause is marked cards that are not the cards which the client evens out.",
+        hidden_outcome=tally.kept_only,
+    )
+
+
+def _check(tally: FitGames) -> None:
+    if not tally.of_hands:
+        raise InputError(
+            "Smoothing is fitted to opening hands: hand counts, shuffles, games or client logs. "
+            "For repeats, use `fit mixture`."
+        )
+    if (largest := max(setup.hand for setup in tally.setups)) > MAX_SMOOTHED_HAND:
+        raise InputError(
+            f"Smoothing is fitted to hands of up to {MAX_SMOOTHED_HAND} cards, not {largest}."
+        )
+    require_variety(tally)
+    if tally.kept_only and not _hidden(tally):
+        raise InputError(
+            "These are kept hands with no record of a rejected one, and a picky player then looks "
+            "like a smoothed shuffle. Add a row for each rejected first hand, with its hits left "
+            "blank, or give each game's number of mulligans."
+        )
+
+
+def _hidden(tally: FitGames) -> int:
+    return tally.only(tally.cells["outcome"] == HIDDEN).games
+
+
+def _missing_hands(tally: FitGames) -> list[Caution]:
+    if not tally.kept_only:
+        return []
+    return [
+        Caution(
+            "kept-hands",
+            f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the "
+            "first hand was rejected and is missing. The fit assumes that these were dealt like "
+            "the rest, and nothing about which hands players keep: a missing hand may have held "
+            "anything. Each interval covers all the smoothing that some keep policy allows, so "
+            "more games may not close it. Where the truth lies within it, the data cannot say. "
+            "For the same reason, the check of the model's fit can find little wrong.",
+        )
+    ]
+
+
+def _conclusion(fit: SmoothingFit, tally: FitGames) -> str:
+    fair, log10 = tally.usual_laws[tally.commonest], fit.evidence.log10
+    hits = int(np.argmax(fair))
+    share = (
+        f"{commonest_setup(tally)}, {with_interval(share_cells(fit.shares[hits]))} of hands have "
+        f"{outcome_of(tally, hits)}, where a fair deal gives {percent(fair[hits])}."
+    )
+    if log10 < LIKELY and tally.kept_only:
+        return (
+            "These kept hands do not show smoothing. Kept hands can never show a deal to be fair. "
+            f"If there is smoothing, then with {share}"
+        )
+    evidence = weighed("smoothing", fit.evidence)
+    if log10 < LIKELY:
+        verdict = "show no sign of" if log10 < UNLIKELY else "cannot tell whether there is"
+        return (
+            f"These hands {verdict} smoothing. {evidence} If there is any, then with {share} "
+            "Whether the deal is fair in other ways is a question for audit."
+        )
+    if tally.kept_only:
+        evidence = f"{evidence.removesuffix('.')}, whichever hands the players keep."
+    likeliest, chance = fit.likeliest_candidates
+    cells = number_cells(fit.strength)
+    # Each number of candidates has a strength of its own, and their mean may suit none.
+    how = f"with a strength of {cells[1]} (95% interval)"
+    if chance >= _SETTLED:
+        how = f"from {likeliest} candidates, with a strength of {with_interval(cells)}"
+    return (
+        f"Hands are {'' if log10 >= CLEAR else 'probably '}pulled toward the deck's share of "
+        f"{outcome_of(tally)}, {how}. With {share} {evidence}"
+    )
+
+
+def _figures(fit: SmoothingFit, tally: FitGames) -> list[Block]:
+    fair = tally.usual_laws[tally.commonest, : len(fit.shares)]
+    counts = tally.counts()
+    seen = counts.games[0, : len(fair)] / (counts.games[0].sum() + counts.hidden[0])
+    seen_name, outcome = "Kept" if tally.kept_only else "Seen", outcome_of(tally).capitalize()
+    names = list(map(str, range(len(fair))))
+    rows = [
+        [name, percent(fair[hits]), percent(seen[hits]), *share_cells(fit.shares[hits])]
+        for hits, name in enumerate(names)
+    ]
+    mean, low, high = (
+        100 * np.array([(share.mean, share.low, share.high) for share in fit.shares]).T
+    )
+    return [
+        Table([outcome, "Fair", seen_name, "Dealt, by the fit", "95% interval"], rows),
+        BarChart(
+            title=f"First hands with {commonest_setup(tally)}",
+            x_label=outcome,
+            y_label="Share of all games (%)",
+            categories=names,
+            bars=[Series(seen_name.lower(), 100 * seen)],
+            points=[Series("dealt, by the fit", mean, low, high), Series("fair", 100 * fair)],
+        ),
+    ]

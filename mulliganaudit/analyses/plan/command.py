@@ -1,0 +1,95 @@
+"""``plan``: the games that a study needs, before any is played."""
+
+from collections.abc import Iterable, Sequence
+
+from ...errors import InputError, between, whole_number
+from ...files import PathLike
+from ...limits import MAX_SEED
+from ...models.catalog import RuleLike, find_mulligan
+from ...readers.blank_sheet import write_blank_sheet
+from ...report.provenance import recorded
+from ..own_models.finding import ModelLike, find_models
+from ..own_models.precision import TIME_LIMIT
+from .fairness import plan_fairness
+from .result import FairnessPlan, Plan, SeparationPlan
+from .separation import plan_separation
+
+
+@recorded
+def plan(
+    *,
+    models: ModelLike | Iterable[ModelLike] | None = None,
+    rules: RuleLike | None = None,
+    bayes_factor: float = 100,
+    power: float = 0.8,
+    deck_size: int | None = None,
+    hand: int | None = None,
+    returned: int | None = None,
+    top: int | None = None,
+    copies: Sequence[int] | None = None,
+    watch: str | None = None,
+    tolerance: float | None = None,
+    alpha: float = 0.001,
+    in_deck: int | None = None,
+    record: str | None = None,
+    sheet: PathLike | None = None,
+    time_limit: float = TIME_LIMIT,
+    seed: int = 0,
+) -> Plan:
+    """How many games to play, fixed beforehand, for a chance ``power`` of a clear answer.
+
+    models: the model taken to be true, then its rivals; the four Gwent models by default.
+    rules: take this rule to be true, and its plausible mistakes as the rivals.
+    bayes_factor: the evidence wanted against each rival.
+    deck_size, hand, in_deck, returned, top, copies, watch, time_limit: as for ``table``.
+    tolerance: plan instead for ``audit`` to call a fair client ``fair`` at this tolerance and
+        ``alpha``, from a ``record`` of "shuffles", "hand-counts" (of ``in_deck`` marked cards)
+        or "repeats" (under ``rules``).
+    sheet: also write a new .csv or .xlsx file with a row to fill in for each game.
+    """
+    power = between("power", power, 0, 1)
+    if power > 0.999999:
+        raise InputError("power can be at most 0.999999.")
+    whole_number("seed", seed, 0, MAX_SEED)
+    given = {"deck_size": deck_size, "hand": hand, "returned": returned, "top": top}
+    settings = {
+        name: value
+        for name, value in (given | {"copies": copies, "watch": watch}).items()
+        if value is not None
+    }
+    if tolerance is None:
+        if record is not None or (in_deck is not None and models is None and rules is None):
+            raise InputError(
+                "--record and --in-deck plan an audit. Add --tolerance, such as 0.025."
+            )
+        factor = between("bayes_factor", bayes_factor, 1, 1e300)
+        apart = plan_separation(
+            find_models(models, rules), settings, in_deck, factor, power, seed, time_limit
+        )
+        if sheet is not None and apart.games is None:
+            raise InputError(
+                "No sheet was written: no number of games tells these models apart in this "
+                "scenario. Run plan without --sheet to see what would."
+            )
+        written = None if sheet is None else write_blank_sheet(sheet, apart.games_by_scenario)
+        return SeparationPlan(apart.games, power, written, apart.true.name, factor, apart)
+    if models is not None:
+        raise InputError(
+            "--models plans a comparison and --tolerance an audit, so give only one. "
+            "For an audit, --rules says what counts as fair."
+        )
+    fair = plan_fairness(
+        None if rules is None else find_mulligan(rules),
+        settings,
+        in_deck=in_deck,
+        record=record,
+        by_hand=sheet is not None,
+        tolerance=between("tolerance", tolerance, 1e-5, 1),
+        alpha=between("alpha", alpha, 0, 1),
+        power=power,
+        seed=seed,
+    )
+    if sheet is not None and fair.record == "shuffles":
+        raise InputError("A sheet is for hand-counts or repeats. Choose one with --record.")
+    written = None if sheet is None else write_blank_sheet(sheet, {fair.statistic: fair.games})
+    return FairnessPlan(fair.games, power, written, fair.record, fair.tolerance, fair.alpha, fair)

@@ -1,0 +1,136 @@
+"""Runs a shuffler down every branch, and checks each against a run with plain numbers."""
+
+import sys
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Set
+from concurrent.futures import Future
+from fractions import Fraction
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+from ...errors import InputError, quoted
+from ...watchdog import Overdue, Watchdog
+from . import refusals
+from .branch import Branch
+from .dice import Dice
+from .law import NO_CARD, Order, OrderLaw
+from .memory import Memory
+from .outside import watcher
+from .refusals import Unprovable
+
+_FIRST_REPEATS = 20  # a function that ignores rng has but one branch to be checked on
+_GRACE = 0.5  # seconds for the watchdog to stop a run
+_FLOAT_NOISE = 1e-12
+
+
+class Runs:
+    def __init__(
+        self, shuffle: Callable[..., Any], name: str, cards: int, by_keyword: bool
+    ) -> None:
+        self._shuffle, self._name, self._cards, self._by_keyword = shuffle, name, cards, by_keyword
+        self._branch = Branch()
+        self._dice = Dice(self._branch)
+        self._watch = watcher(self._branch)
+        self._branches = 0
+
+    def law(self, seconds: float) -> OrderLaw:
+        """Works on a thread of its own, which can be left behind if the shuffler blocks in C."""
+        found: Future[OrderLaw] = Future()
+
+        def work() -> None:
+            try:
+                with Watchdog(seconds):
+                    law = self._follow_all(deadline)
+                found.set_result(law)
+            except BaseException as error:
+                found.set_exception(error)
+
+        deadline = time.monotonic() + seconds
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            return found.result(seconds + _GRACE)
+        except (Overdue, TimeoutError):
+            reason = self._branch.refused or refusals.out_of_time(seconds, self._branches)
+        except Unprovable as error:
+            reason = str(error)
+        raise refusals.refusal(self._name, reason)
+
+    def _follow_all(self, deadline: float) -> OrderLaw:
+        memory = Memory(self._shuffle)
+        chances: dict[Order, Fraction] = defaultdict(Fraction)
+        while not self._branches or self._branch.advance():
+            self._dice._start()
+            # The first run is watched too, because it may fill a cache.
+            order = self._run(deadline, watched=not self._branches)
+            if not self._branches:  # by the end, a state that cycles may be back at its start
+                memory.check()
+            for _ in range(1 if self._branches else _FIRST_REPEATS):
+                self._confirm(order, deadline)
+            assert not isinstance(order, BaseException)
+            chances[order] += self._dice._chance()
+            self._branches += 1
+        memory.check()
+        if sum(chances.values()) != 1:
+            raise Unprovable(refusals.UNSTEADY)
+        law = OrderLaw(self._cards, dict(chances), self._branches)
+        if self._branch.rounded and 0 < law.distance < _FLOAT_NOISE:
+            raise Unprovable(refusals.ROUNDING)
+        if not law.orders and all(NO_CARD in order for order in chances):
+            raise self._no_deck("things that are not the cards it was given")
+        return law
+
+    def _confirm(self, order: Order | BaseException, deadline: float) -> None:
+        """The stand-ins for numbers are trusted only where plain numbers do the same."""
+        numbers = self._dice._repeat()
+        again = self._run(deadline, watched=True)
+        if isinstance(again, BaseException) and type(again) is type(order):
+            drawn = f" after drawing {quoted(numbers)} from rng" if numbers else ""
+            raise InputError(
+                f"{self._name} raised {quoted(again)}{drawn}. It is given the list "
+                f"{list(range(self._cards))} and a random.Random, and must shuffle on every branch."
+            ) from again
+        if again != order or not self._dice._used_up():
+            raise Unprovable(refusals.UNSTEADY)
+
+    def _run(self, deadline: float, watched: bool) -> Order | BaseException:
+        deck = list(range(self._cards))
+        dealt: Any
+        try:
+            try:
+                sys.setprofile(self._watch if watched else None)
+                if self._by_keyword:
+                    dealt = self._shuffle(deck, rng=self._dice)
+                else:
+                    dealt = self._shuffle(deck, self._dice)
+                dealt = deck if dealt is None else dealt
+                if isinstance(dealt, Iterable) and not isinstance(dealt, Mapping | Set | str):
+                    dealt = list(islice(dealt, 2 * self._cards))  # a generator may never end
+            finally:
+                sys.setprofile(None)
+        except RecursionError:  # how a loop that is written as a call shows
+            self._branch.refuse(refusals.TOO_DEEP)
+        except (Exception, SystemExit) as error:
+            dealt = error
+        # The shuffler may have swallowed either alarm.
+        if self._branch.refused:
+            raise Unprovable(self._branch.refused)
+        if time.monotonic() > deadline:
+            raise Overdue
+        if isinstance(dealt, BaseException):
+            return dealt
+        if not isinstance(dealt, list):
+            raise self._no_deck(f"a value of type {type(dealt).__name__}")
+        return tuple(map(self._card, dealt))
+
+    def _card(self, item: Any) -> int:
+        is_number = type(item) is int or isinstance(item, Real)
+        return int(item) if is_number and item in range(self._cards) else NO_CARD
+
+    def _no_deck(self, what: str) -> InputError:
+        return InputError(
+            f"{self._name} gave {what}. Return the cards in their new order, or shuffle them in "
+            "place and return nothing."
+        )

@@ -1,0 +1,112 @@
+"""``read``: the games of any source, to work on in Python."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import singledispatchmethod
+from typing import Any, Self
+
+import numpy as np
+
+from ..core.arrays import Objects, objects
+from ..core.game import Game
+from ..core.rows import Games, Misdeals, Outcomes, Shuffles
+from ..core.statistic import Observation
+from ..errors import InputError, at_line
+from ..limits import MAX_HELD_GAMES
+from ..models.catalog import LONDON, RuleLike
+from ..readers.arguments import read_options
+from ..readers.decklist import DeckLike
+from ..readers.lands import LandsLike
+from ..readers.options import ReadLog, ReadOptions
+from ..readers.sources import Data, gather
+from ..readers.tallying import study_of
+from ..report.words import counted
+
+
+def read(
+    data: "Data | None" = None,
+    *,
+    dataset: str | None = None,
+    rules: RuleLike | None = None,
+    deck: DeckLike | None = None,
+    lands: LandsLike | None = None,
+    where: Mapping[str, Any] | None = None,
+    deck_size: int | None = None,
+    in_deck: int | None = None,
+    hand: int | None = None,
+    returned: int | None = None,
+    top: int | None = None,
+    copies: Sequence[int] | None = None,
+    watch: str | None = None,
+    kept_only: bool = False,
+) -> list[Game | Observation]:
+    """Every game of whatever ``audit`` reads, once and in order, as ``Model.logpmf`` takes them.
+
+    A record or a whole shuffle is a ``Game``. A row of repeats, positions or hand counts is an
+    ``Observation``, as many times as it has games. The options are those of ``audit``, and its
+    cautions and skipped rows come as Python warnings.
+    """
+    options = read_options(
+        rule=rules,
+        deck=deck,
+        lands=lands,
+        where=where,
+        whole_games=True,
+        deck_size=deck_size,
+        in_deck=in_deck,
+        hand=hand,
+        returned=returned,
+        top=top,
+        copies=copies,
+        watch=watch,
+        kept_only=kept_only or None,
+    )
+    listed = study_of(gather(data, dataset=dataset), options, lambda: _Listed(options))
+    log = listed.log
+    skips = [
+        f"Skipped {counted(log.skipped, 'game')}, first at {row}." for row in log.skipped_rows[:1]
+    ]
+    for warning in (*log.warnings, *skips):
+        warnings.warn(warning, stacklevel=2)
+    return listed.games
+
+
+@dataclass
+class _Listed:
+    options: ReadOptions
+    games: list[Game | Observation] = field(default_factory=list)
+    log: ReadLog = field(default_factory=ReadLog)
+
+    def add(self, rows: Any) -> None:
+        self._check_room(sum(rows.counts.tolist()))
+        self.games += self._each_row(rows).repeat(rows.counts).tolist()
+
+    def merge(self, other: Self) -> None:
+        self._check_room(len(other.games))
+        self.games += other.games
+
+    @singledispatchmethod
+    def _each_row(self, rows: Misdeals) -> Objects:
+        raise at_line(rows.file, rows.lines[0], f"{rows.problems[0]}, so it is no shuffle.")
+
+    @_each_row.register
+    def _games(self, rows: Games) -> Objects:
+        return rows.games
+
+    @_each_row.register
+    def _outcomes(self, rows: Outcomes) -> Objects:
+        return rows.observations
+
+    @_each_row.register
+    def _shuffles(self, rows: Shuffles) -> Objects:
+        hand, lands = self.options.flags.get("hand") or LONDON.hand, self.options.lands
+        orders = np.array(list(rows.deck.counts), object)[rows.orders].tolist()
+        return objects([Game(rows.deck, [o[:hand]], draws=o[hand:], lands=lands) for o in orders])
+
+    def _check_room(self, more: int) -> None:
+        if len(self.games) + more > MAX_HELD_GAMES:
+            raise InputError(
+                f"read() lists at most {MAX_HELD_GAMES:,} games. Choose some with where=, or give "
+                "the data to compare, audit or fit, which take any number."
+            )

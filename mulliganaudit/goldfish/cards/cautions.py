@@ -1,0 +1,124 @@
+"""What the user must be told about the facts that a deck was read with."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from ...core.cards import CardList
+from ...errors import InputError, quoted
+from ...readers.options import ReadLog
+from .card_files import WHERE_TO_GET
+from .doubts import AT_BEST, NOT_COUNTED
+from .library import Known, some_of
+from .names import by_key, key_of, look_up
+from .rows import Row
+
+_SLIP = 0.85  # how alike two spellings of one name are
+_FEW_LANDS = 0.15  # of all the lands: above this, the table of readings is not warning enough
+
+
+def _named(names: Iterable[str]) -> str:
+    return some_of(list(map(quoted, names)))
+
+
+def check_facts(known: dict[str, Known], log: ReadLog, *, colours: bool) -> None:
+    if lands := _named(name for name, each in known.items() if each.lacks_colours):
+        if colours:
+            raise InputError(
+                f"Nothing says what mana these lands make: {lands}. {WHERE_TO_GET} Or give a "
+                "table with the columns name and produces as --overrides."
+            )
+        log.warn(
+            "unknown-lands",
+            f"Nothing says what mana these lands make, so each was taken to give one: {lands}. "
+            "Give a card file as --cards.",
+        )
+    if untold := [name for name, each in known.items() if not each.tells_mana]:
+        log.warn(
+            "no-rules-text",
+            f"There is no rules text for {len(untold):,} of the cards, such as "
+            f"{quoted(untold[0])}, so tapped lands and spells that make mana may have been "
+            "missed. Give a card file as --cards.",
+        )
+    if halved := _named(name for name, each in known.items() if each.facts.lacks_a_face):
+        log.warn(
+            "missing-face",
+            f"Only the front of these cards is known, so a land or a cheaper spell on the other "
+            f"face was missed: {halved}. Give a full card file as --cards.",
+        )
+    costs = [face.cost for each in known.values() if (face := each.facts.faces[0]).cost]
+    if colours and costs and all(map(str.isdecimal, costs)):
+        log.warn(
+            "costs-without-colours",
+            "Every cost is a bare number, so any lands pay it. If those are mana values, write "
+            "the costs with their colours, as in 1WU.",
+        )
+
+
+def check_without_commander(known: dict[str, Known], log: ReadLog) -> None:
+    fronts = {name: each.facts.faces[0] for name, each in known.items()}
+    if asking := _named(
+        name
+        for name, face in fronts.items()
+        if face.is_a("land") and "commander's color identity" in (face.text or "")
+    ):
+        log.warn(
+            "no-commander",
+            f"The list names no commander, so the deck's colours stand in for those of {asking}. "
+            "Put the commander under the heading Commander.",
+        )
+
+
+def note_overrides(overrides: dict[str, Row], known: dict[str, Known], log: ReadLog) -> None:
+    keyed = by_key(overrides)
+    used = {look_up(name, keyed) for name in known}
+    if changed := _named(name for name in known if look_up(name, keyed)):
+        log.note(f"Read as the overrides say: {changed}.")
+    spelled = {key_of(name): name for name in known}
+    unused = [name for name, row in overrides.items() if row not in used]
+    for name in unused:
+        # One table may serve many decks, so only a near miss is likely to be a slip.
+        for key in get_close_matches(key_of(name)[:150], spelled, n=1, cutoff=_SLIP):
+            log.warn(
+                "unused-override",
+                f"The override of {quoted(name)} changed nothing. If it is meant for "
+                f"{quoted(spelled[key])}, correct its spelling.",
+            )
+    if unused:
+        log.note(f"These overrides match no card of the deck: {_named(unused)}.")
+
+
+def check_lands(cards: CardList, log: ReadLog, *, colours: bool) -> None:
+    lands = {card: card.land for card in cards.copies if card.land}
+    if idle := _named(
+        card.name
+        for card, land in lands.items()
+        if land.fetch and not any(map(land.fetch.finds, lands.values()))
+    ):
+        log.warn(
+            "nothing-to-fetch",
+            f"The deck has no land for these to find: {idle}. In a table, write a land's basic "
+            "types in its type, as in Land - Plains Island.",
+        )
+    if colours and (some := _many_lands(cards, NOT_COUNTED)):
+        log.warn(
+            "mana-not-counted",
+            f"Some of the mana of {some[0]} was not counted, so the chances may be too low: "
+            f"{some[1]}. Give the colours that they make in this deck as --overrides.",
+        )
+    if colours and (some := _many_lands(cards, AT_BEST)):
+        log.warn(
+            "lands-at-their-best",
+            f"The drawbacks of {some[0]} were left out, so the chances may be too high: "
+            f"{some[1]}. To see how much, mark them as tapped, or with fewer colours, in "
+            "--overrides.",
+        )
+
+
+def _many_lands(cards: CardList, doubt: str) -> tuple[str, str] | None:
+    """How many lands have this kind of doubt, and which, if they are more than a few."""
+    lands = {card: copies for card, copies in cards.copies.items() if card.land}
+    doubted = [card for card in lands if any(each.startswith(doubt) for each in card.unmodelled)]
+    count, total = sum(lands[card] for card in doubted), sum(lands.values())
+    if count <= _FEW_LANDS * total:
+        return None
+    return f"{count} of the {total} lands", _named(card.name for card in doubted)

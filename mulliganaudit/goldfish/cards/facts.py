@@ -1,0 +1,132 @@
+"""What is printed on a card, from the records of MTGJSON and Scryfall."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...readers.cells import as_label
+
+Record = Mapping[str, Any]  # its keys are in small letters
+
+BASIC_TYPES = {"Plains": "W", "Island": "U", "Swamp": "B", "Mountain": "R", "Forest": "G"}
+
+# None of these is shuffled into a deck, and some share the name of a card that is.
+_NO_CARD_LAYOUT = re.compile("token|emblem|art_series|planar|scheme|vanguard|front_card")
+_NO_CARD_TYPE = re.compile(r"(?i)(token|emblem|card|stickers|dungeon)\b")
+
+
+@dataclass(frozen=True)
+class Face:
+    """text: None where the file leaves it out. produces: the colours that the file lists."""
+
+    name: str
+    cost: str
+    type_line: str
+    text: str | None = None
+    produces: str = ""
+
+    def is_a(self, *types: str) -> bool:
+        return bool(re.search(rf"(?i)\b({'|'.join(types)})\b", self.type_line))
+
+    @property
+    def land_types(self) -> frozenset[str]:
+        return frozenset(filter(self.is_a, BASIC_TYPES))
+
+
+@dataclass(frozen=True)
+class Facts:
+    """layout: as both sources name it, such as "modal_dfc". identity: its colour identity."""
+
+    name: str
+    faces: tuple[Face, ...]
+    layout: str = ""
+    identity: str = ""
+
+    @property
+    def land_faces(self) -> list[Face]:
+        """Those that can be played as a land. The back of a card that transforms cannot."""
+        playable = self.faces if self.layout == "modal_dfc" else self.faces[:1]
+        return [face for face in playable if face.is_a("land")]
+
+    @property
+    def lacks_a_face(self) -> bool:
+        """One that could be played instead. A deck file may have a record of the front alone."""
+        return self.layout in ("modal_dfc", "split") and len(self.faces) <= self.name.count(" // ")
+
+
+def basic_land(name: str) -> Facts:
+    kind = name.split()[-1].title()
+    text = "{T}: Add {C}." if kind == "Wastes" else ""
+    return Facts(name, (Face(name, "", f"Basic Land {kind}", text),))
+
+
+def gathered(records: Iterable[Record]) -> dict[str, Facts]:
+    """One card a name, from any number of printings. Real cards come before jokes."""
+    sides: dict[tuple[bool, str], dict[str, Facts]] = {}
+    for record in filter(_is_card, records):
+        known = sides.setdefault((_is_oddity(record), as_label(record["name"])), {})
+        if (side := str(record.get("side") or "a").lower()) not in known:
+            known[side] = _facts(record)
+    cards: dict[str, Facts] = {}
+    for (_, name), known in sorted(sides.items(), key=lambda item: item[0][0]):
+        if "a" in known:
+            faces = tuple(face for side in sorted(known) for face in known[side].faces)
+            cards.setdefault(name, replace(known["a"], faces=faces))
+    return cards
+
+
+def _is_card(record: Record) -> bool:
+    """MTGJSON's sets and decks also have a name and a ``type``, but no ``types``."""
+    return (
+        isinstance(record.get("name"), str)
+        and any(record.get(key) for key in ("types", "type_line", "card_faces"))
+        and not _NO_CARD_LAYOUT.search(str(record.get("layout")))
+        and not _NO_CARD_TYPE.match(_type_line(record))
+    )
+
+
+def _is_oddity(record: Record) -> bool:
+    """A joke or a playtest card may have a real card's name. A reversible one repeats a face."""
+    return (
+        bool(record.get("isfunny"))
+        or record.get("set_type") == "funny"
+        or record.get("layout") == "reversible_card"
+        or "playtest" in str(record.get("promo_types") or record.get("promotypes"))
+    )
+
+
+def _facts(record: Record) -> Facts:
+    """Scryfall nests a card's faces, and MTGJSON gives each a record."""
+    nested = record.get("card_faces")
+    listed = nested if isinstance(nested, list) else []
+    faces: list[Record] = [face for face in listed if isinstance(face, dict)]
+    return Facts(
+        as_label(record["name"]),
+        tuple(map(_face, faces or [record])),
+        _text(record, "layout"),
+        "".join(re.findall("[WUBRG]", _text(record, "coloridentity", "color_identity"))),
+    )
+
+
+def _face(record: Record) -> Face:
+    face = Face(
+        _text(record, "facename", "name"),
+        _text(record, "manacost", "mana_cost"),
+        _type_line(record),
+        _text(record, "text", "oracle_text"),
+        _text(record, "producedmana", "produced_mana"),
+    )
+    # A creature may have no text. A land, or a card that makes mana, has lost it.
+    is_trimmed = not face.text and (face.is_a("land") or face.produces)
+    return replace(face, text=None) if is_trimmed else face
+
+
+def _type_line(record: Record) -> str:
+    parts = (_text(record, key) for key in ("supertypes", "types", "subtypes"))
+    return _text(record, "type_line", "type") or " ".join(filter(None, parts))
+
+
+def _text(record: Record, *keys: str) -> str:
+    value = next(filter(None, map(record.get, keys)), "")
+    return " ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,118 @@
+"""The value of one deck."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from ..errors import InputError, whole_number
+from ..files import PathLike
+from ..limits import MAX_SEED, MAX_SIMULATED_GAMES
+from ..models.shuffles.faults import find_shuffler
+from ..report.provenance import recorded
+from . import simulation as _simulation
+from .catalog import FormatLike, find_format
+from .format import Details, Format, OutOfReach, Settings
+from .inputs import CardsLike, deck_counts, hand_counts
+from .ranking import Counts
+from .real_lists import read_real_list
+from .results import Evaluation, Fault
+from .rules import as_intended, is_faulty
+from .words import announce
+
+USUAL_GAMES = 1_000_000
+
+
+@recorded
+def evaluate(
+    format: FormatLike,
+    deck: CardsLike,
+    *,
+    cards: PathLike | None = None,
+    overrides: PathLike | None = None,
+    simulate: int | None = None,
+    shuffle: str | None = None,
+    hand: CardsLike | None = None,
+    mulligans: int = 0,
+    seed: int = 0,
+    **settings: Unpack[Settings],
+) -> Evaluation:
+    """The mean score of a deck: exact, unless it is asked or needed to simulate.
+
+    format: a format's name, the path of a TOML file, or the result of ``define_format``.
+    deck: counts in the format's order, counts by name, or a decklist. In a curve format, a list
+        of real cards is sorted into kinds, and also gets its value by lands and its best swaps.
+    cards, overrides: for a real list, a file of card facts and a table of corrections.
+    simulate: play this many games instead.
+    shuffle: simulate under this faulty shuffle, and give the change in value. A faulty mulligan,
+        such as ``rules="london-no-shuffle"``, does the same.
+    hand, mulligans: also say whether to keep this hand, offered after so many mulligans.
+    settings: changes to the format's rules, named as the command's flags are.
+    """
+    found = find_format(format, settings)
+    whole_number("The seed", seed, 0, MAX_SEED)
+    if simulate is not None:
+        simulate = whole_number("The number of games", simulate, 1, MAX_SIMULATED_GAMES)
+    if shuffle is not None:
+        find_shuffler(str(shuffle))
+    if real := read_real_list(found, deck, cards, overrides, settings):
+        found, deck = real.format, real.sorting.deck
+    counts, advice = deck_counts(found, deck), Details()
+    if hand is not None:
+        held = hand_counts(found, hand, counts, mulligans, real.kind_names if real else {})
+        advice = found.advice(counts, held, mulligans, seed)
+    elif mulligans:
+        raise InputError("--mulligans says which deal a hand came from. Give the hand with --hand.")
+    if shuffle is not None or is_faulty(found.rule):
+        result = _under_fault(found, counts, simulate or USUAL_GAMES, seed, shuffle)
+    elif simulate:
+        result = _simulated(found, counts, simulate, seed)
+    else:
+        result = _exact_if_possible(found, counts, USUAL_GAMES, seed)
+    is_plain = hand is None and result.change is None
+    report = real.report(result, with_tuning=is_plain, seed=seed) if real else None
+    return replace(result, _advice=advice, _list=report)
+
+
+def _exact_if_possible(format: Format, deck: Counts, games: int, seed: int) -> Evaluation:
+    try:
+        details, value = format.details(deck), format.value(deck)
+    except OutOfReach as error:
+        announce(f"{error} Simulating instead.")
+        return replace(_simulated(format, deck, games, seed), _why_simulated=str(error))
+    return Evaluation(
+        format=format.name,
+        deck=format.named(deck),
+        value=value,
+        error_bound=format.error_bound(deck),
+        _format=format,
+        _details=details,
+    )
+
+
+def _simulated(
+    format: Format, deck: Counts, games: int, seed: int, shuffle: str | None = None
+) -> Evaluation:
+    estimate = _simulation.simulate(format, deck, games, seed, shuffle=shuffle)
+    return Evaluation(
+        format=format.name,
+        deck=format.named(deck),
+        value=estimate.value,
+        standard_error=estimate.standard_error,
+        games=games,
+        _format=format,
+        _details=format.tallied(deck, estimate.tally, games),
+    )
+
+
+def _under_fault(
+    format: Format, deck: Counts, games: int, seed: int, shuffle: str | None
+) -> Evaluation:
+    faulty = _simulated(format, deck, games, seed, shuffle)
+    names = [f"the {shuffle} shuffle"] if shuffle else []
+    if is_faulty(format.rule):
+        names.append(format.rule.name)
+        format = format.adjusted({"rules": as_intended(format.rule)})
+    # Another seed makes a simulated fair value independent, so that the variances add.
+    fair = _exact_if_possible(format, deck, games, seed + 1)
+    noise = (faulty.standard_error**2 + fair.standard_error**2) ** 0.5
+    fault = Fault(" and ".join(names), fair.value, faulty.value - fair.value, noise)
+    return replace(faulty, _fault=fault)

@@ -1,0 +1,19 @@
+"""Arena's modes, which differ in how the opening hand is dealt."""
+
+from ...core.rows import Games, Rows
+from ..options import ReadLog
+
+BEST_OF_ONE, BEST_OF_THREE = "best-of-one", "best-of-three"
+SMOOTHED_ON_PURPOSE = (
+    "In best-of-one games MTG Arena smooths the opening hand on purpose: it deals more than one "
+    "and leans to the one whose share of lands is closest to the deck's. That is no fault of the "
+    "shuffle, so judge best-of-one and best-of-three apart."
+)
+
+
+def warn_if_converted_best_of_one(rows: Rows, log: ReadLog) -> None:
+    """A converted file needs the warning that its logs got."""
+    if isinstance(rows, Games) and "mode" in rows.labels:
+        best_of_one = rows.games[rows.labels["mode"] == BEST_OF_ONE]
+        if any((game.game_id or "").startswith(("arena-", "17lands-")) for game in best_of_one):
+            log.warn("arena-smoothing", SMOOTHED_ON_PURPOSE)

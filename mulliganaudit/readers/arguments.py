@@ -1,0 +1,69 @@
+"""How a command was asked to read: its arguments, checked and put in one form."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, quoted, whole_number
+from ..limits import MAX_DECK_SIZE
+from ..models.catalog import RuleLike, find_rule
+from .cells import as_label, as_small_numbers, column_name
+from .decklist import DeckLike, read_decklist
+from .lands import LandsLike, read_lands
+from .options import ReadLog, ReadOptions
+from .sheets.casting import check_roles
+from .sources import several
+
+_SIZE_FLAGS = ("deck_size", "hand", "returned", "top", "in_deck")
+
+
+def read_options(
+    *,
+    rule: RuleLike | None = None,
+    deck: DeckLike | None = None,
+    lands: LandsLike | None = None,
+    where: Mapping[str, Any] | None = None,
+    labels: str | Iterable[str] | None = (),
+    column: Mapping[str, str] | None = None,
+    whole_games: bool = False,
+    skip_impossible: bool = False,
+    **flags: Any,
+) -> ReadOptions:
+    flags = {name: value for name, value in flags.items() if value is not None}
+    for name in flags.keys() & _SIZE_FLAGS:
+        flags[name] = whole_number(f"--{name.replace('_', '-')}", flags[name], 0, MAX_DECK_SIZE)
+    if "copies" in flags:
+        flags["copies"] = as_small_numbers(",".join(map(str, several(flags["copies"]))) or ())
+    if where is not None and not isinstance(where, Mapping):
+        raise InputError(f'where is a mapping such as {{"mode": "ranked"}}, not {quoted(where)}.')
+    deck_log = ReadLog()
+    listed = None if deck is None else read_decklist(deck, deck_log)
+    return ReadOptions(
+        flags=flags,
+        rule=ReadOptions.rule if rule is None else find_rule(rule),
+        deck=listed.deck if listed else None,
+        deck_lands=listed.lands if listed else None,
+        lands=None if lands is None else read_lands(lands),
+        columns=_columns(column or {}),
+        lands_file=Path(lands).resolve() if isinstance(lands, str | os.PathLike) else None,
+        where={
+            column_name(name): tuple(map(as_label, several(values)))
+            for name, values in (where or {}).items()
+        },
+        labels=None if labels is None else tuple(dict.fromkeys(map(column_name, several(labels)))),
+        whole_games=whole_games,
+        skip_impossible=skip_impossible,
+        deck_log=deck_log,
+    )
+
+
+def _columns(column: Mapping[str, Any]) -> dict[str, str]:
+    if not isinstance(column, Mapping):
+        raise InputError(f'column is a mapping such as {{"hits": "Lands"}}, not {quoted(column)}.')
+    chosen = {column_name(role): several(headings) for role, headings in column.items()}
+    check_roles(chosen)
+    headings = [column_name(heading) for each in chosen.values() for heading in each]
+    if len(set(headings)) != len(chosen) or len(headings) != len(chosen):
+        raise InputError("--column gives each role one column, and each column one role.")
+    return {role: as_label(heading) for role, (heading,) in chosen.items()}

@@ -1,0 +1,279 @@
+"""The games format as JSON Lines, read and written. ``records`` gives one line its meaning."""
+
+import gzip
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import compress, repeat, starmap
+from operator import contains
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from ..core.arrays import Objects, objects
+from ..core.consistency import plainly_possible
+from ..core.game import UNSEEN, Game
+from ..core.records import Records
+from ..core.rows import Games
+from ..errors import InputError, at_line, quoted
+from ..files import PathLike, replacing
+from ..limits import MAX_COLUMNS, MAX_GAME_BYTES
+from .arena.card_types import with_given_lands
+from .cells import as_label, as_whole_number, column_name
+from .hearthstone.decks import NOT_LISTED_LATER
+from .mulligan_marks import is_mark, mulligans_in
+from .options import ReadLog, ReadOptions
+from .records import (
+    CARD_KEYS,
+    CORRECTED_FROM,
+    LOG_KEYS,
+    PLAIN_KEYS,
+    VERSION,
+    ImpossibleGameError,
+    checked,
+    game_of,
+    take_log_keys,
+)
+from .shuffle_lines import are_in_objects
+from .streams import TextStream
+
+NAME = "games as JSON Lines"
+
+Record = dict[str, Any]
+
+_OWN_KEYS = frozenset((*CARD_KEYS, *PLAIN_KEYS, "count"))
+
+
+def recognises(head: str, options: ReadOptions) -> bool:
+    return not are_in_objects(head) and bool(
+        re.match(r"(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*+)?\{", head)
+    )
+
+
+def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
+    if text.head.lstrip().startswith("["):
+        raise InputError(
+            f"{text.name} holds a JSON array of objects. If they are games, write JSON Lines, one "
+            "game a line, as `jq -c '.[]'` or pandas' to_json(orient='records', lines=True) does. "
+            "If they are cards, print each as a string or a number."
+        )
+    for first, block in text.blocks():
+        games, records = games_of(text.name, _records(text.name, first, block), options, log)
+        keys = _other_keys(text.name, records, log)
+        labels = _labels(records, keys, options)
+        marks = [name for name in keys if name not in _OWN_KEYS and is_mark(name)]
+        columns = _labels(records, keys, ReadOptions(labels=tuple(marks))).items()
+        said = mulligans_in(
+            (name, *np.unique(cells, return_inverse=True)) for name, cells in columns
+        )
+        yield replace(
+            games, mulligans=said, labels=labels, ordered="count" not in keys, columns=tuple(keys)
+        )
+
+
+def games_of(
+    file: str, records: Iterable[tuple[int, Record]], options: ReadOptions, log: ReadLog
+) -> tuple[Games, list[Record]]:
+    """From records and their lines: the batch of games, and what is left of their records."""
+    games, counts, lines, kept = [], [], [], []
+    for line, record in records:
+        try:
+            counts.append(1 if (stated := record.get("count")) is None else as_whole_number(stated))
+            games.append(game_of(record, options))
+        except InputError as error:
+            raise at_line(file, line, str(error)) from error
+        lines.append(line)
+        record.pop("deck", None)  # the bulk of it, freed while it is still in the cache
+        kept.append(record)
+    followed = _add_log_keys(games, kept)
+    if options.lands:
+        games = [with_given_lands(game, options.lands) for game in games]
+    try:
+        arrays = Records.of(games)
+        doubtful = sorted({*np.flatnonzero(~plainly_possible(arrays)).tolist(), *followed})
+    except (InputError, TypeError):  # some card is not spelled as in its deck
+        arrays, doubtful = None, list(range(len(games)))
+    for row in doubtful:
+        try:
+            games[row] = checked(games[row])
+        except ImpossibleGameError as error:
+            options.impossible(log, file, lines[row], str(error), counts[row])
+            counts[row] = 0
+        except InputError as error:
+            raise at_line(file, lines[row], str(error)) from error
+        if counts[row] and not games[row].hands:
+            log.skip(file, lines[row], "the game shows no hand", counts[row])
+            counts[row] = 0
+    if arrays is None or not all(counts):
+        columns: list[list] = [games, lines, kept, counts]
+        games, lines, kept, counts = (list(compress(c, counts)) for c in columns)
+        arrays = Records.of(games)
+    if any(UNSEEN in deck.counts for deck, _ in arrays.decks):
+        _refuse_made_up_decks(file, lines, games)
+    if followed and options.deck:
+        log.note(NOT_LISTED_LATER)
+    if followed and not options.whole_games:
+        arrays = Records.of([game._physical() for game in games])
+    places, played = np.array([lines, counts], np.int64)
+    return Games(file=file, lines=places, counts=played, records=arrays), kept
+
+
+def _add_log_keys(games: list[Game], records: list[Record]) -> list[int]:
+    """Returns the rows that follow physical cards."""
+    if not any(any(map(contains, records, repeat(key))) for key in LOG_KEYS):
+        return []
+    for game, record in zip(games, records, strict=True):
+        take_log_keys(game, record)
+    return [row for row, game in enumerate(games) if game.entities is not None]
+
+
+def _refuse_made_up_decks(file: str, lines: list[int], games: list[Game]) -> None:
+    for line, game in zip(lines, games, strict=True):
+        if game.entities is None and UNSEEN in game.deck.counts:
+            raise at_line(
+                file,
+                line,
+                "the game has no decklist, so it needs a number under entities for each card "
+                "shown. Convert its log again.",
+            )
+
+
+def write_games(path: PathLike, games: Iterable[Game | tuple[Game, Mapping[str, Any]]]) -> int:
+    """Write games, each with its labels if it has any, and say how many there were."""
+    labelled = ((item, {}) if isinstance(item, Game) else item for item in games)
+    return write_lines(path, starmap(json_line, labelled))
+
+
+def write_lines(path: PathLike, lines: Iterable[bytes]) -> int:
+    written = 0
+    with replacing(path) as draft, draft.open("wb") as plain:
+        # No name or time goes into the gzip header, so that a seed fixes every byte.
+        packed = ".gz" in (Path(path).suffix.lower(), draft.suffix.lower())  # which follows a link
+        with gzip.GzipFile("", "wb", 6, plain, mtime=0) if packed else plain as file:
+            for line in lines:
+                file.write(line)
+                written += 1
+    return written
+
+
+def json_line(game: Game, labels: Mapping[str, Any]) -> bytes:
+    record = {
+        "version": VERSION,
+        "game_id": game.game_id,
+        "rules": game.rules,
+        **labels,
+        "deck": game.deck.cards,
+        "hands": game.hands,
+        "returned": game.returned,
+        "replacements": game.replacements,
+        "bottomed": None if _stops_before_bottoming(game) else game.bottomed,
+        "draws": game.draws,
+        "lands": None,
+        **land_keys(game),
+        **({} if game.entities is None else {"entities": game.entities}),
+        "mulligans": game.mulligans,
+        "kept_only": game.kept_only or None,
+        "list_order_known": None if game.list_order_known else False,
+        "set_aside": game.set_aside or None,
+    }
+    given = {key: value for key, value in record.items() if value is not None}
+    return orjson.dumps(given, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _stops_before_bottoming(game: Game) -> bool:
+    """An empty list would say that no card was paid, where a log only does not show which."""
+    is_logged = (game.game_id or "").startswith(("arena-", "17lands-"))
+    return is_logged and len(game.hands) > 1 and not (game.bottomed or game.draws)
+
+
+def land_keys(game: Game) -> dict[str, list[str]]:
+    """Those that the game has, in list order."""
+    sets = {
+        "lands": game.lands,
+        "lands_learned": game.lands_learned or None,
+        "untyped": game.untyped or None,
+    }
+    return {
+        key: [name for name in game.deck.counts if name in names]
+        for key, names in sets.items()
+        if names is not None
+    }
+
+
+def _records(file: str, first: int, block: bytes) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(block.split(b"\n"), first):
+        if len(line) > MAX_GAME_BYTES:
+            raise at_line(
+                file,
+                number,
+                f"the line is over the limit of {MAX_GAME_BYTES:,} bytes for a game. "
+                "Write one JSON object a line.",
+            )
+        try:
+            record = orjson.loads(line) if line else None
+        except orjson.JSONDecodeError:
+            record = _second_try(file, number, line.decode().strip())
+        if type(record) is dict and "hands" in record:
+            yield number, record
+        elif record is not None or line.strip() == b"null":
+            raise at_line(
+                file,
+                number,
+                f"{quoted(record)} is not a game. Write one JSON object a line, with the keys "
+                "deck and hands.",
+            )
+
+
+def _second_try(file: str, number: int, line: str) -> Any:
+    """A line that is blank, a comment or in odd spaces; or else an error."""
+    if not line or line.startswith(("#", "//", "```")):
+        return None
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise at_line(
+            file,
+            number,
+            f"{quoted(line)} is not valid JSON ({error.msg}, at character {error.colno}). Write "
+            "one whole JSON object a line, and delete a last line that was cut short.",
+        ) from error
+
+
+def _other_keys(file: str, records: list[Record], log: ReadLog) -> dict[str, list[str]]:
+    """The keys that can serve as labels: for each name, its spellings."""
+    keys: set[str] = set().union(*records)
+    if len(keys) > MAX_COLUMNS:
+        raise InputError(f"{file} has over {MAX_COLUMNS:,} different keys, which is the limit.")
+    labels: dict[str, list[str]] = {}
+    for key in sorted(keys.difference(CARD_KEYS, [CORRECTED_FROM])):
+        name = column_name(key)
+        example = next((record[key] for record in records if record.get(key) is not None), None)
+        if name in _OWN_KEYS and key != name:
+            raise InputError(f"{file} has the key {quoted(key)}. Write it as {name!r}.")
+        if not isinstance(example, list | dict):
+            labels.setdefault(name, []).append(key)
+        elif len(log.cautions) < 50:
+            log.warn(
+                "unread-cards",
+                f"{file}: the key {quoted(key)} was not read. Cards go under "
+                f"{', '.join(CARD_KEYS)}.",
+            )
+    return labels
+
+
+def _labels(
+    records: list[Record], keys: dict[str, list[str]], options: ReadOptions
+) -> dict[str, Objects]:
+    asked = keys.keys() - {"version", "count"} if options.labels is None else options.labels
+    return {
+        name: objects(
+            [
+                next(filter(None, map(as_label, map(record.get, spellings))), "")
+                for record in records
+            ]
+        )
+        for name, spellings in keys.items()
+        if name in asked
+    }

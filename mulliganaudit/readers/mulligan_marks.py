@@ -1,0 +1,76 @@
+"""Columns and keys, beside a hand, that say whether a mulligan was taken."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Integers
+from ..core.rows import MULLIGANED, NO_MULLIGAN, NONE_PAID
+from ..models.catalog import LONDON
+from .cells import as_label, number_or_none, switch_or_none
+
+_TAKEN = re.compile(
+    r".*mul(l(?!e[rt])|ig).*|m|muls?|(.*_)?(redraws?|redrawn|redrew|swaps|swapped|replaced|returned)"
+)
+_PAID = re.compile(r"(.*_)?bottomed")
+_KEPT = re.compile(
+    r"(.*_)?(kept|keep)(_at|_first|_(the_|this_|your_)?(first_|opening_)?hand|_it|_size|_hand_size|_cards|_?[0-9])?|final_(hand_)?size|.*mull.*_to"
+)
+_OF_SOMETHING_ELSE = re.compile(r"opp.*|.*(free|rules?|type|allowed|max).*|kept_only")
+_OFFERS = "hands offered"  # which no heading is spelled as
+_KEEP = ("keep", "kept", "k")
+_NOTHING = ("", "-", "none", *_KEEP)
+
+
+def is_mark(name: str) -> bool:
+    fits = _TAKEN.fullmatch(name) or _PAID.fullmatch(name) or _KEPT.fullmatch(name)
+    return bool(fits) and not _OF_SOMETHING_ELSE.fullmatch(name)
+
+
+def mark_of(name: str, cells: Sequence[object]) -> str | None:
+    """A name under which a column tells of mulligans: its own, or one that its values suggest."""
+    if is_mark(name):
+        return name
+    words = [as_label(cell).casefold() for cell in cells]
+    taken = {word for word in words if re.fullmatch(r"mull(igan)?(ed)?( to \d)?", word)}
+    if taken and set(words) <= {*taken, *_KEEP}:
+        return "mulligan"
+    mostly_one = set(words) <= set("1234567") and 2 * words.count("1") > len(words)
+    if mostly_one and re.fullmatch(r"(\w+_)?hands?(_(seen|no|number))?", name):
+        return _OFFERS
+    are_sizes = {"6"} <= set(words) <= set("34567") and not _OF_SOMETHING_ELSE.fullmatch(name)
+    mostly_whole = 2 * words.count("7") > len(words) or ("7" not in words and name.endswith("_to"))
+    return "kept_size" if are_sizes and mostly_whole else None
+
+
+def mulligans_in(columns: Iterable[tuple[str, Any, Integers]]) -> Integers | None:
+    """For each row, the most that any column says: its name, its distinct cells, and each row's."""
+    said = [
+        np.array([_says(name, cell) for cell in _unticked(name, cells)])[codes]
+        for name, cells, codes in columns
+    ]
+    return np.max(said, axis=0) if said else None
+
+
+def _unticked(name: str, cells: Sequence[object]) -> Sequence[object]:
+    """Where kept hands get a tick, the others were not kept."""
+    said = {switch_or_none(cell) for cell in cells if as_label(cell)}
+    is_ticked = said == {True} and _KEPT.fullmatch(name) and "mull" not in name
+    return [as_label(cell) or "no" for cell in cells] if is_ticked else cells
+
+
+def _says(name: str, cell: object) -> int:
+    """Any remark that is not plainly a no may mean a mulligan."""
+    text = as_label(cell).casefold()
+    number, no = number_or_none(text), switch_or_none(text.split(",")[0]) is False
+    if name == _OFFERS:
+        return MULLIGANED if (number or 0) > 1 else NO_MULLIGAN
+    if not _KEPT.fullmatch(name):
+        none = NONE_PAID if _PAID.fullmatch(name) else NO_MULLIGAN
+        return none if number == 0 or no or text in _NOTHING else MULLIGANED
+    if number is not None and number > 1:  # the cards that were kept
+        return MULLIGANED if number < LONDON.hand else NONE_PAID
+    rejected = (no and "mull" not in name) or text.startswith("mull") or text == "m"
+    return MULLIGANED if rejected else NONE_PAID

@@ -1,0 +1,116 @@
+"""What a reader is told, and what it tells back beside the rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..core.deck import Deck
+from ..errors import Caution, at_line
+from ..models.catalog import GWENT_MODELS
+from ..models.mulligans.rules import Rule
+
+_LISTED_SKIPS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """flags: the flags given (``deck_size``, ``hand``, ``returned``, ``top``, ``copies``,
+        ``watch``, ``in_deck``, ``kept_only``), which a column of the same name overrides.
+    rule: supplies what neither flags nor columns say, from its usual game.
+    deck_lands: the lands of ``deck``, if its list says which they are. ``lands`` overrides it.
+    lands_file: where ``lands`` came from. As a card list, it may also give ids their names.
+    columns: for each role that the user settled, the heading of its column.
+    where: keep the rows whose column has one of these values.
+    labels: the columns to carry in ``Rows.labels``; None carries them all.
+    whole_games: yield ``Games`` even where a summary would be much faster.
+    skip_impossible: list a typed row that no model allows as skipped, and do not refuse it.
+    blank_is_rejected: a hand count that was left blank stands for a rejected hand.
+    tallies: the question can judge ``Tallies``.
+    of_returns: it is about returned cards, and not about lands.
+    deck_log: how the decklist was understood; reading adds it to its own.
+    """
+
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    rule: Rule = GWENT_MODELS[0].rule
+    deck: Deck | None = None
+    lands: frozenset[str] | None = None
+    deck_lands: frozenset[str] | None = None
+    lands_file: Path | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    labels: tuple[str, ...] | None = ()
+    whole_games: bool = False
+    skip_impossible: bool = False
+    blank_is_rejected: bool = False
+    tallies: bool = False
+    of_returns: bool = False
+    deck_log: "ReadLog | None" = None
+
+    @property
+    def speaks_of_returns(self) -> bool:
+        """Whether the flags are about the cards that a mulligan returned."""
+        return bool(self.flags.keys() & {"returned", "top", "copies", "watch"})
+
+    @property
+    def speaks_of_lands(self) -> bool:
+        return bool("in_deck" in self.flags or self.deck) and not self.speaks_of_returns
+
+    def impossible(
+        self, log: "ReadLog", file: str, line: int, problem: str, count: int = 1
+    ) -> None:
+        """Refuse, or skip, a typed row that could not have happened."""
+        if not self.skip_impossible:
+            raise at_line(file, line, problem)
+        log.skip(file, line, problem, count)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.reason}"
+
+
+@dataclass
+class ReadLog:
+    """All that was left out or assumed while reading, so that nothing is dropped silently."""
+
+    skipped: int = 0
+    skipped_rows: list[Skipped] = field(default_factory=list)  # the first few, to bound memory
+    cautions: list[Caution] = field(default_factory=list)  # may change what the user concludes
+    notes: list[str] = field(default_factory=list)  # how the file was understood
+    column_notes: list[str] = field(default_factory=list)  # those that say how columns were read
+    copies_assumed: bool = False  # some repeats were taken to come from a deck with no duplicates
+
+    def skip(self, file: str, line: int, reason: str, count: int = 1) -> None:
+        self.skipped += count
+        if len(self.skipped_rows) < _LISTED_SKIPS:
+            self.skipped_rows.append(Skipped(file, line, reason))
+
+    def warn(self, code: str, text: str) -> None:
+        if (caution := Caution(code, text)) not in self.cautions:
+            self.cautions.append(caution)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [caution.text for caution in self.cautions]
+
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def note_columns(self, note: str) -> None:
+        self.note(note)
+        self.column_notes = list(dict.fromkeys([*self.column_notes, note]))
+
+    def merge(self, other: "ReadLog") -> None:
+        self.skipped += other.skipped
+        self.copies_assumed |= other.copies_assumed
+        self.skipped_rows = (self.skipped_rows + other.skipped_rows)[:_LISTED_SKIPS]
+        self.cautions = list(dict.fromkeys(self.cautions + other.cautions))
+        self.notes = list(dict.fromkeys(self.notes + other.notes))
+        self.column_notes = list(dict.fromkeys(self.column_notes + other.column_notes))

@@ -1,0 +1,181 @@
+"""Reading any source: find its format, stream its rows, and keep those that were asked for."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO, Any
+
+import numpy as np
+
+from ..core.arrays import Objects
+from ..core.rows import Games, Rows
+from ..errors import InputError, quoted, unknown
+from ..files import modules_of, open_file
+from . import games, logs, shuffles
+from .cells import as_label
+from .deck_labels import deck_labels
+from .options import ReadLog, ReadOptions
+from .sheets import frames, text
+from .sheets.advice import WANTED
+from .sheets.kinds import tally_rows
+from .sources import Source
+from .streams import TextStream, as_text, peek, unpacked
+from .workbooks import ZIP_MARK, sheets
+
+# The first that recognises the head of a text, or a DataFrame or an array, reads it.
+_LOGS = modules_of(logs)
+_FORMATS = (*_LOGS, games, text, shuffles)
+_FRAME_FORMATS = (*(each for each in _LOGS if hasattr(each, "read_frame")), frames, shuffles)
+_OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
+
+
+def no_games(sources: list[Source], options: ReadOptions, log: ReadLog) -> InputError:
+    names = sources[0].name if len(sources) == 1 else f"the {len(sources)} files"
+    if options.where:
+        return InputError(
+            f"No game in {names} has {_conditions(options)}. {' '.join(log.notes[-1:])}"
+        )
+    reason = f"Skipped: {log.skipped_rows[0]}." if log.skipped_rows else "Fill in at least one."
+    reason = " ".join(log.warnings[:5]) or reason
+    return InputError(f"There is no game in {names}. {reason}")
+
+
+def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    """A source's rows in batches, none of them empty."""
+    log.merge(source.log)
+    if source.tally is not None:
+        rows = tally_rows(source.name, source.tally, _with_where(options), log)
+        yield from _chosen(source.name, rows, options, log)
+    elif source.frame is not None:
+        yield from _chosen(
+            source.name, _frame_rows(source, _with_where(options), log), options, log
+        )
+    elif source.played is not None:
+        rows = source.played.rows(_with_where(options), log)
+        yield from _chosen(source.name, rows, options, log)
+    elif source.path is not None:
+        with open_file(source.path) as file:
+            yield from read_stream(source.name, file, options, log, live=False)
+    else:
+        yield from read_stream(source.name, sys.stdin.buffer, options, log)
+
+
+def read_stream(
+    name: str, file: IO[bytes], options: ReadOptions, log: ReadLog, live: bool = True
+) -> Iterator[Rows]:
+    """The rows of an open file or pipe. Those of a live pipe come as soon as their lines do."""
+    start, chunks = peek(unpacked(name, file), len(ZIP_MARK), live=live)
+    if start.startswith(_OLD_EXCEL_MARK):
+        raise InputError(f"{name} is an old or encrypted Excel file. Save it as XLSX or CSV.")
+    if start.startswith(ZIP_MARK):
+        texts = _sheets_to_read(name, sheets(name, chunks), options, log)
+    else:
+        texts = {"": as_text(name, chunks, live=live)}
+    for sheet, stream in texts.items():
+        rows = _text_rows(stream, _with_where(options), log)
+        yield from _chosen(stream.name, rows, options, log, file=name, sheet=sheet)
+
+
+def _sheets_to_read(
+    name: str, texts: dict[str, TextStream], options: ReadOptions, log: ReadLog
+) -> dict[str, TextStream]:
+    if len(texts) == 1:
+        return texts
+    tables = {
+        title: sheet for title, sheet in texts.items() if text.is_readable(sheet.head, options)
+    }
+    if not tables:
+        raise InputError(f"No sheet of {name} holds a table with {WANTED}.")
+    if others := [quoted(title) for title in texts if title not in tables]:
+        log.warn(
+            "unread-sheets",
+            f"{name}: these sheets have no known header and were not read: {', '.join(others)}.",
+        )
+    if len(tables) > 1 and "sheet" not in options.where:
+        log.warn(
+            "several-sheets",
+            f"{name}: the sheets {', '.join(map(quoted, tables))} were all read, as different "
+            "games. If one sums up another, choose with --where sheet=NAME.",
+        )
+    return tables
+
+
+def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    if not stream.head.strip():
+        raise InputError(f"{stream.name} is empty, or begins with nothing but blank lines.")
+    if "\0" in stream.head.lstrip()[:200].partition("\n")[0]:
+        raise InputError(f"{stream.name} is not text. Save it as CSV, XLSX or JSON Lines.")
+    for format_ in _FORMATS:
+        if format_.recognises(stream.head, options):
+            return format_.read(stream, options, log)
+    raise InputError(
+        f"Cannot tell what {stream.name} holds from {quoted(stream.head.split(chr(10))[0].strip())}"
+        f". It may be: {'; '.join(format_.NAME for format_ in _FORMATS)}. A table needs {WANTED}."
+    )
+
+
+def _frame_rows(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    for format_ in _FRAME_FORMATS:
+        if format_.recognises_frame(source.frame, options):
+            return format_.read_frame(source, options, log)
+    columns = quoted(list(getattr(source.frame, "columns", []))[:20])
+    raise InputError(f"Cannot tell what the {source.name} holds from {columns}. It needs {WANTED}.")
+
+
+def _with_where(options: ReadOptions) -> ReadOptions:
+    if options.labels is None:
+        return options
+    return replace(options, labels=tuple(dict.fromkeys((*options.labels, *options.where))))
+
+
+def _chosen(
+    name: str, batches: Iterator[Rows], options: ReadOptions, log: ReadLog, **origin: str
+) -> Iterator[Rows]:
+    """The rows that ``where`` picks, with every label that was asked for.
+
+    ``file`` and ``sheet`` are labels of every row, unless a column has that name.
+    """
+    log.merge(options.deck_log or ReadLog())
+    origin = {label: value for label, value in ({"file": name} | origin).items() if value}
+    asked = (*(options.labels or ()), *options.where)
+    unseen, known = [label for label in asked if label not in origin], dict.fromkeys(origin)
+    games_read = games_kept = 0
+    values_seen: dict[str, None] = {}
+    for rows in filter(len, batches):
+        games_read += int(rows.counts.sum())
+        if (
+            "deck" in asked
+            and "deck" not in rows.labels
+            and (decks := deck_labels(rows)) is not None
+        ):
+            rows = replace(rows, labels={**rows.labels, "deck": decks})
+        unseen = [label for label in unseen if label not in rows.labels]
+        known |= dict.fromkeys((*rows.columns, *rows.labels))
+        if unseen and not isinstance(rows, Games):  # only JSON may bring a key in later
+            break
+        filled = {label: np.full(len(rows), origin.get(label, ""), object) for label in asked}
+        rows = replace(rows, labels=filled | dict(rows.labels))
+        for label, values in options.where.items():
+            if not games_kept and len(values_seen) < 10:
+                values_seen |= dict.fromkeys(rows.labels[label])
+            rows = rows.take(_among(rows.labels[label], values))
+        games_kept += int(rows.counts.sum())
+        if len(rows):
+            yield rows
+    if unseen and games_read:
+        raise unknown(f"column in {name}:", unseen[0], known)
+    if options.where:
+        seen = "" if games_kept else f" Its values include {quoted(list(values_seen)[:10])}."
+        log.note(
+            f"{name}: {games_kept:,} of {games_read:,} games have {_conditions(options)}.{seen}"
+        )
+
+
+def _among(labels: Objects, values: tuple[str, ...]) -> Any:
+    wanted = {as_label(value).casefold() for value in values}
+    matching = {label for label in set(labels) if label.casefold() in wanted}
+    return np.fromiter(map(matching.__contains__, labels), bool, len(labels))
+
+
+def _conditions(options: ReadOptions) -> str:
+    return " and ".join(f"{name}={' or '.join(values)}" for name, values in options.where.items())

@@ -1,0 +1,149 @@
+"""Turn the checked hands of a 17lands file into rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.deck import Deck
+from ...core.game import Game
+from ...core.marking import is_basic_land
+from ...core.records import Records
+from ...core.rows import Games, Outcomes, Rows
+from ...core.statistic import HIDDEN
+from ...models.catalog import LONDON
+from ...models.statistics.hand_count import hand_counts
+from ..identity import Keys, game_id, key_of
+from ..options import ReadLog, ReadOptions
+from .blocks import Cells, CsvTable, FrameTable
+from .hands import HAND, Hands
+from .labels import Labels
+from .layout import CardColumns
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def read_games(table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+    layout = table.layout
+    labels = Labels(layout, options)
+    is_land = _lands(table.name, layout.cards, options, log)
+    lands = None if options.lands is None else frozenset(np.array(layout.cards, object)[is_land])
+    # Seven of these add up exactly in a float32.
+    weights = np.array([key_of(card) % 2**21 for card in layout.cards], np.float32)
+
+    def summarise(cells: Cells) -> Hands:
+        return Hands.of(cells, layout.cards, is_land, weights)
+
+    first_line, after_skip = table.first_line, False
+    last_key = key_of(table.first_row)
+    for hands in table.map_blocks(summarise, labels.places):
+        for line, problem in sorted(hands.problems.items()):
+            log.skip(table.name, first_line + line, problem)
+        lines = hands.cells.lines[hands.rows]
+        set_aside, after_skip = _following_skips(lines, sorted(hands.problems), after_skip)
+        if len(lines):
+            keys = _chained_keys(last_key, hands)
+            last_key = int(keys[-1])
+            shared: dict[str, Any] = {
+                "file": table.name,
+                "lines": first_line + lines,
+                "counts": np.ones(len(lines), np.int64),
+                "labels": labels.of(hands.cells, hands.rows, log),
+                "columns": labels.names,
+                "ordered": False,
+            }
+            if options.whole_games:
+                games = _games(hands, layout, keys, set_aside, lands)
+                yield Games(records=Records.of(games), **shared)
+            else:
+                hits = np.where((hands.mulligans > 0) | set_aside, HIDDEN, hands.lands_in_hand)
+                seen, cell = hand_counts(hands.deck_size, hands.lands_in_deck, HAND, hits, True)
+                yield Outcomes(seen=seen, cell=cell, keys=keys, **shared)
+        first_line += hands.cells.line_count
+
+
+def _lands(
+    file: str, cards: tuple[str, ...], options: ReadOptions, log: ReadLog
+) -> NDArray[np.bool_]:
+    named = {name.casefold() for name in options.lands or ()}
+    is_named = np.array([card.casefold() in named for card in cards])
+    is_land = is_named | np.array([is_basic_land(card) for card in cards])
+    if not is_land.any():
+        log.warn(
+            "no-lands", f"No card of {file} is known to be a land. Name its lands with --lands."
+        )
+    elif named and not is_named.any():
+        log.warn(
+            "no-lands",
+            f"No card of {file} is among the lands given, so only its basic lands count.",
+        )
+    elif not named and not options.whole_games:
+        log.note(
+            "In 17lands data only basic lands counted as lands. That is valid, but a list of all "
+            "the lands, given with --lands, makes the test sharper."
+        )
+    return is_land
+
+
+def _following_skips(
+    lines: NDArray[np.int64], skipped: list[int], after_skip: bool
+) -> tuple[NDArray[np.bool_], bool]:
+    """Which games come next after a skipped row, and whether the next block's first one does.
+
+    Whether a row is impossible depends on its hand, so merely to drop it would raise the share of
+    all other hands. The next game stands in for it as one whose hand is hidden. Then each game
+    counted shows a given hand at most as often as that hand is dealt, which the evidence needs.
+    """
+    follows = np.zeros(len(lines) + 1, np.bool_)
+    follows[0] = after_skip
+    follows[np.searchsorted(lines, skipped)] = True
+    return follows[:-1], bool(follows[-1])
+
+
+def _chained_keys(last_key: int, hands: Hands) -> Keys:
+    """No column names a game, and two games may be alike in all columns. So a game's key sums up
+    the file's first row and every hand since: copies of a file agree, and other files do not."""
+    steps = (hands.fingerprints << 16 | hands.deck_size << 4 | hands.mulligans).astype(np.uint64)
+    steps *= _MIXER
+    steps = (steps ^ steps >> np.uint64(32)) * _MIXER
+    return np.cumsum(steps, dtype=np.uint64) + np.uint64(last_key)
+
+
+def _games(
+    hands: Hands,
+    layout: CardColumns,
+    keys: Keys,
+    set_aside: NDArray[np.bool_],
+    lands: frozenset[str] | None,
+) -> list[Game]:
+    names = np.array(layout.cards, object)
+    decks, kept = (
+        spelled_out(names, counts.T[hands.rows])
+        for counts in (hands.cells.in_deck, hands.cells.in_hand)
+    )
+    distinct = {cards: Deck(cards) for cards in set(decks)}
+    return [
+        Game(
+            distinct[deck],
+            (hand,),
+            lands=lands,
+            rules=LONDON.name,
+            game_id=game_id("17lands", key),
+            mulligans=mulligans,
+            kept_only=True,
+            list_order_known=False,
+            set_aside=aside,
+        )
+        for deck, hand, key, mulligans, aside in zip(
+            decks, kept, keys.tolist(), hands.mulligans.tolist(), set_aside.tolist(), strict=True
+        )
+    ]
+
+
+def spelled_out(names: NDArray[np.object_], copies: NDArray[np.float32]) -> list[tuple[str, ...]]:
+    """Each row of copies by card as its cards, one name a copy."""
+    rows, cards = np.nonzero(copies)
+    every = np.repeat(names[cards], copies[rows, cards].astype(np.int64)).tolist()
+    ends = np.cumsum(copies.sum(axis=1).astype(np.int64)).tolist()
+    return [tuple(every[start:end]) for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,147 @@
+"""A table's header, once it is understood: the kind of table, and which column holds what."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from ...errors import Caution, InputError, quoted
+from ..cells import column_name
+from ..options import ReadOptions
+from ..records import CARD_KEYS, OPTIONAL_KEYS
+from .roles import MEANINGS, number_in, stem_of
+
+_RESERVED = {*MEANINGS, *CARD_KEYS, *OPTIONAL_KEYS}
+_MOST_NAMED = 8
+
+
+class Kind(Enum):
+    COUNTS = auto()  # of one statistic: a game a row, or as many as its count says
+    WIDE = auto()  # a column for each count
+    POSITIONS = auto()
+    GAMES = auto()
+    LAND_GAMES = auto()  # the lands counted in each hand and in the draws
+    PLACES = auto()  # where one card lay
+    CARD_PLACES = auto()  # a row a card, and a column a place
+    ORDERS = auto()
+    CHANCES = auto()
+
+
+@dataclass(frozen=True)
+class Header:
+    """written: each heading as the user wrote it.
+    roles: the column of each role.
+    outcomes: the roles that hold what was seen, in order.
+    marks: the columns that tell of a mulligan, each with the name of its kind.
+    implied: what the headings say that flags might have.
+    first_hands: the headings say that the hands are first hands.
+    stray: a column that stands where that of a missing outcome would, and the outcome's role.
+    rivals: two columns that would have one role, which is the third.
+    """
+
+    kind: Kind
+    written: tuple[str, ...]
+    roles: Mapping[str, int]
+    outcomes: tuple[str, ...]
+    marks: Mapping[int, str] = field(default_factory=dict)
+    implied: Mapping[str, Any] = field(default_factory=dict)
+    first_hands: bool = False
+    rivals: tuple[int, int, str] | None = None
+    doubts: tuple[Caution, ...] = ()
+    stray: tuple[int, str] | None = None
+
+    @classmethod
+    def unheaded(cls, kind: Kind, width: int, roles: Mapping[str, int]) -> "Header":
+        outcomes = tuple(role for role in roles if role != "count")
+        return cls(kind, ("",) * width, roles, outcomes)
+
+    @cached_property
+    def headings(self) -> tuple[str, ...]:
+        """As ``--by`` and ``--where`` know them, beside their roles."""
+        return tuple(column_name(text) if len(text) < 200 else "" for text in self.written)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Each column's role, or else a name that no role has; "" where it has no heading."""
+        names = [f"{name}_label" if stem_of(name) in _RESERVED else name for name in self.headings]
+        for role, column in self.roles.items():
+            names[column] = role
+        return tuple(names)
+
+    @property
+    def mulligans(self) -> dict[str, str]:
+        """The kind of each column that tells of a mulligan, by its name."""
+        return {self.names[column]: mark for column, mark in self.marks.items()}
+
+    @property
+    def is_documented(self) -> bool:
+        """Whether each column that is used has the name of its role."""
+        return all(self.headings[column] in (role, "") for role, column in self.roles.items())
+
+    def numbered(self, stem: str) -> tuple[str, ...]:
+        return numbered(self.roles, stem)
+
+    def labels(self, options: ReadOptions) -> dict[str, str]:
+        """For each label that is asked for, its column."""
+        if options.labels is None:
+            cards = (*CARD_KEYS, "card_", "draw_") if self.kind is Kind.GAMES else ()
+            seen = {*self.outcomes, "count", "", *cards}
+            return {name: name for name in self.names if not {name, stem_of(name)} & seen}
+        known = dict(zip(self.names + self.headings, self.names * 2, strict=True))
+        return {label: known[label] for label in options.labels if label in known}
+
+    def needed(self, file: str, options: ReadOptions) -> dict[str, int]:
+        """Where each column that must be read stands."""
+        asked = self.labels(options).values()
+        if self.rivals:
+            one, other, role = self.rivals
+            raise InputError(
+                f"In {file}, the columns {quoted(self.written[one])} and "
+                f"{quoted(self.written[other])} both mean {role}. Choose with --column {role}="
+                "HEADER, or put tables that stand side by side under one header."
+            )
+        if self.stray:
+            column, role = self.stray
+            raise InputError(
+                f"{file} has no column for {role}, and in its place stands "
+                f"{quoted(self.written[column])}, which is not understood. Correct that heading. "
+                "If it means something else, add the missing column, with 0 in it."
+            )
+        for name in () if options.labels is None else asked:
+            if self.names.count(name) > 1:
+                raise InputError(f"{file} has two columns named {quoted(name)}. Rename one.")
+        return {name: self.names.index(name) for name in (*self.roles, *self.mulligans, *asked)}
+
+    def reading(self) -> str | None:
+        """How each column was read, unless all have the names of their roles."""
+        if self.is_documented and self.outcomes[0] != "card_1":
+            return None
+        meanings = {at: self._meaning(role) for role, at in self.roles.items()}
+        meanings |= dict.fromkeys(self.marks, MEANINGS["mulligans"])
+        said = []
+        for meaning, run in groupby(sorted(meanings), meanings.__getitem__):
+            first, *others = (quoted(self.written[column]) for column in run)
+            span = f" {'to' if others[1:] else 'and'} {others[-1]}" if others else ""
+            said.append(f"{first}{span} as {meaning}")
+        unused = [
+            quoted(text) for at, text in enumerate(self.written) if text and at not in meanings
+        ]
+        more = "..." if unused[_MOST_NAMED:] else "."
+        rest = f" Not used: {', '.join(unused[:_MOST_NAMED])}{more}" * bool(unused)
+        return f"Columns were read so: {'; '.join(said)}.{rest}"
+
+    def _meaning(self, role: str) -> str:
+        if self.kind is Kind.CARD_PLACES:
+            return "how often each card lay in each place"
+        meaning = MEANINGS.get(stem_of(role), role)
+        if role == "hand_1" and len(self.outcomes) == 1:
+            return "the first hand's cards"
+        if role in ("hits", "hands") and (self.first_hands or self.implied.get("kept_only")):
+            return meaning.replace("hand", "first hand" if self.first_hands else "kept hand")
+        return meaning
+
+
+def numbered(roles: Mapping[str, int], stem: str) -> tuple[str, ...]:
+    return tuple(sorted((r for r in roles if stem_of(r) == stem != r), key=number_in))

@@ -1,0 +1,222 @@
+"""Tables of a statistic, such as repeats, positions or hand counts, each row with its setting.
+
+A setting comes from the row's columns, else from the flags, else from the rule's usual game.
+"""
+
+from collections.abc import Callable
+from dataclasses import astuple, fields, replace
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Integers, Mask, distinct
+from ...core.rows import MULLIGANED, Outcomes
+from ...core.statistic import HIDDEN, Observation, Statistic
+from ...errors import FlagsNeeded, InputError
+from ...limits import MAX_DECK_SIZE
+from ...models.card_games import usual_deck
+from ...models.catalog import GWENT_MODELS, LONDON
+from ...models.statistics.hand_count import HandCount, KeptCount
+from ...models.statistics.positions import Positions
+from ...models.statistics.repeats import Repeats
+from ..cells import as_label, as_small_number, as_small_numbers, as_switch, span_or_none
+from ..options import ReadLog, ReadOptions
+from .batch import Column, TableBatch
+from .decks import basic_lands, listed_setting
+from .header import Header
+from .statistics import BY_COLUMN
+from .values import NOT_LOGGED
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    "copies": as_small_numbers,
+    "watch": lambda cell: as_label(cell).casefold(),
+    "kept_only": as_switch,
+}
+_ASSUMPTIONS = {
+    "deck_size": "a deck of {} (--deck-size)",
+    "hand": "a hand of {} (--hand)",
+    "returned": "{} returned (--returned)",
+    "top": "the top {} looked at (--top)",
+}
+
+
+def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+    """A game a row, or as many as its count says."""
+    (column,) = header.outcomes
+    if (kind := BY_COLUMN[column]) is HandCount:
+        counts = table.parse(column, _hits, HIDDEN, np.int64)
+    else:
+        counts = table.parse(column, as_small_number, dtype=np.int64)
+    statistics, which = _statistics(table, header, kind, options, log)
+    if (mulligans := None if header.first_hands else table.mulligans(header.mulligans)) is not None:
+        counts[(mulligans == MULLIGANED) & kept_only(table, options)] = HIDDEN
+    firsts, cell = distinct([which, counts])
+    seen = [Observation(statistics[which[row]], int(counts[row])) for row in firsts]
+    rows = Outcomes(file=table.file, lines=table.lines, counts=table.counts(), seen=seen, cell=cell)
+    return _possible(replace(rows, mulligans=mulligans), options, log)
+
+
+def check_listed(
+    table: TableBatch, header: Header, listed: set[int], options: ReadOptions, log: ReadLog
+) -> None:
+    """That a tally with a column for each number of repeats has them all."""
+    statistics, which = _statistics(table, header, Repeats, options, log)
+    if unlisted := set(statistics[which[0]].outcomes) - listed:
+        log.warn(
+            "outcome-not-given",
+            f"No number of games with {min(unlisted)} repeats is given in {table.file}, so it was "
+            "taken to be 0. If they could not happen, correct --returned or --top.",
+        )
+
+
+def hand_settings(
+    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
+) -> list[HandCount]:
+    """Each row's deck and size of hand."""
+    statistics, which = _statistics(table, header, HandCount, options, log)
+    return [statistics[at] for at in which.tolist()]
+
+
+def position_rows(
+    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
+) -> Outcomes:
+    places = np.column_stack(
+        [table.parse(name, as_small_number, HIDDEN, np.int64) for name in header.outcomes]
+    )
+    statistics, which = _statistics(
+        table, header, Positions, options, log, returned=places.shape[1]
+    )
+    returned = np.array([statistic.returned for statistic in statistics])[which]
+    expected = np.arange(places.shape[1]) < returned[:, None]
+    if (wrong := ((places != HIDDEN) != expected).any(axis=1) | (returned > places.shape[1])).any():
+        row = np.argmax(wrong)
+        raise table.error(
+            row,
+            f"{returned[row]} cards were returned, but the row has "
+            f"{np.sum(places[row] != HIDDEN)} positions. Write one for each card, 0 if it was "
+            "deeper; or set --returned, or a returned column.",
+        )
+    firsts, cell = distinct([which, *places.T])
+    seen = [
+        Observation(statistics[which[row]], tuple(places[row, : returned[row]].tolist()))
+        for row in firsts
+    ]
+    rows = Outcomes(file=table.file, lines=table.lines, counts=table.counts(), seen=seen, cell=cell)
+    return _possible(rows, options, log)
+
+
+def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
+    return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
+
+
+def _hits(cell: object) -> int:
+    if as_label(cell).casefold() in NOT_LOGGED:
+        return HIDDEN
+    return span[0] if (span := span_or_none(cell)) else as_small_number(cell)
+
+
+def _possible(rows: Outcomes, options: ReadOptions, log: ReadLog) -> Outcomes:
+    """The rows that stand for any games. An impossible one is an error, or is skipped."""
+    problems = [
+        "" if options.blank_is_rejected and outcome == HIDDEN else statistic._impossibility(outcome)
+        for statistic, outcome in rows.seen
+    ]
+    impossible, happened = np.array(list(map(bool, problems)), bool)[rows.cell], rows.counts > 0
+    for row in np.flatnonzero(impossible & happened).tolist():
+        line, games = int(rows.lines[row]), int(rows.counts[row])
+        options.impossible(log, rows.file, line, problems[rows.cell[row]], games)
+    return rows.take(happened & ~impossible)
+
+
+def _statistics(
+    table: TableBatch, header: Header, kind: Any, options: ReadOptions, log: ReadLog, **given: Any
+) -> tuple[list[Any], Integers]:
+    """The distinct settings, and which of them each row has."""
+    settings = [each.name for each in fields(kind)] + ["kept_only"] * (kind is HandCount)
+    given |= listed_setting(options) | dict(options.flags)
+    given = {name: value for name, value in given.items() if name in settings}
+    if "spells" in table.columns and "hand" not in table.columns:
+        table = _with_sizes(table)
+    try:
+        columns = {
+            name: table.parse(name, _CONVERTERS.get(name, as_small_number))
+            for name in settings
+            if name in table.columns
+        }
+    except InputError as error:
+        raise InputError(f"{error} If the column holds something else, rename it.") from error
+    codes = [table.columns[name].codes for name in columns]
+    firsts, which = distinct(codes or [np.zeros(len(table), np.int64)])
+    statistics = {}
+    for row in np.sort(firsts):
+        own = {name: values[row] for name, values in columns.items() if values[row] is not None}
+        try:
+            statistics[which[row]] = _statistic(table.file, kind, given | own, options, log)
+        except InputError as error:
+            of_a_row = columns and not (isinstance(error, FlagsNeeded) and len(firsts) == 1)
+            raise (table.error(row, str(error)) if of_a_row else error) from None
+    return [statistics[at] for at in range(len(firsts))], which
+
+
+def _with_sizes(table: TableBatch) -> TableBatch:
+    """A hand is its lands and its spells."""
+    hits, spells = (table.parse(name, _hits, HIDDEN, np.int64) for name in ("hits", "spells"))
+    sizes = np.where((hits == HIDDEN) | (spells == HIDDEN), "", (hits + spells).astype(str))
+    return replace(table, columns={**table.columns, "hand": Column.of(sizes.tolist())})
+
+
+def _statistic(
+    file: str, kind: Any, setting: dict, options: ReadOptions, log: ReadLog
+) -> Statistic:
+    if kind is HandCount:
+        return _hand_count(file, setting, options, log)
+    statistic = kind._usual(options.rule, **setting)
+    log.copies_assumed |= kind is Repeats and "copies" not in setting
+    known = {*setting, *(["returned"] if "copies" in setting else [])}
+    if assumed := [
+        _ASSUMPTIONS.get(field.name, f"{field.name} {{}}").format(value)
+        for field, value in zip(fields(statistic), astuple(statistic), strict=True)
+        if field.name not in (*known, "copies", "watch")
+    ]:
+        log.warn(
+            "assumed-setting",
+            f"Assumed, since no flag or column says: {', '.join(assumed)}. "
+            "One card more or less can change the answer.",
+        )
+    return statistic
+
+
+def _hand_count(file: str, setting: dict, options: ReadOptions, log: ReadLog) -> HandCount:
+    """No deck is usual enough to assume its lands."""
+    rule, assumed = options.rule, []
+    if rule.guarantee != "none" and "in_deck" not in setting:
+        raise FlagsNeeded(
+            f"{file} holds hand counts. Say how many {rule.marked} the deck has, in a column "
+            "in_deck or with --in-deck.",
+            ["--in-deck", "NUMBER"],
+        )
+    if rule.guarantee != "none" and rule.game and "deck_size" not in setting:
+        setting["deck_size"] = usual_deck(rule).deck_size
+        assumed.append(f"a deck of {setting['deck_size']} (--deck-size)")
+    if "deck_size" not in setting:
+        flags = ["--deck-size", "CARDS"] + ["--in-deck", "LANDS"] * ("in_deck" not in setting)
+        raise FlagsNeeded(
+            f"{file} holds hand counts, but no deck_size. Say how many cards the deck has and "
+            "how many are lands, in columns or with --deck-size and --in-deck.",
+            flags,
+        )
+    if "in_deck" not in setting:
+        setting["in_deck"] = basic_lands(file, options, log)
+    if "hand" not in setting:
+        # The Gwent models are only the default for repeats; those who count lands play Magic.
+        setting["hand"] = (LONDON if rule is GWENT_MODELS[0].rule else rule).hand
+        assumed.append(f"a hand of {setting['hand']} (--hand)")
+    if assumed:
+        log.warn("assumed-setting", f"Assumed, since no flag or column says: {', '.join(assumed)}.")
+    size, in_deck, hand = (setting[name] for name in ("deck_size", "in_deck", "hand"))
+    if not (in_deck <= size <= MAX_DECK_SIZE and 1 <= hand <= size):
+        raise InputError(
+            f"a hand of {hand} from a deck of {size} with {in_deck} marked cannot be. A deck has "
+            f"up to {MAX_DECK_SIZE:,} cards, and includes both. Correct deck_size, in_deck or hand."
+        )
+    return (KeptCount if setting.get("kept_only") else HandCount)(size, in_deck, hand)

@@ -1,0 +1,218 @@
+"""Rows that are sums of the others. Counting one as games would double the evidence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import at_line, quoted
+from ..cells import as_label, number_or_none, span_or_none
+from ..options import ReadLog
+from .batch import TableBatch
+from .header import Header, Kind
+
+Numbers = NDArray[np.float64]  # NaN where a cell is empty or holds text
+
+_ENDING = r"(?: (?:games|hands|repeats|of .*|\(.*\)|[0-9,]+ games))?\W*"
+_SUM_WORDS = r"(?:grand |sub-? ?)?totals?|sums?|summe|(?:ins)?gesamt|totaal|\u03c3"
+_STATISTIC_WORDS = (
+    "average|avg|mean|median|percent|percentage|share|%|expected.*|should be|theor.*|fair|"
+    "probability|chance|maximum|minimum|variance|"
+    r"std\.? ?dev|stdev|standard deviation|durchschnitt|mittelwert|moyenne"
+)
+_TOTAL = re.compile(rf"\W*(?:{_SUM_WORDS}){_ENDING}|(?:\S+ ){{1,2}}total")
+_STATISTIC = re.compile(rf"(?:{_STATISTIC_WORDS}){_ENDING}")
+_EVERYTHING = re.compile(rf"(?:all|overall|combined|pooled|altogether){_ENDING}")
+_NAMES = re.compile(r"(?:.*_)?(?:player|name|user|username|who|person|opponent|deck|team|author)")
+_NOT_OF_NUMBERS = (Kind.GAMES, Kind.ORDERS, Kind.CHANCES)
+_LARGE = 10  # no one game shows more repeats, and larger sums rarely match by chance
+_FOOT_ROWS = 20
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    numbers: Numbers
+    indented: bool = False
+
+    def is_sum(self, *sums: Numbers | float) -> bool:
+        """Whether each of its numbers is one of those given for its column."""
+        agrees = np.isnan(self.numbers)
+        for candidate in sums:
+            agrees = agrees | (self.numbers == candidate)
+        return bool(agrees.all())
+
+
+class Totals:
+    """Follows one table's running sums, batch after batch, and takes out the rows that are sums."""
+
+    def __init__(self, header: Header, log: ReadLog) -> None:
+        self.log = log
+        self.wide = header.kind is Kind.WIDE
+        self.counted = "count" in header.roles and not self.wide
+        self.first = header.outcomes[0]
+        self.outcomes = () if header.kind in _NOT_OF_NUMBERS else header.outcomes
+        self.of_names = bool(_NAMES.fullmatch(next(filter(None, header.headings), "")))
+        self.of_places = header.kind is Kind.CARD_PLACES
+        self.summed = ["count"] if self.counted else list(self.outcomes)
+        # The last entry of a sum is the number of rows, which a totals row may also state.
+        self.sums = np.zeros(len(self.summed) + 1)
+        self.at_last_total = self.sums
+        self.stated_first: list[_Row] = []  # totals that stand above their rows
+        self.ends: list[_Row] = []  # the first and the last row of games
+        self.indented = 0
+
+    def without(self, tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
+        table = None
+        for table in tables:
+            yield table.without(self._find(table))
+        if table is not None:
+            self._finish(table.file)
+
+    def _find(self, table: TableBatch) -> NDArray[np.bool_]:
+        numbers = np.full((len(table), len(self.summed)), np.nan)
+        for index, name in enumerate(self.summed):
+            numbers[:, index] = table.columns[name].map(_number, float)
+        filled = ~np.isnan(numbers).all(axis=1)
+        amounts = np.column_stack([np.nan_to_num(numbers), filled])
+        captions = table.captions.map(_caption)
+        captions[self._are_names(table, captions, numbers)] = ""
+        labelled = (captions == "total") | (captions == "statistic")
+        suspect = (amounts[:, :-1] > _LARGE).any(axis=1) & self._unlabelled(table, captions)
+
+        found, done = np.zeros(len(table), bool), 0
+        for index in np.flatnonzero(labelled | suspect).tolist():
+            self.sums = self.sums + amounts[done:index].sum(axis=0)
+            row = _Row(int(table.lines[index]), numbers[index])
+            found[index] = self._passes_over(table.file, row, captions[index])
+            done = index + found[index]
+        self.sums = self.sums + amounts[done:].sum(axis=0)
+
+        found[self._summary(table, np.flatnonzero(filled & ~found)[-_FOOT_ROWS:])] = True
+        games = np.flatnonzero(filled & ~found)
+        self.indented += int(table.indented[games].sum())
+        for index in (*games[:1], *games[-1:]):
+            row = _Row(int(table.lines[index]), numbers[index], table.indented[index])
+            self.ends = [*self.ends[:1], row]
+        return found
+
+    def _are_names(self, table: TableBatch, captions: NDArray[Any], numbers: Numbers) -> Any:
+        """A player may be called Mean. Such a row is a game if it could be one, and stands among
+        others that begin with names."""
+        labelled = (captions == "total") | (captions == "statistic")
+        if not labelled.any():
+            return labelled
+        seen = table.columns[self.first]
+        is_number = ~np.isnan(seen.map(_number, float))
+        if self.outcomes:
+            small = self.wide or seen.map(_number, float) <= _LARGE
+            possible = is_number & ~np.isnan(numbers).any(axis=1) & small
+        else:
+            possible = ~seen.blank() & ~is_number & (not self.counted)
+        words = table.captions.map(lambda cell: not re.search("[0-9]", as_label(cell)), bool)
+        among_names = 2 * words[~labelled].sum() > np.sum(~labelled) and not self.wide
+        above_others = np.logical_or.accumulate(~labelled[::-1])[::-1]
+        named = (captions == "statistic") & (self.of_names | (among_names & above_others))
+        if not (self.wide or self.counted):
+            named |= above_others & self.of_names & (np.arange(len(table)) > 0)
+        return labelled & possible & named
+
+    def _summary(self, table: TableBatch, last: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The rows at the foot that begin with words, under games that begin with numbers."""
+        captions = [as_label(table.captions.cells[code]) for code in table.captions.codes[last]]
+        worded = [number_or_none(text) is None and not re.match("[0-9]", text) for text in captions]
+        first = worded.index(True) if any(worded) else 0
+        numbered = len({text for text in captions[:first] if text.isdigit()}) == first
+        if not (numbered and first >= _FOOT_ROWS // 2 and all(worded[first:]) and captions[first]):
+            return last[:0]
+        self.log.warn(
+            "maybe-no-game",
+            f"{table.file}, line {table.lines[last[first]]}: {quoted(captions[first])} stands "
+            "below the numbered games, so the rows from there on were not counted. If they are "
+            "games, number them.",
+        )
+        return last[first:]
+
+    def _unlabelled(self, table: TableBatch, captions: NDArray[Any]) -> NDArray[np.bool_]:
+        """The rows that lack something which a row of games would have."""
+        if self.of_places:
+            return np.zeros(len(table), bool)
+        if self.wide:
+            return table.indented | (captions == "everything")
+        if self.counted and self.outcomes:
+            return ~table.columns[self.first].map(lambda cell: bool(span_or_none(cell)), bool)
+        return table.columns[self.first].blank() if self.counted else np.ones(len(table), bool)
+
+    def _passes_over(self, file: str, row: _Row, caption: str) -> bool:
+        if caption == "statistic":
+            self.log.note(f"{file}: passed over the rows of averages, shares or expectations.")
+            return True
+        section = self.sums - self.at_last_total
+        if caption != "total":
+            if not any(rows[-1] > 1 and row.is_sum(rows[:-1]) for rows in (self.sums, section)):
+                return False
+            self.log.warn(
+                "totals-row",
+                f"{file}, line {row.line} is the sum of the rows above it, so it was not counted "
+                "as games. Write Total in its first cell to confirm that.",
+            )
+        elif not self.sums[-1]:
+            self.stated_first = [*self.stated_first[:10], row]
+        else:
+            self._check(file, row, self.sums, section)
+        self.at_last_total = self.sums
+        return True
+
+    def _check(self, file: str, row: _Row, *sums: Numbers) -> None:
+        single_games = not (self.wide or self.counted)
+        rows = [sum_[-1] for sum_ in sums if single_games]
+        if row.is_sum(*(sum_[:-1] for sum_ in sums), *rows):
+            if len(self.log.notes) < 50:
+                self.log.note(f"{file}: passed over the totals row on line {row.line}.")
+        elif len(self.log.cautions) < 50:
+            self.log.warn(
+                "totals-differ",
+                f"{file}, line {row.line}: the totals row says {_shown(row.numbers)}, but the rows "
+                f"add up to {_shown(sums[-1][:-1])}. The rows were used; check that none is "
+                "missing.",
+            )
+
+    def _finish(self, file: str) -> None:
+        for row in self.stated_first:
+            self._check(file, row, self.sums)
+        if self.sums[-1] < 3:
+            return
+        for row in self.ends:
+            is_sum = row.numbers.any() and row.is_sum(self.sums[:-1] / 2)
+            if is_sum and self.wide and np.nanmax(row.numbers) > _LARGE:
+                raise at_line(
+                    file,
+                    row.line,
+                    "the row is the sum of all the others. If it is a total, delete it or write "
+                    "Total in its first cell. If it holds other games, move it between two rows.",
+                )
+            stands_out = row.indented and self.indented == 1
+            if (self.wide and (is_sum or stands_out)) or (is_sum and stands_out):
+                self.log.warn(
+                    "maybe-totals-row",
+                    f"{file}, line {row.line} looks like a totals row, but was counted as games. "
+                    "If it is one, write Total in its first cell.",
+                )
+
+
+def _caption(cell: object) -> str:
+    text = as_label(cell[:100]).casefold() if isinstance(cell, str) and not cell.isdigit() else ""
+    kinds = (("total", _TOTAL), ("statistic", _STATISTIC), ("everything", _EVERYTHING))
+    return next((kind for kind, pattern in kinds if pattern.fullmatch(text)), "") if text else ""
+
+
+def _number(cell: object) -> float:
+    number = number_or_none(cell)
+    return np.nan if number is None else number
+
+
+def _shown(numbers: Numbers) -> str:
+    return ", ".join("nothing" if np.isnan(number) else f"{number:.0f}" for number in numbers)

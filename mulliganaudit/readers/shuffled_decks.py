@@ -1,0 +1,250 @@
+"""Which deck a line of cards is a shuffle of, and what to make of a line that fits none."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.arrays import objects
+from ..core.deck import Deck
+from ..core.rows import Misdeals, Rows, Shuffles
+from ..errors import InputError, at_line, quoted
+from ..limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
+from .cells import label_order
+from .extra_columns import HOLES
+from .options import ReadLog, ReadOptions
+
+# The lines that a fast path found to be the main deck: their numbers, and their cards.
+Scanned = tuple[NDArray[np.int64], NDArray[np.int16]]
+
+_LONG_LINE = 20
+_CARDS_SPELLED = 5
+_DECK_CHANGE = 20  # lines in a row with the same changed numbers of copies
+_SLIP = 2  # lists that differ by no more cards than this are one deck, dealt wrongly
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    cards: list[str]
+    unfinished: bool = False  # the text ends here, with no line ending
+
+    @cached_property
+    def content(self) -> tuple[str, ...]:
+        return tuple(sorted(self.cards))
+
+
+@dataclass
+class KnownDecks:
+    """decks: by their sorted cards; the first is the main one.
+    declared: the deck came from a decklist, so no line may be another deck.
+    first_deal: the lines above this one are titles or a header.
+    """
+
+    file: str
+    log: ReadLog
+    declared: bool
+    decks: dict[tuple[str, ...], Deck] = field(default_factory=dict)
+    first_deal: int = 0
+
+    @classmethod
+    def of(cls, file: str, sample: list[Line], options: ReadOptions, log: ReadLog) -> Self:
+        if options.flags.get("kept_only"):
+            raise InputError(
+                f"{file} holds whole shuffles, which cannot be judged if some were rejected and "
+                "not logged. Record every shuffle, or record hand counts with the rejected games."
+            )
+        deck = options.deck or _sorted_deck(_without_holes(_likely_cards(file, sample)))
+        deals = [line for line in sample if _is_deal(line, deck)]
+        if sample and 2 * max((len(line.cards) for line in deals), default=0) <= len(deck):
+            raise at_line(
+                file,
+                sample[0].number,
+                f"{quoted(sample[0].cards)} is not a shuffle of the decklist, which begins "
+                f"{quoted(deck.cards)}. Write every card of the deck, by the same names. "
+                "If this is a table, name its columns as docs/formats.md does.",
+            )
+        if not options.deck and not all(name.lstrip("-").isdigit() for name in deck.counts):
+            log.note(
+                f"With no decklist, the shuffle is taken to start from the sorted order, "
+                f"{quoted(list(deck.counts))}. If it does not, give --deck: the verdict holds "
+                "either way, but faults show sooner and can be named."
+            )
+        first_deal = deals[0].number if deals else 0
+        return cls(file, log, bool(options.deck), {tuple(sorted(deck.cards)): deck}, first_deal)
+
+    @classmethod
+    def declaring(cls, file: str, deck: Deck, log: ReadLog) -> Self:
+        return cls(file, log, True, {tuple(sorted(deck.cards)): deck})
+
+    @property
+    def main(self) -> Deck:
+        return next(iter(self.decks.values()))
+
+    def rows(self, others: list[Line], scanned: Scanned | None = None) -> Iterator[Rows]:
+        """The rows of a block: those before its first misdeal, that one, and the rest."""
+        self._learn_decks(others)
+        found: dict[Deck, list[Line]] = {deck: [] for deck in self.decks.values()}
+        misdeals = {}
+        for line in others:
+            if line.content in self.decks:
+                found[self.decks[line.content]].append(line)
+            elif problem := self._problem(line):
+                misdeals[line.number] = problem
+        batches: list[Rows] = [
+            self._shuffles(deck, lines, scanned if deck is self.main else None)
+            for deck, lines in found.items()
+        ]
+        if misdeals:
+            numbers = np.array(list(misdeals))
+            problems = objects(list(misdeals.values()))
+            wrong = Misdeals(
+                file=self.file, lines=numbers, counts=np.ones_like(numbers), problems=problems
+            )
+            before = [rows.take(rows.lines < numbers[0]) for rows in batches]
+            after = [rows.take(rows.lines > numbers[0]) for rows in batches]
+            batches = [*before, wrong.take(slice(1)), *after, wrong.take(slice(1, None))]
+        return filter(len, batches)
+
+    def _shuffles(self, deck: Deck, lines: list[Line], scanned: Scanned | None) -> Shuffles:
+        numbers, orders = scanned or (np.zeros(0, np.int64), np.zeros((0, len(deck)), np.int16))
+        if lines:
+            code = {name: number for number, name in enumerate(deck.counts)}
+            more = np.array([[code[card] for card in line.cards] for line in lines], np.int16)
+            numbers = np.append(numbers, [line.number for line in lines])
+            orders, numbers = np.concatenate([orders, more])[np.argsort(numbers)], np.sort(numbers)
+        counts = np.ones_like(numbers)
+        return Shuffles(file=self.file, lines=numbers, counts=counts, deck=deck, orders=orders)
+
+    def _learn_decks(self, lines: list[Line]) -> None:
+        """A very different list that comes again, or is complete in itself, is another deck."""
+        deals = [line for line in lines if line.number >= self.first_deal and not self.declared]
+        changed = self._changed_decks(deals)
+        for cards, times in Counter(line.content for line in deals).items():
+            if (times == 1 and not _numbers_its_cards(cards)) or len(cards) < 2:
+                continue
+            apart = (_distance(cards, deck) > _SLIP for deck in self.decks.values())
+            if cards not in self.decks and (cards in changed or all(apart)):
+                if len(self.decks) == MAX_DECKS_A_FILE:
+                    raise InputError(
+                        f"{self.file} holds shuffles of over {MAX_DECKS_A_FILE} decks, which is "
+                        "the limit. Give each deck a file of its own."
+                    )
+                self.decks[cards] = _sorted_deck(cards)
+                self.log.warn(
+                    "several-decks",
+                    f"{self.file} holds more than one deck, and each was judged as its own. If "
+                    "there should be only one, give it with --deck.",
+                )
+
+    def _changed_decks(self, deals: list[Line]) -> set[tuple[str, ...]]:
+        """A player who edits a list deals it again and again. Numbered cards are never edited."""
+        if len(self.main.counts) == len(self.main):
+            return set()
+        runs = groupby(enumerate(deals), lambda at: (at[1].content, at[1].number - at[0]))
+        return {cards for (cards, _), run in runs if len(list(run)) >= _DECK_CHANGE}
+
+    def _problem(self, line: Line) -> str | None:
+        """What is wrong with a deal; None for a line that is no deal, which is logged."""
+        deck = min(self.decks.values(), key=lambda deck: _distance(line.cards, deck))
+        lost, extra = _difference(line.cards, deck)
+        cut_in_name = len(extra) == 1 and any(name.startswith(line.cards[-1]) for name in lost)
+        words = re.findall(r"\w+", " ".join(line.cards))
+        if line.number < self.first_deal and 2 * len(deck.counts.keys() & words) < len(deck.counts):
+            self.log.note(f"{self.file}, line {line.number}, was taken for a title or a header.")
+        elif line.unfinished and (cut_in_name or (len(lost) > 1 and not extra)):
+            self.log.skip(self.file, line.number, "the text ends in the middle of this shuffle")
+        elif not _is_deal(line, deck) and len(line.cards) not in (0, len(deck)):
+            raise at_line(
+                self.file,
+                line.number,
+                f"{quoted(' '.join(line.cards))} is not a shuffle of the deck. Remove the line, "
+                "begin it with #, or print it to standard error.",
+            )
+        else:
+            doubled = [card for card in extra if card in deck.counts]
+            unknown = [card for card in extra if card not in deck.counts]
+            parts = {"lacks": lost, "has one too many of": doubled, "holds the unknown": unknown}
+            said = [f"{verb} {_spelled(cards)}" for verb, cards in parts.items() if cards]
+            return f"the deck {' and '.join(said)}"
+        return None
+
+
+def _spelled(cards: list[str]) -> str:
+    more = f" and {len(cards) - _CARDS_SPELLED} more" * (len(cards) > _CARDS_SPELLED)
+    return ", ".join(map(quoted, cards[:_CARDS_SPELLED])) + more
+
+
+def _is_deal(line: Line, deck: Deck) -> bool:
+    return 2 * sum(card in deck.counts for card in line.cards) > len(line.cards)
+
+
+def _difference(cards: Iterable[str], deck: Deck) -> tuple[list[str], list[str]]:
+    """The cards that are lost, and those that are extra."""
+    held, listed = Counter(cards), Counter(deck.counts)
+    return list((listed - held).elements()), list((held - listed).elements())
+
+
+def _distance(cards: Iterable[str], deck: Deck) -> int:
+    return sum(map(len, _difference(cards, deck)))
+
+
+def _likely_cards(file: str, sample: list[Line]) -> Iterable[str]:
+    """The deck that a file's first lines are shuffles of."""
+    if not sample:
+        raise InputError(f"{file} holds no shuffle. Write one whole deck a line.")
+    size = max(Counter(len(line.cards) for line in sample).items(), key=lambda pair: pair[::-1])[0]
+    if size > MAX_DECK_SIZE:
+        raise InputError(f"{file} holds decks of {size:,} cards; the limit is {MAX_DECK_SIZE:,}.")
+    if len(sample) == 1 and not _plainly_a_deck(sample[0].cards):
+        raise InputError(
+            f"Cannot tell what {file} holds from its one line, {quoted(sample[0].cards)}. If that "
+            "is a shuffle, give its decklist with --deck. Games by repeats go in --tally."
+        )
+    contents = Counter(line.content for line in sample)
+    cards, times = contents.most_common(1)[0]
+    names = {card for line in sample for card in line.cards}
+    if len(names) == size == len(cards):
+        return names  # even if every line lost some of them
+    if 2 * times >= len(sample):
+        return cards
+    if size < len(names) <= 1.1 * size + 1 and len(set(cards)) == size:
+        return names  # each line lost a different card
+    # Several decks differ widely and each comes again; hands differ by a card or never return.
+    others = [other for other in contents if other != cards]
+    lone = sum(contents[other] == 1 for other in others)
+    if 5 * lone < len(sample) and all(_distance(other, Deck(cards)) > _SLIP for other in others):
+        return cards
+    raise InputError(
+        f"The lines of {file} do not hold the same cards, so they are not whole shuffles of one "
+        "deck. Write each on a single line. If a shuffler loses cards, "
+        "give the deck with --deck. If these are hands, record "
+        "them as games or hand counts."
+    )
+
+
+def _without_holes(cards: Iterable[str]) -> list[str]:
+    """An index past the end leaves a hole in every deal, and the hole is no card."""
+    cards = list(cards)
+    return [card for card in cards if card not in HOLES] or cards
+
+
+def _numbers_its_cards(cards: Sequence[str]) -> bool:
+    return any(set(cards) == set(map(str, range(low, low + len(cards)))) for low in (0, 1))
+
+
+def _plainly_a_deck(cards: list[str]) -> bool:
+    """A lone line is a deck if it numbers its cards, or is long and is not prose."""
+    is_prose = len(cards) < _LONG_LINE or cards[-1].endswith((".", "!", "?"))
+    return _numbers_its_cards(cards) or not is_prose
+
+
+def _sorted_deck(cards: Iterable[str]) -> Deck:
+    """Numbers within names count as numbers, so that card2 comes before card10."""
+    return Deck(tuple(sorted(cards, key=label_order)))

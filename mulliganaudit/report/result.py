@@ -1,0 +1,106 @@
+"""What every command's result can do."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from ..files import PathLike, replacing
+from .csv import to_csv
+from .document import Document
+from .markdown import to_markdown
+from .privacy import without_paths
+from .provenance import Provenance
+from .saving import report_format
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Result(ABC):
+    """Subclasses are ``@dataclass(frozen=True, repr=False)`` and supply the three private views."""
+
+    _provenance = Provenance()  # ``@recorded`` sets it
+
+    @abstractmethod
+    def _keys(self) -> Mapping[str, Any]:
+        """The JSON object."""
+
+    @abstractmethod
+    def _records(self) -> list[dict[str, Any]]:
+        """The rows of the data frame."""
+
+    @abstractmethod
+    def _document(self) -> Document:
+        """What people read: the conclusion, then the figures, then the assumptions."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints: plain types, with None for what is infinite or undefined."""
+        return self._as_dict(self._shown())
+
+    def _as_dict(self, document: Document) -> dict[str, Any]:
+        cautions = dict.fromkeys([*self._provenance.warned, *document.cautions])
+        return _strict({**self._keys(), "warnings": list(map(asdict, cautions))})
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The main table as a pandas DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(self._records())
+
+    def to_markdown(self) -> str:
+        """The report as text for a forum post, which ends with how to reproduce it."""
+        return to_markdown(self._report())
+
+    def save_report(self, path: PathLike) -> None:
+        """Write a self-contained ``.html`` page, a ``.md`` post, or the main table as ``.csv``."""
+        self._save_report(path)
+
+    def plot(self) -> "Figure":
+        """The report's charts as one matplotlib figure, to show in a notebook or ``savefig``."""
+        from .charts import to_figure
+
+        return to_figure(self._shown())
+
+    def _report(self, command_line: str | None = None) -> Document:
+        document = self._shown()
+        return Document(document.title, [*document.blocks, self._provenance.block(command_line)])
+
+    def _shown(self) -> Document:
+        return without_paths(self._document(), self._provenance.paths)
+
+    def _save_report(self, path: PathLike, command_line: str | None = None) -> None:
+        self._provenance.check_unread(path)
+        wanted = report_format(path)
+        if wanted == "html":
+            from .html import to_html
+
+            text = to_html(self._report(command_line))
+        elif wanted == "markdown":
+            text = to_markdown(self._report(command_line))
+        else:
+            text = to_csv(_strict(self._records()))
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+
+    def _repr_html_(self) -> str:
+        from .html import to_html
+
+        return to_html(self._shown(), whole_page=False)
+
+    def __repr__(self) -> str:
+        from .terminal import to_text
+
+        return to_text(self._shown())
+
+
+def _strict(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy arrays and scalars
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
