@@ -3,22 +3,20 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import singledispatchmethod
 from typing import Any, Self
 
-import numpy as np
-
-from ..core.arrays import Objects, objects
+from ..core.arrays import Coded, Objects, objects
 from ..core.game import Game
-from ..core.rows import Games, Misdeals, Outcomes, Shuffles
+from ..core.games import Games
 from ..core.statistic import Observation
 from ..errors import InputError, at_line
 from ..limits import MAX_HELD_GAMES
-from ..models.catalog import LONDON, RuleLike
+from ..models.catalog import RuleLike
+from ..models.statistics.hand_count import HandCount, KeptCount
 from ..readers.arguments import read_options
 from ..readers.decklist import DeckLike
 from ..readers.lands import LandsLike
-from ..readers.options import ReadLog, ReadOptions
+from ..readers.options import ReadLog
 from ..readers.sources import Data, gather
 from ..readers.tallying import study_of
 from ..report.words import counted
@@ -62,7 +60,7 @@ def read(
         watch=watch,
         kept_only=kept_only or None,
     )
-    listed = study_of(gather(data, dataset=dataset), options, lambda: _Listed(options))
+    listed = study_of(gather(data, dataset=dataset), options, _Listed)
     log = listed.log
     skips = [
         f"Skipped {counted(log.skipped, 'game')}, first at {row}." for row in log.skipped_rows[:1]
@@ -74,35 +72,16 @@ def read(
 
 @dataclass
 class _Listed:
-    options: ReadOptions
     games: list[Game | Observation] = field(default_factory=list)
     log: ReadLog = field(default_factory=ReadLog)
 
     def add(self, rows: Any) -> None:
         self._check_room(sum(rows.counts.tolist()))
-        self.games += self._each_row(rows).repeat(rows.counts).tolist()
+        self.games += _each_row(rows).repeat(rows.counts).tolist()
 
     def merge(self, other: Self) -> None:
         self._check_room(len(other.games))
         self.games += other.games
-
-    @singledispatchmethod
-    def _each_row(self, rows: Misdeals) -> Objects:
-        raise at_line(rows.file, rows.lines[0], f"{rows.problems[0]}, so it is no shuffle.")
-
-    @_each_row.register
-    def _games(self, rows: Games) -> Objects:
-        return rows.games
-
-    @_each_row.register
-    def _outcomes(self, rows: Outcomes) -> Objects:
-        return rows.observations
-
-    @_each_row.register
-    def _shuffles(self, rows: Shuffles) -> Objects:
-        hand, lands = self.options.flags.get("hand") or LONDON.hand, self.options.lands
-        orders = np.array(list(rows.deck.counts), object)[rows.orders].tolist()
-        return objects([Game(rows.deck, [o[:hand]], draws=o[hand:], lands=lands) for o in orders])
 
     def _check_room(self, more: int) -> None:
         if len(self.games) + more > MAX_HELD_GAMES:
@@ -110,3 +89,19 @@ class _Listed:
                 f"read() lists at most {MAX_HELD_GAMES:,} games. Choose some with where=, or give "
                 "the data to compare, audit or fit, which take any number."
             )
+
+
+def _each_row(games: Games) -> Objects:
+    if games.misdeals is not None:
+        raise at_line(*games.place(0), f"{games.misdeals[0]}, so it is no shuffle.")
+    if games.records is not None:
+        return objects([games.game(row) for row in range(len(games))])
+    if games.outcomes is not None:
+        return objects(games.outcomes.values)[games.outcomes.codes]
+    deals = zip(games.kept_only.tolist(), *games.counted_hands[0], strict=True)
+    counts: Coded[Any] = Coded.of(deals)
+    return counts.map(lambda deal: _observation(*map(int, deal)))
+
+
+def _observation(kept_only: int, deck_size: int, in_deck: int, hand: int, hits: int) -> Observation:
+    return Observation((KeptCount if kept_only else HandCount)(deck_size, in_deck, hand), hits)

@@ -2,25 +2,24 @@
 
 from zlib import crc32
 
-from ..core.arrays import Objects, objects
+import numpy as np
+
+from ..core.arrays import Coded
 from ..core.deck import Deck
+from ..core.games import Games, Rows
 from ..core.marking import is_basic_land
-from ..core.rows import Games, Outcomes, Rows, Shuffles
-from ..models.statistics.hand_count import HandCount
 from .sheets.cards import LAND, SPELL
 
 
-def deck_labels(rows: Rows) -> Objects | None:
-    if isinstance(rows, Games):
-        listed = objects([_label(deck) for deck, _ in rows.records.decks])[rows.records.deck]
-        listed[[game.entities is not None for game in rows.games]] = "unlisted"
-        return listed
-    if isinstance(rows, Shuffles):
-        return objects([_label(rows.deck)] * len(rows))
-    if isinstance(rows, Outcomes):
-        counts = [each for each, _ in rows.seen if isinstance(each, HandCount)]
-        labels = [f"{each.in_deck} lands in {each.deck_size}" for each in counts]
-        return objects(labels)[rows.cell] if labels else None
+def deck_labels(rows: Rows) -> Coded[str] | None:
+    if not isinstance(rows, Games):
+        return None
+    if rows.records is not None:
+        names = [*(_label(listed.deck) for listed in rows.records.decks.lists), "unlisted"]
+        decks: Coded[int] = Coded.of(np.where(rows.unlisted, -1, rows.records.deck).tolist())
+        return decks.recoded(names.__getitem__)
+    if rows.counted_hands:
+        return rows.counted_hands[0].coded().recoded(lambda deal: f"{deal[1]} lands in {deal[0]}")
     return None
 
 

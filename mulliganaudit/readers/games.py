@@ -12,17 +12,18 @@ from typing import Any
 import numpy as np
 import orjson
 
-from ..core.arrays import Objects, objects
+from ..core.arrays import Coded
 from ..core.consistency import plainly_possible
 from ..core.game import UNSEEN, Game
+from ..core.games import Games
 from ..core.records import Records
-from ..core.rows import Games
 from ..errors import InputError, at_line, quoted
 from ..files import PathLike, replacing
 from ..limits import MAX_COLUMNS, MAX_GAME_BYTES
-from .arena.card_types import with_given_lands
+from .arena.card_types import is_from_arena
 from .cells import as_label, as_whole_number, column_name
 from .hearthstone.decks import NOT_LISTED_LATER
+from .lands import with_given_lands
 from .mulligan_marks import is_mark, mulligans_in
 from .options import ReadLog, ReadOptions
 from .records import (
@@ -62,14 +63,18 @@ def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games
     for first, block in text.blocks():
         games, records = games_of(text.name, _records(text.name, first, block), options, log)
         keys = _other_keys(text.name, records, log)
-        labels = _labels(records, keys, options)
+        asked = [name for name in keys if options.carries(name)]
+        if options.labels is None:
+            asked = [name for name in asked if name not in ("version", "count")]
         marks = [name for name in keys if name not in _OWN_KEYS and is_mark(name)]
-        columns = _labels(records, keys, ReadOptions(labels=tuple(marks))).items()
-        said = mulligans_in(
-            (name, *np.unique(cells, return_inverse=True)) for name, cells in columns
-        )
+        columns = {name: _column(records, keys[name]) for name in {*asked, *marks}}
+        said = mulligans_in([(name, columns[name]) for name in marks], len(games))
         yield replace(
-            games, mulligans=said, labels=labels, ordered="count" not in keys, columns=tuple(keys)
+            games,
+            mulligans=np.maximum(games.mulligans, said),
+            labels={name: columns[name] for name in asked},
+            ordered="count" not in keys,
+            columns=tuple(keys),
         )
 
 
@@ -89,10 +94,10 @@ def games_of(
         kept.append(record)
     followed = _add_log_keys(games, kept)
     if options.lands:
-        games = [with_given_lands(game, options.lands) for game in games]
+        games = [_with_lands(game, options.lands, options.whole_games) for game in games]
     try:
         arrays = Records.of(games)
-        doubtful = sorted({*np.flatnonzero(~plainly_possible(arrays)).tolist(), *followed})
+        doubtful = sorted({*np.flatnonzero(~plainly_possible(games, arrays)).tolist(), *followed})
     except (InputError, TypeError):  # some card is not spelled as in its deck
         arrays, doubtful = None, list(range(len(games)))
     for row in doubtful:
@@ -110,14 +115,23 @@ def games_of(
         columns: list[list] = [games, lines, kept, counts]
         games, lines, kept, counts = (list(compress(c, counts)) for c in columns)
         arrays = Records.of(games)
-    if any(UNSEEN in deck.counts for deck, _ in arrays.decks):
+    if any(UNSEEN in listed.deck.counts for listed in arrays.decks.lists):
         _refuse_made_up_decks(file, lines, games)
     if followed and options.deck:
         log.note(NOT_LISTED_LATER)
     if followed and not options.whole_games:
-        arrays = Records.of([game._physical() for game in games])
+        games = [game._physical() for game in games]
+        arrays = Records.of(games)
     places, played = np.array([lines, counts], np.int64)
-    return Games(file=file, lines=places, counts=played, records=arrays), kept
+    files = Coded.repeated(file, len(games))
+    return Games.of(games, arrays, files=files, lines=places, counts=played), kept
+
+
+def _with_lands(game: Game, lands: frozenset[str], as_stored: bool) -> Game:
+    """A record that is to be stored again keeps its own lands, unless a log only guessed them."""
+    if as_stored and (not is_from_arena(game) or lands.isdisjoint(game.deck.counts)):
+        return game
+    return with_given_lands(game, lands)
 
 
 def _add_log_keys(games: list[Game], records: list[Record]) -> list[int]:
@@ -263,17 +277,7 @@ def _other_keys(file: str, records: list[Record], log: ReadLog) -> dict[str, lis
     return labels
 
 
-def _labels(
-    records: list[Record], keys: dict[str, list[str]], options: ReadOptions
-) -> dict[str, Objects]:
-    asked = keys.keys() - {"version", "count"} if options.labels is None else options.labels
-    return {
-        name: objects(
-            [
-                next(filter(None, map(as_label, map(record.get, spellings))), "")
-                for record in records
-            ]
-        )
-        for name, spellings in keys.items()
-        if name in asked
-    }
+def _column(records: list[Record], spellings: list[str]) -> Coded[str]:
+    return Coded.of(
+        next(filter(None, map(as_label, map(record.get, spellings))), "") for record in records
+    )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core.arrays import Integers
 from ..core.game import Game
-from ..core.rows import Games, Rows
+from ..core.games import Games, Rows
 from .options import ReadLog
 
 Keys = NDArray[np.uint64]
@@ -37,10 +37,10 @@ def is_our_id(text: str | None) -> bool:
 
 def identities(rows: Rows) -> Identities:
     """An ``IDENTITY`` a row; none at all for a kind of rows that has no ids."""
-    if isinstance(rows, Games):
-        return np.array(list(map(identity_of, rows.games)), IDENTITY)
-    if rows.keys is None:
+    if not isinstance(rows, Games) or (rows.originals is None and rows.keys is None):
         return np.zeros(0, IDENTITY)
+    if rows.originals is not None:
+        return np.array(list(map(identity_of, rows.originals)), IDENTITY)
     found = np.zeros(len(rows), IDENTITY)
     found["key"] = rows.keys
     return found

@@ -5,8 +5,10 @@ import io
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ..core.deck import Deck
+from ..core.game import Game
 from ..core.marking import is_basic_land
 from ..errors import Caution, InputError, quoted
 from ..files import PathLike, is_file
@@ -39,6 +41,15 @@ def read_lands(lands: LandsLike) -> frozenset[str]:
     if not any(names):
         raise InputError(f"No land is named in {quoted(str(lands))}. Write one name a line.")
     return frozenset(filter(None, names))
+
+
+def with_given_lands(game: Game, lands: frozenset[str] | None) -> Game:
+    """The user's lands stand in place of a record's own, if they name any card of the deck."""
+    if not lands or (game.lands is lands and not (game.lands_learned or game.untyped)):
+        return game
+    if (game.lands or game.untyped) and lands.isdisjoint(game.deck.counts):
+        return game
+    return replace(game, lands=lands, lands_learned=frozenset(), untyped=frozenset())
 
 
 def few_basics(deck: Deck) -> Caution | None:

@@ -23,9 +23,9 @@ class ReadOptions:
     columns: for each role that the user settled, the heading of its column.
     where: keep the rows whose column has one of these values.
     labels: the columns to carry in ``Rows.labels``; None carries them all.
-    whole_games: yield ``Games`` even where a summary would be much faster.
+    mode_if_any: records of cards also carry their ``mode``, where they have one.
+    whole_games: give each game's cards as its source does, even where counts would be faster.
     skip_impossible: list a typed row that no model allows as skipped, and do not refuse it.
-    blank_is_rejected: a hand count that was left blank stands for a rejected hand.
     tallies: the question can judge ``Tallies``.
     of_returns: it is about returned cards, and not about lands.
     deck_log: how the decklist was understood; reading adds it to its own.
@@ -40,9 +40,9 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     labels: tuple[str, ...] | None = ()
+    mode_if_any: bool = False
     whole_games: bool = False
     skip_impossible: bool = False
-    blank_is_rejected: bool = False
     tallies: bool = False
     of_returns: bool = False
     deck_log: "ReadLog | None" = None
@@ -55,6 +55,10 @@ class ReadOptions:
     @property
     def speaks_of_lands(self) -> bool:
         return bool("in_deck" in self.flags or self.deck) and not self.speaks_of_returns
+
+    def carries(self, label: str) -> bool:
+        """Whether records of cards are to have this label."""
+        return self.labels is None or label in self.labels or (self.mode_if_any and label == "mode")
 
     def impossible(
         self, log: "ReadLog", file: str, line: int, problem: str, count: int = 1

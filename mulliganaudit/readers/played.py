@@ -6,10 +6,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from ..core.arrays import objects
+from ..core.arrays import Coded
 from ..core.game import Game
-from ..core.records import Records
-from ..core.rows import Games
+from ..core.games import Games
+from .lands import with_given_lands
 from .options import ReadLog, ReadOptions
 
 _Clue = TypeVar("_Clue")
@@ -34,16 +34,19 @@ class Played(Generic[_Clue]):
 
     def rows(self, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
         log.merge(self.log)
-        if games := self.games if options.whole_games else [g._physical() for g in self.games]:
-            yield Games(
-                file=self.file,
+        games = self.games
+        if not options.whole_games:
+            games = [with_given_lands(game, options.lands)._physical() for game in games]
+        if games:
+            yield Games.of(
+                games,
+                files=Coded.repeated(self.file, len(games)),
                 lines=np.array(self.lines),
                 counts=np.ones(len(games), np.int64),
                 labels={
-                    name: objects(values)
+                    name: Coded.of(values)
                     for name, values in self.labels.items()
-                    if options.labels is None or name in options.labels
+                    if options.carries(name)
                 },
                 columns=tuple(self.labels),
-                records=Records.of(games),
             )

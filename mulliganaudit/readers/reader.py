@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, Any
 
-import numpy as np
-
-from ..core.arrays import Objects
-from ..core.rows import Games, Rows
+from ..core.arrays import Coded, Mask
+from ..core.games import Games, Rows
 from ..errors import InputError, quoted, unknown
 from ..files import modules_of, open_file
 from . import games, logs, shuffles
@@ -55,7 +53,9 @@ def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
         yield from _chosen(source.name, rows, options, log)
     elif source.path is not None:
         with open_file(source.path) as file:
-            yield from read_stream(source.name, file, options, log, live=False)
+            for rows in read_stream(source.name, file, options, log, live=False):
+                vouch = source.shipped and isinstance(rows, Games)
+                yield replace(rows, vouched=True) if vouch else rows  # type: ignore[call-arg]
     else:
         yield from read_stream(source.name, sys.stdin.buffer, options, log)
 
@@ -107,7 +107,7 @@ def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterat
         raise InputError(f"{stream.name} is not text. Save it as CSV, XLSX or JSON Lines.")
     for format_ in _FORMATS:
         if format_.recognises(stream.head, options):
-            return format_.read(stream, options, log)
+            return _read_by(format_, format_.read, stream, options, log)
     raise InputError(
         f"Cannot tell what {stream.name} holds from {quoted(stream.head.split(chr(10))[0].strip())}"
         f". It may be: {'; '.join(format_.NAME for format_ in _FORMATS)}. A table needs {WANTED}."
@@ -117,9 +117,23 @@ def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterat
 def _frame_rows(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
     for format_ in _FRAME_FORMATS:
         if format_.recognises_frame(source.frame, options):
-            return format_.read_frame(source, options, log)
+            return _read_by(format_, format_.read_frame, source, options, log)
     columns = quoted(list(getattr(source.frame, "columns", []))[:20])
     raise InputError(f"Cannot tell what the {source.name} holds from {columns}. It needs {WANTED}.")
+
+
+def _read_by(
+    format_: Any, read: Any, source: Any, options: ReadOptions, log: ReadLog
+) -> Iterator[Rows]:
+    """Only its heading tells whether a sheet has cards, so the mode is asked for in any case."""
+    asked = options.labels
+    if format_ not in (text, frames) or asked is None or "mode" in asked or not options.mode_if_any:
+        yield from read(source, options, log)
+        return
+    for rows in read(source, replace(options, labels=(*asked, "mode")), log):
+        has_cards = isinstance(rows, Games) and rows.records is not None
+        others = {name: column for name, column in rows.labels.items() if name != "mode"}
+        yield rows if has_cards else replace(rows, labels=others)
 
 
 def _with_where(options: ReadOptions) -> ReadOptions:
@@ -151,13 +165,13 @@ def _chosen(
             rows = replace(rows, labels={**rows.labels, "deck": decks})
         unseen = [label for label in unseen if label not in rows.labels]
         known |= dict.fromkeys((*rows.columns, *rows.labels))
-        if unseen and not isinstance(rows, Games):  # only JSON may bring a key in later
-            break
-        filled = {label: np.full(len(rows), origin.get(label, ""), object) for label in asked}
+        if unseen and not (isinstance(rows, Games) and rows.originals is not None):
+            break  # only JSON may bring a key in later
+        filled = {label: Coded.repeated(origin.get(label, ""), len(rows)) for label in asked}
         rows = replace(rows, labels=filled | dict(rows.labels))
         for label, values in options.where.items():
             if not games_kept and len(values_seen) < 10:
-                values_seen |= dict.fromkeys(rows.labels[label])
+                values_seen |= dict.fromkeys(rows.labels[label].values)
             rows = rows.take(_among(rows.labels[label], values))
         games_kept += int(rows.counts.sum())
         if len(rows):
@@ -171,10 +185,9 @@ def _chosen(
         )
 
 
-def _among(labels: Objects, values: tuple[str, ...]) -> Any:
+def _among(labels: Coded[str], values: tuple[str, ...]) -> Mask:
     wanted = {as_label(value).casefold() for value in values}
-    matching = {label for label in set(labels) if label.casefold() in wanted}
-    return np.fromiter(map(matching.__contains__, labels), bool, len(labels))
+    return labels.map(lambda label: label.casefold() in wanted, bool)
 
 
 def _conditions(options: ReadOptions) -> str:

@@ -13,7 +13,7 @@ import orjson
 
 from ..core.arrays import Integers, totals
 from ..core.game import Game
-from ..core.rows import Games, Rows
+from ..core.games import Games, Rows
 from ..errors import InputError, unknown
 from ..files import open_file
 from . import games
@@ -47,7 +47,7 @@ class Spool:
         self._by = by
 
     def add(self, rows: Rows) -> None:
-        if not isinstance(rows, Games):
+        if not isinstance(rows, Games) or rows.originals is None:
             raise InputError(
                 f"{rows.file} does not hold whole games, so it cannot be converted. The other "
                 "commands read it as it is."
@@ -55,7 +55,8 @@ class Spool:
         names = [name for name in rows.labels if name not in (*PLAIN_KEYS, "count", "file")]
         self._files = self._files or [self._folder / secrets.token_hex(8)]
         with self._files[0].open("ab") as file:
-            for row, (game, count) in enumerate(zip(rows.games, rows.counts.tolist(), strict=True)):
+            counts = rows.counts.tolist()
+            for row, (game, count) in enumerate(zip(rows.originals, counts, strict=True)):
                 labels: dict[str, Any] = {name: rows.labels[name][row] or None for name in names}
                 labels["count"] = count if count > 1 else None
                 file.write(games.json_line(game, labels))
@@ -66,9 +67,9 @@ class Spool:
         if missing := [name for name in self._by if name not in rows.labels]:
             raise unknown(f"column in {rows.file}:", missing[0], rows.labels)
         if self._by:
-            groups, which = rows.groups(self._by)
-            read = totals(which, len(groups), rows.counts).tolist()
-            self.groups.update(dict(zip(map("/".join, groups), read, strict=True)))
+            groups = rows.groups(self._by)
+            read = totals(groups.codes, len(groups.values), rows.counts).tolist()
+            self.groups.update(dict(zip(map("/".join, groups.values), read, strict=True)))
 
     def merge(self, other: Self) -> None:
         self.identities += other.identities
@@ -244,7 +245,9 @@ class _Lands:
 
 def _arena_games(rows: Games) -> list[tuple[str, Game]]:
     """With their times. Without one, nothing says which of two logs came first."""
-    timed = zip(rows.labels.get("time", ()), rows.games, strict=False)
+    if "time" not in rows.labels or rows.originals is None:
+        return []
+    timed = zip(rows.labels["time"].map(str), rows.originals, strict=True)
     return [(time, game) for time, game in timed if time and is_from_arena(game)]
 
 

@@ -32,6 +32,7 @@ class Source:
     """A file, a DataFrame or 2-D array, a tally, or else standard input.
 
     in_folder: it was not named, but found in a folder that was.
+    shipped: it is a data set of the package, which vouches for it.
     log: what there is to say of it before it is read.
     played: the games of a client's log that was parsed ahead, with the other logs.
     """
@@ -41,6 +42,7 @@ class Source:
     frame: Any = None
     tally: tuple[int, ...] | None = None
     in_folder: bool = False
+    shipped: bool = False
     log: ReadLog = field(default_factory=ReadLog)
     played: Played | None = None
 
@@ -62,7 +64,7 @@ def gather(
         return [Source("the tally", tally=_tally(tally))]
     if dataset is not None:
         path, notes = find_dataset(dataset)
-        return [Source(path.stem, path, log=ReadLog(notes=list(notes)))]
+        return [Source(path.stem, path, shipped=True, log=ReadLog(notes=list(notes)))]
     if not sources:
         raise InputError(
             "There is nothing to read. Give a file, or a data set such as --dataset gwent-2018."

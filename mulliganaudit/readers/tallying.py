@@ -21,7 +21,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 import numpy as np
 
 from ..core.arrays import Integers
-from ..core.rows import Games, Rows
+from ..core.games import Games, Rows
 from ..errors import InputError
 from ..files import modules_of, open_file
 from ..parallel import Cluster, Processes, Workers, in_order
@@ -99,10 +99,10 @@ class _Job(Generic[_Study]):
         for rows in read(self.source, self.options, part.log):
             warn_if_converted_best_of_one(rows, part.log)
             # The keys within one 17lands file all differ, and may number many millions.
-            if not (self.alone and rows.keys is not None):
+            if not (self.alone and isinstance(rows, Games) and rows.keys is not None):
                 found.append(identities(rows))
-            if isinstance(rows, Games) and not self.alone:
-                ids = {game.game_id for game in rows.games}
+            if isinstance(rows, Games) and rows.originals is not None and not self.alone:
+                ids = {game.game_id for game in rows.originals}
                 part.unnamed |= not all(map(is_our_id, ids))
                 part.converted = part.converted or any(map(is_given_id, ids))
             if part.tracer:

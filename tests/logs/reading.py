@@ -14,7 +14,7 @@ def batches_of(data, **options):
 
 def games_of(data, **options):
     batches, log = batches_of(data, whole_games=True, **options)
-    return [game for rows in batches for game in rows.games], log
+    return [game for rows in batches for game in rows.originals], log
 
 
 def numbers(game):
@@ -41,7 +41,7 @@ class Kept:
 
     def add(self, rows):
         self.count += len(rows)
-        self.games += list(getattr(rows, "games", ()))
+        self.games += [] if rows.originals is None else list(rows.originals)
         self.processes.add(os.getpid())
 
     def merge(self, other):

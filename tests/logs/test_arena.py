@@ -46,12 +46,12 @@ def test_recovers_what_was_dealt(read, seat):
 def test_rules_labels_and_ids(tmp_path):
     log = Log().match(best_of=1, event="Brawl", freeMulliganCount=1).play(2).match().play().play()
     (rows,), read_log = batches_of(log.write(tmp_path / "Player.log"), labels=None)
-    assert list(map(numbers, rows.games)) == log.games
-    assert [game.rules for game in rows.games] == ["commander", "london", "london"]
+    assert list(map(numbers, rows.originals)) == log.games
+    assert [game.rules for game in rows.originals] == ["commander", "london", "london"]
     assert list(rows.labels["mode"]) == ["best-of-one", "best-of-three", "best-of-three"]
     assert list(rows.labels["event"]) == ["Brawl", "Traditional_Ladder", "Traditional_Ladder"]
     assert rows.labels["time"][0] == "2026-01-02T15:04:08Z"
-    assert len({game.game_id for game in rows.games}) == 3
+    assert len({game.game_id for game in rows.originals}) == 3
     assert "on purpose" in read_log.warnings[0]
 
 
@@ -279,7 +279,7 @@ def test_real_logs_against_an_independent_parser(real_data):
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
         batches, log = batches_of(folder / name, labels=None)
         found = [
-            pair for rows in batches for pair in zip(rows.games, rows.labels["event"], strict=True)
+            pair for rows in batches for pair in zip(rows.originals, rows.labels["event"], strict=True)
         ]
         for number, ((game, event), wanted) in enumerate(zip(found, expected, strict=True)):
             draws = []

@@ -41,7 +41,7 @@ def test_a_game_has_a_deck_of_the_right_size_and_a_twin_of_distinct_cards(tmp_pa
     path = Log(comes_back=1).play(returns=1, deck=["GEN_001"] * 40).write(tmp_path / "Power.log")
     (game,), ((rows,), _) = ma.read(path), batches_of(path, labels=None)
     assert (len(game.deck), game.rules, game.list_order_known) == (40, "hearthstone", False)
-    (twin,) = rows.games
+    (twin,) = rows.originals
     assert (len(twin.deck.counts), twin.entities) == (40, game.entities)
     assert (twin.hands, twin.replacements) == ([("1", "2", "3")], ("4",))
     assert twin.draws == (*twin.returned, "5", "6")

@@ -86,10 +86,3 @@ def sightings_in(timed: Iterable[tuple[str, Game]]) -> Iterator[Sighting]:
 
 def is_from_arena(game: Game) -> bool:
     return (game.game_id or "").startswith("arena-")
-
-
-def with_given_lands(game: Game, lands: frozenset[str]) -> Game:
-    """The user's lands stand in place of a log's, if they name any card of the deck."""
-    if is_from_arena(game) and not lands.isdisjoint(game.deck.counts):
-        return replace(game, lands=lands, lands_learned=frozenset(), untyped=frozenset())
-    return game

@@ -1,6 +1,6 @@
 """Arena's modes, which differ in how the opening hand is dealt."""
 
-from ...core.rows import Games, Rows
+from ...core.games import Games, Rows
 from ..options import ReadLog
 
 BEST_OF_ONE, BEST_OF_THREE = "best-of-one", "best-of-three"
@@ -13,7 +13,7 @@ SMOOTHED_ON_PURPOSE = (
 
 def warn_if_converted_best_of_one(rows: Rows, log: ReadLog) -> None:
     """A converted file needs the warning that its logs got."""
-    if isinstance(rows, Games) and "mode" in rows.labels:
-        best_of_one = rows.games[rows.labels["mode"] == BEST_OF_ONE]
+    if isinstance(rows, Games) and rows.originals is not None and "mode" in rows.labels:
+        best_of_one = rows.originals[rows.labels["mode"].map(BEST_OF_ONE.__eq__, bool)]
         if any((game.game_id or "").startswith(("arena-", "17lands-")) for game in best_of_one):
             log.warn("arena-smoothing", SMOOTHED_ON_PURPOSE)

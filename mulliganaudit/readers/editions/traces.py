@@ -19,7 +19,7 @@ from zlib import crc32
 
 from ...core.deck import Deck
 from ...core.game import Game
-from ...core.rows import Games, Rows
+from ...core.games import Games, Rows
 from ..games import json_line
 from ..identity import game_id, is_our_id, key_of
 from ..records import OPTIONAL_KEYS
@@ -134,10 +134,10 @@ class Tracer:
 
     def add(self, rows: Rows) -> None:
         first, self.rows = self.rows, self.rows + len(rows)
-        if not isinstance(rows, Games):
+        if not isinstance(rows, Games) or rows.originals is None:
             return
         labels = {name: rows.labels[name] for name in sorted(rows.labels.keys() - _NOT_COMPARED)}
-        each = zip(rows.games, rows.lines.tolist(), rows.counts.tolist(), strict=True)
+        each = zip(rows.originals, rows.lines.tolist(), rows.counts.tolist(), strict=True)
         for row, (game, line, count) in enumerate(each):
             given = _GIVEN_ID.fullmatch(game.game_id or "")
             if not given and is_our_id(game.game_id):
@@ -145,7 +145,7 @@ class Tracer:
             own = _labels_of(game, {name: cells[row] for name, cells in labels.items()})
             key = int(given[1], 16) if given else key_of(game.game_id) if game.game_id else 0
             trace = _trace(game, first + row, line, key, count, self._labels.setdefault(own, own))
-            self._sheet_of(rows.file, game, given).games.append(trace)
+            self._sheet_of(rows.files[row], game, given).games.append(trace)
 
     def sheets(self, *, start: int = 0, without: Iterable[int] = ()) -> list[Sheet]:
         """With places that count from ``start``."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.game import Game
-from ...core.rows import Games
-from ..arena.card_types import CardTypes, Sighting, with_given_lands
+from ...core.games import Games
+from ..arena.card_types import CardTypes, Sighting
 from ..arena.matches import LoggedGame, Matches
 from ..arena.messages import Notice, is_arena_log, messages
 from ..arena.modes import BEST_OF_ONE, SMOOTHED_ON_PURPOSE
 from ..identity import cards_shown
+from ..lands import with_given_lands
 from ..options import ReadLog, ReadOptions
 from ..played import Played
 from ..streams import TextStream

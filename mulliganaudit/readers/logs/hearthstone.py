@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.game import Game
-from ...core.rows import Games
+from ...core.games import Games
 from ..hearthstone.decks import listed, why_unlisted
 from ..hearthstone.lines import Notice, is_hearthstone_log, lines_of
 from ..hearthstone.match import Match

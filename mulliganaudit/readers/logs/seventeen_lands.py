@@ -8,7 +8,7 @@ Replay data shows every hand, and is read as whole games.
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.rows import Rows
+from ...core.games import Rows
 from ..options import ReadLog, ReadOptions
 from ..seventeen_lands.layout import is_header, lines_above_header
 from ..sources import Source

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.arrays import Coded
 from ...core.deck import Deck
 from ...core.game import Game
+from ...core.games import Games, Rows, Trials
 from ...core.marking import is_basic_land
-from ...core.records import Records
-from ...core.rows import Games, Outcomes, Rows
 from ...core.statistic import HIDDEN
 from ...models.catalog import LONDON
-from ...models.statistics.hand_count import hand_counts
 from ..identity import Keys, game_id, key_of
 from ..options import ReadLog, ReadOptions
 from .blocks import Cells, CsvTable, FrameTable
@@ -46,7 +45,7 @@ def read_games(table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog)
             keys = _chained_keys(last_key, hands)
             last_key = int(keys[-1])
             shared: dict[str, Any] = {
-                "file": table.name,
+                "files": Coded.repeated(table.name, len(lines)),
                 "lines": first_line + lines,
                 "counts": np.ones(len(lines), np.int64),
                 "labels": labels.of(hands.cells, hands.rows, log),
@@ -55,11 +54,17 @@ def read_games(table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog)
             }
             if options.whole_games:
                 games = _games(hands, layout, keys, set_aside, lands)
-                yield Games(records=Records.of(games), **shared)
+                yield Games.of(games, **shared)
             else:
                 hits = np.where((hands.mulligans > 0) | set_aside, HIDDEN, hands.lands_in_hand)
-                seen, cell = hand_counts(hands.deck_size, hands.lands_in_deck, HAND, hits, True)
-                yield Outcomes(seen=seen, cell=cell, keys=keys, **shared)
+                yield Games(
+                    counted_hands=(Trials.of(hands.deck_size, hands.lands_in_deck, HAND, hits),),
+                    mulligans=np.maximum(hands.mulligans, set_aside),
+                    kept_only=True,
+                    vouched=True,
+                    keys=keys,
+                    **shared,
+                )
         first_line += hands.cells.line_count
 
 

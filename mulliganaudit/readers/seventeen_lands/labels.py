@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core.arrays import Integers, Objects, objects
+from ...core.arrays import Coded, Integers
 from ..arena.modes import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
 from ..cells import as_whole_label
 from ..options import ReadLog, ReadOptions
@@ -36,20 +36,20 @@ class Labels:
         events = [] if self._event is None else [self._event]
         self.places = sorted({*self._asked.values(), *events} - {layout.mulligans})
 
-    def of(self, cells: Cells, rows: Integers, log: ReadLog) -> dict[str, Objects]:
+    def of(self, cells: Cells, rows: Integers, log: ReadLog) -> dict[str, Coded[str]]:
         if self._event is not None:
             events = cells.texts[self._event].unique().to_pylist()
             if any(_mode(as_whole_label(event)) == BEST_OF_ONE for event in events):
                 log.warn("arena-smoothing", SMOOTHED_ON_PURPOSE)
         return {name: self._values(cells, rows, name) for name in self._asked}
 
-    def _values(self, cells: Cells, rows: Integers, name: str) -> Objects:
+    def _values(self, cells: Cells, rows: Integers, name: str) -> Coded[str]:
         if self._asked[name] == self._mulligans:
-            return cells.mulligans[rows].astype(np.int64).astype(str).astype(object)
+            return Coded.of(map(str, cells.mulligans[rows].astype(np.int64).tolist()))
         coded = cells.texts[self._asked[name]].dictionary_encode()
         spell = self._spellings.get(name, str)
-        values = objects([spell(as_whole_label(value)) for value in coded.dictionary.to_pylist()])
-        return values[np.asarray(coded.indices)[rows]]
+        column = Coded(coded.dictionary.to_pylist(), np.asarray(coded.indices, np.int64))
+        return column.take(rows).recoded(lambda value: spell(as_whole_label(value)))
 
 
 def _mode(event: str) -> str:

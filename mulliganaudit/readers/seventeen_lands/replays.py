@@ -10,16 +10,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...core.arrays import objects
+from ...core.arrays import Coded, objects
 from ...core.deck import Deck
 from ...core.game import Game
+from ...core.games import Games
 from ...core.marking import is_basic_land
-from ...core.records import Records
-from ...core.rows import Games
 from ...errors import InputError, quoted
 from ...limits import MAX_DECK_SIZE
 from ...models.catalog import LONDON
 from ..identity import game_id, key_of
+from ..lands import with_given_lands
 from ..options import ReadLog, ReadOptions
 from .blocks import Cells, CsvTable, FrameTable
 from .card_ids import cards_by_id
@@ -49,14 +49,15 @@ def read_replays(
             log.skip(table.name, first_line + line, problem)
         if games:
             rows = np.array(list(games))
-            yield Games(
-                file=table.name,
+            given = None if options.whole_games else options.lands
+            yield Games.of(
+                [with_given_lands(game, given) for game in games.values()],
+                files=Coded.repeated(table.name, len(rows)),
                 lines=first_line + cells.lines[rows],
                 counts=np.ones(len(rows), np.int64),
                 labels=labels.of(cells, rows, log),
                 columns=labels.names,
                 ordered=False,
-                records=Records.of(list(games.values())),
             )
         first_line += cells.line_count
     replays.check_share_skipped()
