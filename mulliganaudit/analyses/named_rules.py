@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..core.rows import Games
+from ..core.games import Games
 from ..errors import InputError
 from ..readers.options import ReadLog, ReadOptions
 from ..readers.reader import read
@@ -22,9 +22,11 @@ def rules_of_games(sources: Sequence[Source], options: ReadOptions) -> str | Non
         except InputError:
             if not source.in_folder:
                 raise
-    if not isinstance(first, Games):
+    if not isinstance(first, Games) or first.whole_decks:
         return None
-    if named := Counter(game.rules for game in first.games if game.rules):
+    if first.records is None and len(first.counted_hands) < 2:
+        return None
+    if named := Counter(filter(None, first.rules.map(str))):
         return named.most_common(1)[0][0]
     raise InputError(
         f"{first.file} holds whole games, and does not say under which rules. "

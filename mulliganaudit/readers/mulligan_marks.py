@@ -6,20 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Integers
-from ..core.rows import MULLIGANED, NO_MULLIGAN, NONE_PAID
+from ..core.arrays import Coded, Integers
+from ..core.games import NOT_SAID
 from ..models.catalog import LONDON
 from .cells import as_label, number_or_none, switch_or_none
 
 _TAKEN = re.compile(
     r".*mul(l(?!e[rt])|ig).*|m|muls?|(.*_)?(redraws?|redrawn|redrew|swaps|swapped|replaced|returned)"
 )
+_COUNTED = re.compile(r"(num_|number_of_)?mull(igan)?s(_taken)?")
 _PAID = re.compile(r"(.*_)?bottomed")
 _KEPT = re.compile(
     r"(.*_)?(kept|keep)(_at|_first|_(the_|this_|your_)?(first_|opening_)?hand|_it|_size|_hand_size|_cards|_?[0-9])?|final_(hand_)?size|.*mull.*_to"
 )
 _OF_SOMETHING_ELSE = re.compile(r"opp.*|.*(free|rules?|type|allowed|max).*|kept_only")
 _OFFERS = "hands offered"  # which no heading is spelled as
+_MOST_TAKEN = 3  # a larger number is likelier to be the size of the hand that was kept
 _KEEP = ("keep", "kept", "k")
 _NOTHING = ("", "-", "none", *_KEEP)
 
@@ -45,13 +47,15 @@ def mark_of(name: str, cells: Sequence[object]) -> str | None:
     return "kept_size" if are_sizes and mostly_whole else None
 
 
-def mulligans_in(columns: Iterable[tuple[str, Any, Integers]]) -> Integers | None:
-    """For each row, the most that any column says: its name, its distinct cells, and each row's."""
+def mulligans_in(columns: Iterable[tuple[str, Coded[Any]]], rows: int) -> Integers:
+    """For each row, the most that any of these named columns says."""
     said = [
-        np.array([_says(name, cell) for cell in _unticked(name, cells)])[codes]
-        for name, cells, codes in columns
+        np.array([_says(name, cell) for cell in _unticked(name, column.values)], np.int64)[
+            column.codes
+        ]
+        for name, column in columns
     ]
-    return np.max(said, axis=0) if said else None
+    return np.max(said, axis=0) if said else np.broadcast_to(np.int64(NOT_SAID), rows)
 
 
 def _unticked(name: str, cells: Sequence[object]) -> Sequence[object]:
@@ -62,15 +66,20 @@ def _unticked(name: str, cells: Sequence[object]) -> Sequence[object]:
 
 
 def _says(name: str, cell: object) -> int:
-    """Any remark that is not plainly a no may mean a mulligan."""
+    """At least how many were taken. Any remark that is not plainly a no may mean one.
+
+    A count of the cards kept or bottomed does not show a free mulligan, so it never says 0.
+    """
     text = as_label(cell).casefold()
     number, no = number_or_none(text), switch_or_none(text.split(",")[0]) is False
     if name == _OFFERS:
-        return MULLIGANED if (number or 0) > 1 else NO_MULLIGAN
+        return max((number or 0) - 1, 0)
+    if _COUNTED.fullmatch(name) and number is not None and number <= _MOST_TAKEN:
+        return number
     if not _KEPT.fullmatch(name):
-        none = NONE_PAID if _PAID.fullmatch(name) else NO_MULLIGAN
-        return none if number == 0 or no or text in _NOTHING else MULLIGANED
+        none = NOT_SAID if _PAID.fullmatch(name) else 0
+        return none if number == 0 or no or text in _NOTHING else 1
     if number is not None and number > 1:  # the cards that were kept
-        return MULLIGANED if number < LONDON.hand else NONE_PAID
+        return 1 if number < LONDON.hand else NOT_SAID
     rejected = (no and "mull" not in name) or text.startswith("mull") or text == "m"
-    return MULLIGANED if rejected else NONE_PAID
+    return 1 if rejected else NOT_SAID

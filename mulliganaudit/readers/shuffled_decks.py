@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import objects
+from ..core.arrays import Coded, Integers, objects
 from ..core.deck import Deck
-from ..core.rows import Misdeals, Rows, Shuffles
+from ..core.games import Games
+from ..core.marking import MarkedDeck
+from ..core.records import Records
 from ..errors import InputError, at_line, quoted
 from ..limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
+from ..models.catalog import LONDON
 from .cells import label_order
 from .extra_columns import HOLES
 from .options import ReadLog, ReadOptions
@@ -27,6 +30,30 @@ _LONG_LINE = 20
 _CARDS_SPELLED = 5
 _DECK_CHANGE = 20  # lines in a row with the same changed numbers of copies
 _SLIP = 2  # lists that differ by no more cards than this are one deck, dealt wrongly
+
+
+def shuffles_of(
+    file: str, lines: Integers, deck: Deck, orders: NDArray[np.int16], options: ReadOptions
+) -> Games:
+    """``orders`` is [shuffle, place], with each card as the number of its name in the deck."""
+    hand = _hand_from(len(deck), options)
+    records = Records.of_shuffles(MarkedDeck(deck, options.lands), orders, hand)
+    return _dealt(file, lines, records=records, whole_decks=True)
+
+
+def _dealt(file: str, lines: Integers, **shown: Any) -> Games:
+    files, once = Coded.repeated(file, len(lines)), np.broadcast_to(np.int64(1), len(lines))
+    return Games(files=files, lines=lines, counts=once, vouched=True, **shown)
+
+
+def _hand_from(deck_size: int, options: ReadOptions) -> int:
+    if not (hand := options.flags.get("hand")):
+        # The default rule is Gwent's only for the sake of repeats.
+        hand = (LONDON if options.rule == ReadOptions.rule else options.rule).hand
+        return hand if hand < deck_size else max(1, deck_size // 2)
+    if hand >= deck_size:
+        raise InputError(f"A hand of {hand} leaves nothing of a deck of {deck_size}. Lower --hand.")
+    return hand
 
 
 @dataclass(frozen=True)
@@ -48,6 +75,7 @@ class KnownDecks:
     """
 
     file: str
+    options: ReadOptions
     log: ReadLog
     declared: bool
     decks: dict[tuple[str, ...], Deck] = field(default_factory=dict)
@@ -77,17 +105,18 @@ class KnownDecks:
                 "either way, but faults show sooner and can be named."
             )
         first_deal = deals[0].number if deals else 0
-        return cls(file, log, bool(options.deck), {tuple(sorted(deck.cards)): deck}, first_deal)
+        decks = {tuple(sorted(deck.cards)): deck}
+        return cls(file, options, log, bool(options.deck), decks, first_deal)
 
     @classmethod
-    def declaring(cls, file: str, deck: Deck, log: ReadLog) -> Self:
-        return cls(file, log, True, {tuple(sorted(deck.cards)): deck})
+    def declaring(cls, file: str, deck: Deck, options: ReadOptions, log: ReadLog) -> Self:
+        return cls(file, options, log, True, {tuple(sorted(deck.cards)): deck})
 
     @property
     def main(self) -> Deck:
         return next(iter(self.decks.values()))
 
-    def rows(self, others: list[Line], scanned: Scanned | None = None) -> Iterator[Rows]:
+    def rows(self, others: list[Line], scanned: Scanned | None = None) -> Iterator[Games]:
         """The rows of a block: those before its first misdeal, that one, and the rest."""
         self._learn_decks(others)
         found: dict[Deck, list[Line]] = {deck: [] for deck in self.decks.values()}
@@ -97,30 +126,27 @@ class KnownDecks:
                 found[self.decks[line.content]].append(line)
             elif problem := self._problem(line):
                 misdeals[line.number] = problem
-        batches: list[Rows] = [
+        batches: list[Games] = [
             self._shuffles(deck, lines, scanned if deck is self.main else None)
             for deck, lines in found.items()
         ]
         if misdeals:
             numbers = np.array(list(misdeals))
             problems = objects(list(misdeals.values()))
-            wrong = Misdeals(
-                file=self.file, lines=numbers, counts=np.ones_like(numbers), problems=problems
-            )
+            wrong = _dealt(self.file, numbers, misdeals=problems)
             before = [rows.take(rows.lines < numbers[0]) for rows in batches]
             after = [rows.take(rows.lines > numbers[0]) for rows in batches]
             batches = [*before, wrong.take(slice(1)), *after, wrong.take(slice(1, None))]
         return filter(len, batches)
 
-    def _shuffles(self, deck: Deck, lines: list[Line], scanned: Scanned | None) -> Shuffles:
+    def _shuffles(self, deck: Deck, lines: list[Line], scanned: Scanned | None) -> Games:
         numbers, orders = scanned or (np.zeros(0, np.int64), np.zeros((0, len(deck)), np.int16))
         if lines:
             code = {name: number for number, name in enumerate(deck.counts)}
             more = np.array([[code[card] for card in line.cards] for line in lines], np.int16)
             numbers = np.append(numbers, [line.number for line in lines])
             orders, numbers = np.concatenate([orders, more])[np.argsort(numbers)], np.sort(numbers)
-        counts = np.ones_like(numbers)
-        return Shuffles(file=self.file, lines=numbers, counts=counts, deck=deck, orders=orders)
+        return shuffles_of(self.file, numbers, deck, orders, self.options)
 
     def _learn_decks(self, lines: list[Line]) -> None:
         """A very different list that comes again, or is complete in itself, is another deck."""

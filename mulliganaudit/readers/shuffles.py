@@ -9,8 +9,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ..core.arrays import objects
-from ..core.rows import Rows
+from ..core.arrays import Coded
+from ..core.games import Games
 from ..errors import InputError, at_line
 from ..limits import MAX_DECK_SIZE
 from .cells import as_label, column_name
@@ -58,7 +58,7 @@ def recognises(head: str, options: ReadOptions) -> bool:
     return few_decks or 3 * len(earlier & later) > len(earlier) or all(map(str.isdigit, later))
 
 
-def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     text = array_as_lines(text) if is_array(text.head) else text
     blocks = text.blocks()
     wanted = _LIVE_SAMPLE_LINES if text.live else _SAMPLE_LINES
@@ -120,7 +120,7 @@ def _line_cards(file: str, number: int, line: bytes) -> list[str]:
     return cards
 
 
-def _block_rows(first: int, block: bytes, decks: KnownDecks) -> Iterator[Rows]:
+def _block_rows(first: int, block: bytes, decks: KnownDecks) -> Iterator[Games]:
     """A compiled scan reads the plain lines; the rest get a closer look, one by one."""
     from .shuffle_scan import scan
 
@@ -139,7 +139,7 @@ def recognises_frame(frame: Any, options: ReadOptions) -> bool:
     return recognises("\n".join(orjson.dumps(row.cards).decode() for row in rows), options)
 
 
-def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     frame = _Frame.of(source.frame, options)
     decks = KnownDecks.of(source.name, frame.lines(0, _SAMPLE_LINES), options, log)
     for start in range(0, len(frame.cells), _FRAME_ROWS):
@@ -151,7 +151,7 @@ def read_frame(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[R
             for line in frame.lines(row, row + 1)
         ]
         for rows in decks.rows(others, (start + 1 + np.flatnonzero(whole), orders)):
-            labels = {name: values[rows.lines - 1] for name, values in frame.labels.items()}
+            labels = {name: values.take(rows.lines - 1) for name, values in frame.labels.items()}
             yield replace(rows, labels=labels)
 
 
@@ -160,7 +160,7 @@ class _Frame:
     """The columns that ``by`` or ``where`` name are labels, and all others are cards."""
 
     cells: NDArray[Any]
-    labels: dict[str, NDArray[np.object_]]
+    labels: dict[str, Coded[str]]
 
     @classmethod
     def of(cls, frame: Any, options: ReadOptions) -> "_Frame":
@@ -169,7 +169,7 @@ class _Frame:
         asked = [
             column for column in frame.columns if column_name(column) in (options.labels or ())
         ]
-        labels = {column_name(name): objects([*map(as_label, frame[name])]) for name in asked}
+        labels = {column_name(name): Coded.of(map(as_label, frame[name])) for name in asked}
         cards = frame.drop(columns=asked)
         return cls(cards.to_numpy(), labels)._trimmed(list(map(as_label, cards.columns)), options)
 

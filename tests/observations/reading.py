@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from mulliganaudit.core.rows import Games
+from mulliganaudit.core.games import Games
+from mulliganaudit.models.statistics.observed import written_down
 from mulliganaudit.readers.arguments import read_options
 from mulliganaudit.readers.options import ReadLog
 from mulliganaudit.readers.reader import no_games, read
@@ -26,9 +27,15 @@ class Reading:
 
     def column(self, name):
         """Of the rows, of their observations, or of those observations' settings."""
+        if name == "games":
+            return [rows.game(row) for rows in self.batches for row in range(len(rows))]
+        if name == "orders":
+            return [order for rows in self.batches for order in rows.records.cards.tolist()]
         if hasattr(self.batches[0], name):
             return [value for rows in self.batches for value in getattr(rows, name).tolist()]
-        seen = self.column("observations")
+        seen = [each for rows in self.batches for each in written_down(rows)]
+        if name == "observations":
+            return seen
         return [getattr(each if hasattr(each, name) else each.statistic, name) for each in seen]
 
     def labels(self, name):

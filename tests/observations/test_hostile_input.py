@@ -36,7 +36,7 @@ def rows_in(file, live=False):
 def test_any_json_in_a_game_gives_cards_or_a_clear_error(changes):
     with suppress(InputError):
         for rows in rows_in(io.BytesIO(json.dumps(SWAP | changes).encode())):
-            game = rows.games[0]
+            game = rows.game(0)
             assert set(chain(*game.hands, game.returned, game.replacements)) <= set(game.deck.cards)
 
 

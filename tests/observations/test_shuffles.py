@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit.core.rows import Shuffles
 from mulliganaudit.readers.arguments import read_options
 from mulliganaudit.readers.options import ReadLog
 from mulliganaudit.readers.sources import gather
@@ -29,10 +28,10 @@ def read(tmp_path):
             data = tmp_path / "decks.txt"
         decks, misdeals, log = [], [], ReadLog()
         for rows in read_all(gather(data), read_options(**options), log):
-            if isinstance(rows, Shuffles):
-                decks += np.array(list(rows.deck.counts))[rows.orders].tolist()
+            if rows.whole_decks:
+                decks += np.array(list(rows.game(0).deck.counts))[rows.records.cards].tolist()
             else:
-                misdeals += zip(rows.lines.tolist(), rows.problems, strict=True)
+                misdeals += zip(rows.lines.tolist(), rows.misdeals, strict=True)
         return decks, misdeals, log
 
     return read
@@ -80,7 +79,10 @@ def test_forms_of_names(read, data):
 def test_the_starting_order_is_the_decklist_or_else_sorted():
     decks = np.array([["c10", "c2", "c1"], ["c1", "c10", "c2"]])
     for deck, order in ((None, ("c1", "c2", "c10")), (["c2", "c10", "c1"], ("c2", "c10", "c1"))):
-        assert read_all(gather(decks), read_options(deck=deck), ReadLog())[0].deck.cards == order
+        assert (
+            read_all(gather(decks), read_options(deck=deck), ReadLog())[0].game(0).deck.cards
+            == order
+        )
 
 
 @pytest.mark.parametrize("line", [1, 4])

@@ -1,24 +1,24 @@
 """All that a comparison keeps of the rows. It merges, so memory stays flat."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import partial, singledispatchmethod
 from typing import Any, Self
 
 import numpy as np
 
-from ...core.arrays import Floats, Integers, Mask, distinct
-from ...core.game import Game
-from ...core.rows import MULLIGANED, Games, Outcomes, Rows
+from ...core.arrays import Coded, Floats, Integers, Mask, distinct, take, totals
+from ...core.games import Games
+from ...core.records import Records
+from ...core.statistic import Observation
 from ...core.tally import EVERYONE, Group, Tally
 from ...errors import InputError, at_line, quoted
 from ...evidence.factors import log_mean
 from ...models.catalog import GWENT_MODELS, RULES
 from ...models.model import Model, score_observations, score_records
 from ...models.mulligans.likelihood.scoring import misfit
-from ...models.statistics.hand_count import HandCount
+from ...models.statistics.observed import with_mulligans_as_cards, written_down
 from ...readers.options import ReadLog
 from ..grouping import MAYBE_KEPT, check_groups, group_rows, refuse_missing_hands
 from .summaries import count_guaranteed, count_what_came_back
@@ -36,7 +36,7 @@ class View(Enum):
 
     GAMES = auto()
     LOG_LIKELIHOODS = auto()  # [model], less what all models share
-    SEPARATED = auto()  # [model, model]: the rows that tell the two apart
+    SEPARATED = auto()  # [model, model]: above 0 if some row tells the two apart
     FORBIDDEN = auto()  # [model]: the games that it cannot produce
 
 
@@ -46,10 +46,15 @@ class Trail:
 
     points: list[tuple[int, Floats]] | None = field(default_factory=list)
 
-    def add(self, logs: Floats, games: Integers, ordered: bool) -> None:
-        at = np.unique(np.linspace(0, len(games) - 1, min(len(games), _TRAIL_POINTS)).astype(int))
-        points = zip(np.cumsum(games)[at].tolist(), np.cumsum(logs, axis=0)[at], strict=True)
-        self.extend(Trail(list(points) if ordered else None))
+    def add(self, logs: Floats, scored: Integers, games: Integers, ordered: bool) -> None:
+        if not ordered:
+            self.points = None
+            return
+        ends = np.unique(np.linspace(1, len(games), min(len(games), _TRAIL_POINTS)).astype(int))
+        starts = np.append(0, ends[:-1])
+        gains = [np.add.reduceat(own[scored] * games, starts) for own in logs.T]
+        played = np.cumsum(np.add.reduceat(games, starts)).tolist()
+        self.extend(Trail(list(zip(played, np.cumsum(gains, axis=1).T, strict=True))))
 
     def extend(self, later: "Trail") -> None:
         if self.points is None or later.points is None:
@@ -65,8 +70,7 @@ class Trail:
 
 @dataclass
 class Scored:
-    """trails, first_forbidden: for each group, and under EVERYONE for all the games.
-    first_forbidden: by model, the file and line of the first row that it cannot produce.
+    """first_forbidden: by group, or EVERYONE, and model: the first row that it cannot produce.
     shortened: the games scored only in part, by the reason.
     """
 
@@ -74,49 +78,55 @@ class Scored:
     error_rate: float
     by: Sequence[str] = ()
     tally: Tally = field(default_factory=Tally)
-    trails: dict[Group, Trail] = field(default_factory=partial(defaultdict, Trail))
+    trail: Trail = field(default_factory=Trail)
     first_forbidden: dict[tuple[Group, int], tuple[str, int]] = field(default_factory=dict)
     shortened: Counter[str] = field(default_factory=Counter)
     log: ReadLog = field(default_factory=ReadLog)
 
-    @singledispatchmethod
-    def add(self, rows: Rows) -> None:
-        raise _no_mulligans(rows)
+    def add(self, games: Any) -> None:
+        games = with_mulligans_as_cards(games)
+        if games.whole_decks or games.misdeals is not None:
+            raise _no_mulligans(games)
+        if games.records is None:
+            self._add_counts(games, written_down(games))
+        else:
+            self._add_records(games, games.records)
 
-    @add.register
-    def _outcomes(self, rows: Outcomes) -> None:
-        kind = type(rows.seen[0].statistic)
-        if issubclass(kind, HandCount):
-            self._check_hands(rows)
-        logs = score_observations(rows.seen, self.models)[rows.cell]
+    def _add_counts(self, games: Games, seen: Coded[Observation]) -> None:
+        if games.counted_hands and tuple(self.models) == GWENT_MODELS:
+            raise _no_mulligans(games)
+        if np.any(games.mulligans > 0):
+            self.log.warn("maybe-kept-hands", MAYBE_KEPT)
+        logs = score_observations(seen.values, self.models)
         # A typo gives any outcome alike.
-        mistyped = -np.log([float(seen.statistic._outcome_count) for seen in rows.seen])
-        allowed, group = self._count(rows, logs, mistyped[rows.cell], lambda row: None)
-        self.tally.add(kind, rows.seen, rows.cell[allowed], rows.counts[allowed], group)
+        mistyped = -np.log([float(each.statistic._outcome_count) for each in seen.values])
+        rows, group = self._count(games, logs, mistyped, seen.codes)
+        kind = type(seen.values[0].statistic)
+        self.tally.add(kind, seen.values, seen.codes[rows], take(games.counts, rows), group)
 
-    @add.register
-    def _games(self, rows: Games) -> None:
-        refuse_missing_hands(rows, "mulligans cannot be compared. Use `mulliganaudit audit`.")
-        records = rows.records
-        if any(game.entities is not None for game in rows.games):
+    def _add_records(self, games: Games, records: Records) -> None:
+        refuse_missing_hands(games, "mulligans cannot be compared. Use `mulliganaudit audit`.")
+        if games.unlisted.any():
             self.log.note(_PHYSICAL)
         scores = score_records(records, self.models)
         for reason, shortened in scores.shortened.items():
-            self.shortened[reason] += int(rows.counts[shortened].sum())
+            self.shortened[reason] += int(games.counts[shortened].sum())
         # A mistyped game is any model's. Spreading a typo over all conceivable games would leave
         # it so unlikely that one row could still decide a study.
         logs = scores.log_likelihoods
-        allowed, group = self._count(rows, logs, log_mean(logs), rows.games.__getitem__)
-        scored = records.take(allowed), scores.repeat_chances[allowed], rows.counts[allowed]
-        count_what_came_back(self.tally, self.models, *scored, group)
-        if allowed.any() and any(model.rule.guarantee != "none" for model in self.models):
-            count_guaranteed(self.tally, scored[0], scored[2], group)
+        rows, group = self._count(games, logs, log_mean(logs), np.arange(len(games)))
+        records, counts = records.take(rows), games.counts[rows]
+        if not len(records):
+            return
+        chances = scores.repeat_chances[rows]
+        count_what_came_back(self.tally, self.models, records, chances, counts, group)
+        if any(model.rule.guarantee != "none" for model in self.models):
+            count_guaranteed(self.tally, records, counts, group)
 
     def merge(self, other: Self) -> None:
         self.tally.merge(other.tally)
         check_groups(self.tally)
-        for group, trail in other.trails.items():
-            self.trails[group].extend(trail)
+        self.trail.extend(other.trail)
         self.first_forbidden = other.first_forbidden | self.first_forbidden
         self.shortened += other.shortened
         self.log.merge(other.log)
@@ -128,7 +138,6 @@ class Scored:
 
     def of_group(self, group: Group) -> "Scored":
         own = Scored(self.models, self.error_rate, (), self.tally.of_group(group))
-        own.trails[EVERYONE] = self.trails[group]
         for model in range(len(self.models)):
             if first := self.first_forbidden.get((group, model)):
                 own.first_forbidden[EVERYONE, model] = first
@@ -137,46 +146,47 @@ class Scored:
     def total(self, view: View) -> Any:
         return self.tally.sums(view).sum(axis=0)
 
-    def _check_hands(self, rows: Outcomes) -> None:
-        if tuple(self.models) == GWENT_MODELS:
-            raise _no_mulligans(rows)
-        if np.any(rows.mulligans == MULLIGANED):
-            self.log.warn("maybe-kept-hands", MAYBE_KEPT)
+    def _count(
+        self, games: Games, logs: Floats, mistyped: Floats, scored: Integers
+    ) -> tuple[Mask | slice, Integers]:
+        """Returns the rows that some model allows, and their groups.
 
-    def _count(self, rows: Rows, logs: Floats, mistyped: Floats, game_at: Any) -> tuple[Mask, Any]:
-        """Returns the rows that some model allows, and their groups."""
-        allowed = logs.max(axis=1) > -np.inf
-        for row in np.flatnonzero(~allowed).tolist():
-            self._leave_out(rows.file, int(rows.lines[row]), int(rows.counts[row]), game_at(row))
-        rows, logs, mistyped = rows.take(allowed), logs[allowed], mistyped[allowed, None]
-        tally, games = self.tally, rows.counts
-        if not len(rows):
-            return allowed, games
-        group, finite = group_rows(tally, rows, self.by), np.maximum(logs, -1e300)
-        tally.add_sums(View.GAMES, games, group)
-        tally.add_sums(View.FORBIDDEN, np.isinf(logs) * games[:, None], group)
-        tally.add_sums(View.SEPARATED, np.abs(finite[:, None] - finite[..., None]) > _SAME, group)
-        members = {EVERYONE: np.arange(len(rows))} | (self._members(group) if self.by else {})
-        for name, own in members.items():
-            for model in np.flatnonzero(np.isinf(logs[own]).any(axis=0)).tolist():
-                line = int(rows.lines[own[np.isinf(logs[own, model])][0]])
-                self.first_forbidden.setdefault((name, model), (rows.file, line))
+        ``logs`` is [score, model], and ``scored`` says which each game has.
+        """
+        rows: Mask | slice = slice(None)
+        if not (allowed := logs.max(axis=1) > -np.inf).all():
+            rows = allowed[scored]
+            for row in np.flatnonzero(~rows).tolist():
+                self._leave_out(games, row)
+            games, scored = games.take(rows), (np.cumsum(allowed) - 1)[scored[rows]]
+            logs, mistyped = logs[allowed], mistyped[allowed]
+        if not len(games):
+            return rows, games.counts
+        tally, forbidden, finite = self.tally, np.isinf(logs), np.maximum(logs, -1e300)
         if rate := self.error_rate:
-            logs = np.logaddexp(logs + np.log1p(-rate), mistyped + np.log(rate))
+            logs = np.logaddexp(logs + np.log1p(-rate), mistyped[:, None] + np.log(rate))
         # What all models share is taken out, so that a million rows lose no precision.
-        logs = (logs - logs.max(axis=1, keepdims=True)) * games[:, None]
-        tally.add_sums(View.LOG_LIKELIHOODS, logs, group)
-        for name, own in members.items():
-            self.trails[name].add(logs[own], games[own], rows.ordered)
-        return allowed, group
+        logs = logs - logs.max(axis=1, keepdims=True)
+        group = group_rows(tally, games, self.by)
+        firsts, alike = distinct([group, scored])
+        played, score, own = totals(alike, len(firsts), games.counts), scored[firsts], group[firsts]
+        separated = np.abs(finite[score, None] - finite[score, :, None]) > _SAME
+        tally.add_sums(View.GAMES, played, own)
+        tally.add_sums(View.FORBIDDEN, forbidden[score] * played[:, None], own)
+        tally.add_sums(View.SEPARATED, separated, own)
+        tally.add_sums(View.LOG_LIKELIHOODS, logs[score] * played[:, None], own)
+        names = list(tally.groups)
+        for model in np.flatnonzero(forbidden.any(axis=0)).tolist():
+            for row in np.sort(firsts[forbidden[score, model]]).tolist():
+                for name in (EVERYONE, names[group[row]]):
+                    self.first_forbidden.setdefault((name, model), games.place(row))
+        self.trail.add(logs, scored, games.counts, games.ordered)
+        return rows, group
 
-    def _members(self, group: Integers) -> dict[Group, Integers]:
-        names, (firsts, which) = list(self.tally.groups), distinct([group])
-        rows = np.split(np.argsort(which, kind="stable"), np.cumsum(np.bincount(which))[:-1])
-        return {names[group[first]]: own for first, own in zip(firsts, rows, strict=True)}
-
-    def _leave_out(self, file: str, line: int, count: int, game: Game | None) -> None:
+    def _leave_out(self, games: Games, row: int) -> None:
         """A row that no model allows."""
+        (file, line), count = games.place(row), int(games.counts[row])
+        game = None if games.records is None else games.game(row)
         problem = "no model in the comparison allows this game"
         if game and (reason := misfit(game, self.models[0].rule)):
             problem += f" ({reason})"
@@ -190,8 +200,8 @@ class Scored:
         self.log.skip(file, line, problem, count)
 
 
-def _no_mulligans(rows: Rows) -> InputError:
+def _no_mulligans(games: Games) -> InputError:
     return InputError(
-        f"{rows.file} shows no mulligans to compare: it holds hands or whole shuffles. "
+        f"{games.file} shows no mulligans to compare: it holds hands or whole shuffles. "
         "Use `mulliganaudit audit` for it, or for hand counts name ways to deal with --models."
     )

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Floats, Integers, distinct
+from ...core.arrays import Floats, Integers
 from ...core.game import WATCHED_DRAWS
-from ...core.marking import Marks
 from ...core.records import NO_CARD, Records, each_card, size_of
 from ...core.statistic import Observation, Statistic
 from ...core.tally import Tally
@@ -114,11 +113,9 @@ def count_what_came_back(
 
 def count_guaranteed(tally: Tally, records: Records, games: Integers, group: Integers) -> None:
     """The marked cards of first hands, which is where ways to keep a guarantee differ."""
-    marked = marked_in(records, Marks.of(records.decks))
-    columns = np.array(deal_counts(records.copies, records.hand(0), marked))
-    firsts, cell = distinct(columns)
-    seen = [Observation(_FirstHand(*row[:-1]), row[-1]) for row in columns.T[firsts].tolist()]
-    tally.add(_FirstHand, seen, cell, games, group)
+    deals = deal_counts(records.copies, records.hand(0), marked_in(records)).coded()
+    seen = [Observation(_FirstHand(*deal), hits) for *deal, hits in deals.values]
+    tally.add(_FirstHand, seen, deals.codes, games, group)
 
 
 def written_games(tally: Tally) -> dict[Observation, int]:

@@ -2,26 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import singledispatchmethod
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Floats, Integers, distinct
-from ...core.marked_deck import marked_deck
-from ...core.marking import Marks
-from ...core.records import by_name
-from ...core.rows import MULLIGANED, Games, Outcomes, Rows, Shuffles
-from ...core.statistic import HIDDEN
+from ...core.arrays import Coded, Floats, Mask, distinct, padded, spread
+from ...core.games import Games
+from ...core.records import Records
+from ...core.statistic import HIDDEN, Observation
 from ...core.tally import Tally
 from ...errors import InputError, at_line
 from ...limits import MAX_FIT_GAMES, MAX_FIT_SETUPS
 from ...models.catalog import GWENT_MODELS, LONDON, model
 from ...models.model import Model, score_observations, score_records
-from ...models.statistics.first_hands import FirstHands
-from ...models.statistics.hand_count import HandCount, KeptCount, dealt, hand_counts
-from ...models.statistics.repeats import repeats_in
+from ...models.statistics.hand_count import HandCount, dealt
+from ...models.statistics.observed import (
+    first_hands,
+    repeats_in,
+    with_mulligans_as_cards,
+    written_down,
+)
 from ...readers.options import ReadLog, ReadOptions
 from ..grouping import MAYBE_KEPT, name_of, refuse_missing_hands
 from .counts import FitGames
@@ -50,12 +51,13 @@ class Collector:
     def __post_init__(self) -> None:
         self._spans = Spans(self.time or "")
 
-    def add(self, rows: Rows) -> None:
-        rows = rows.take(rows.counts > 0)
+    def add(self, games: Any) -> None:
+        games = games.take(games.counts > 0)
         if self.time:
-            rows = self._without(rows, rows.labels[self.time] == "", f"it has no {self.time}")
-        if len(rows):
-            self._add(rows)
+            timed = games.labels[self.time].map(bool, bool)
+            games = self._without(games, ~timed, f"it has no {self.time}")
+        if len(games):
+            self._add(games)
             self._thin_if_due()
 
     def merge(self, other: Self) -> None:
@@ -75,7 +77,8 @@ class Collector:
         if games.games.sum(dtype=float) > MAX_FIT_GAMES:
             raise InputError(f"A fit takes at most {MAX_FIT_GAMES:,} games. Check the counts.")
         seen, likelihoods = zip(*games.seen, strict=True)
-        setup, setups = _numbered([each and each.statistic for each in seen])
+        statistics: Coded[Any] = Coded.of(each and each.statistic for each in seen)
+        setup, setups = statistics.codes, statistics.values
         if len(kinds := {isinstance(each, HandCount) for each in setups}) > 1:
             raise InputError("Opening hands and repeats cannot be fitted together. Give one kind.")
         if len(setups) > MAX_FIT_SETUPS:
@@ -87,8 +90,8 @@ class Collector:
         models = self._deals(hand_models, setups) if of_hands else self._mulligans
         laws = _laws([dealt(each) if of_hands else each for each in setups], models)
         outcome = np.array([each.outcome if each else HIDDEN for each in seen])
-        pattern, listed = _numbered(likelihoods)
-        patterns = np.array(listed)
+        scores: Coded[Any] = Coded.of(likelihoods)
+        pattern, patterns = scores.codes, np.array(scores.values)
         if of_hands:
             pattern = setup * laws.shape[-1] + outcome
             patterns = laws.transpose(0, 2, 1).reshape(-1, len(models))
@@ -121,67 +124,61 @@ class Collector:
     def _mulligans(self) -> Sequence[Model]:
         return self.mulligans or GWENT_MODELS
 
-    @singledispatchmethod
-    def _add(self, rows: Rows) -> None:
-        raise at_line(rows.file, rows.lines[0], "the shuffle lost or doubled a card. Use audit.")
-
-    @_add.register
-    def _outcomes(self, rows: Outcomes) -> None:
-        if isinstance(rows.seen[0].statistic, HandCount):
-            if np.any(rows.mulligans == MULLIGANED) and not isinstance(
-                rows.seen[0].statistic, KeptCount
-            ):
+    def _add(self, games: Games) -> None:
+        if games.misdeals is not None:
+            raise at_line(*games.place(0), "the shuffle lost or doubled a card. Use audit.")
+        if self.mulligans:
+            games = with_mulligans_as_cards(games)
+        if games.outcomes is not None:
+            self._add_repeats(games, games.outcomes)
+        elif games.records is None:
+            if np.any((games.mulligans > 0) & ~games.kept_only):
                 self.log.warn("maybe-kept-hands", MAYBE_KEPT)
-            return self._count(rows, rows.seen, rows.cell)
-        logs = score_observations(rows.seen, self._mulligans)[rows.cell]
+            self._count(games, written_down(games))
+        elif self.mulligans and not games.whole_decks:
+            self._add_records(games, games.records)
+        elif len(games := self._without(games, games.unlisted, _UNLISTED)):
+            self._count(games, first_hands(games, self._hand))
+
+    def _add_repeats(self, games: Games, seen: Coded[Observation]) -> None:
+        logs = score_observations(seen.values, self._mulligans)
         if (impossible := np.isneginf(logs).all(axis=1)).any():
             problem = f"{self._not_allowed}. Correct the row, or name other --models."
-            raise at_line(rows.file, rows.lines[impossible.argmax()], problem)
-        seen = [statistic._as_count(outcome) for statistic, outcome in rows.seen]
-        return self._count(rows, seen, rows.cell, logs)
+            raise at_line(*games.place(impossible[seen.codes].argmax()), problem)
+        counts = [statistic._as_count(outcome) for statistic, outcome in seen.values]
+        self._count(games, Coded(counts, seen.codes), logs, seen.codes)
 
-    @_add.register
-    def _shuffles(self, rows: Shuffles) -> None:
-        deck = marked_deck(rows.deck, min(self._hand, len(rows.deck)), self.options.lands)
-        hits = deck.likely_lands[rows.orders[:, : deck.hand]].sum(axis=1)
-        self._count(rows, *hand_counts(deck.size, deck.in_deck(deck.likely_lands), deck.hand, hits))
-
-    @_add.register
-    def _games(self, rows: Games) -> None:
-        if not self.mulligans:
-            unlisted = np.array([game.entities is not None for game in rows.games])
-            rows = self._without(rows, unlisted, _UNLISTED)
-            if not len(rows):
-                return None
-            records = rows.records
-            first = FirstHands.of(records, Marks.of(records.decks), self._hand)
-            return self._count(rows, *hand_counts(*first.columns()))
+    def _add_records(self, games: Games, records: Records) -> None:
         refuse_missing_hands(
-            rows, "no mulligan rule can be fitted. Leave out --models and --rules."
+            games, "no mulligan rule can be fitted. Leave out --models and --rules."
         )
-        logs = score_records(rows.records, self.mulligans).log_likelihoods
+        logs = score_records(records, self.mulligans).log_likelihoods
         if (impossible := np.isneginf(logs).all(axis=1)).any():
-            rows, logs = self._without(rows, impossible, self._not_allowed), logs[~impossible]
+            games = self._without(games, impossible, self._not_allowed)
             self.log.warn(
                 "impossible-games",
                 "Games that no model allows were skipped. The true rule may be none of these.",
             )
-        cell, seen = _numbered(list(map(repeats_in, rows.games)))
-        return self._count(rows, seen, cell, logs)
+        if len(games):
+            seen = repeats_in(records.take(~impossible))
+            self._count(games, seen, logs[~impossible], np.arange(len(games)))
 
     def _count(
-        self, rows: Rows, seen: Sequence, cell: Integers, logs: Floats | None = None
+        self, games: Games, seen: Coded[Any], logs: Floats | None = None, scored: Any = None
     ) -> None:
-        patterns, pattern = np.zeros((1, 0)), 0 * cell
+        """``logs`` is [score, model], and ``scored`` says which each game has."""
+        patterns, pattern = np.zeros((1, 0)), np.broadcast_to(np.int64(0), len(games))
         if logs is not None and self.patterns:
             # Rounded, so that games which differ only by their cards' names count as one pattern.
             ratios = (logs - logs.max(axis=1, keepdims=True)).round(10)
             patterns, pattern = np.unique(ratios, axis=0, return_inverse=True)
-        firsts, both = distinct([cell, pattern.ravel()])
-        likelihoods = map(tuple, np.exp(patterns[pattern.ravel()[firsts]]).tolist())
-        shown = list(zip((seen[at] for at in cell[firsts]), likelihoods, strict=True))
-        groups, which = rows.groups((*self.by, self.time) if self.time else self.by)
-        self.games.add(_GAMES, shown, both, rows.counts, self.games.numbers(groups)[which])
+            pattern = pattern.ravel()[scored]
+        firsts, both = distinct([seen.codes, pattern])
+        likelihoods = map(tuple, np.exp(patterns[pattern[firsts]]).tolist())
+        shown = list(zip(map(seen.__getitem__, firsts), likelihoods, strict=True))
+        groups = games.groups((*self.by, self.time) if self.time else self.by)
+        group = spread(self.games.numbers(groups.values), groups.codes)
+        self.games.add(_GAMES, shown, both, games.counts, group)
 
     @property
     def _hand(self) -> int:
@@ -191,10 +188,10 @@ class Collector:
     def _not_allowed(self) -> str:
         return f"none of {', '.join(each.name for each in self._mulligans)} allows this game"
 
-    def _without(self, rows: Any, unfit: Any, reason: str) -> Any:
+    def _without(self, games: Games, unfit: Mask, reason: str) -> Games:
         for row in np.flatnonzero(unfit):
-            self.log.skip(rows.file, int(rows.lines[row]), reason, int(rows.counts[row]))
-        return rows.take(~unfit)
+            self.log.skip(*games.place(row), reason, int(games.counts[row]))
+        return games.take(~unfit)
 
 
 def _laws(setups: Sequence, models: Sequence[Model]) -> Floats:
@@ -202,9 +199,4 @@ def _laws(setups: Sequence, models: Sequence[Model]) -> Floats:
     laws = [
         each._exact(setup).probabilities if setup else [1] for setup in setups for each in models
     ]
-    return by_name(laws, float)[:, :-1].reshape(len(setups), len(models), -1)
-
-
-def _numbered(values: Sequence) -> tuple[Integers, list[Any]]:
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(v, len(numbers)) for v in values], np.int64), list(numbers)
+    return padded(laws, float)[:, :-1].reshape(len(setups), len(models), -1)

@@ -18,7 +18,7 @@ from ...models.mulligans.rules import Rule
 from ...models.own.functions import OwnFunction
 from ...models.own.model import OwnModel
 from .playing import Playing
-from .samples import Sample
+from .studies import Sample
 
 ModelLike = RuleLike | Callable[..., Any]
 

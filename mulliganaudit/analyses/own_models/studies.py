@@ -1,20 +1,34 @@
-"""Reading games for some models, of which some may first have to be simulated."""
+"""Reading games for some models, of which some may be samples or may first be simulated."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from ...errors import InputError
+import numpy as np
+
+from ...core.arrays import Integers, totals
+from ...core.games import NOT_SAID, Games, marked_in_hand
+from ...core.statistic import Observation, Statistic
+from ...errors import InputError, warn
 from ...models.model import Model
-from ...models.own.model import OwnModel
-from ...readers.options import ReadOptions
-from ...readers.sources import Source
+from ...models.own import model as own_model
+from ...models.own.model import OwnModel, Run
+from ...models.statistics.hand_count import HandCount
+from ...models.statistics.observed import repeats_in, written_down
+from ...readers.arguments import read_options
+from ...readers.options import ReadLog, ReadOptions
+from ...readers.sources import Source, gather
 from ...readers.tallying import study_of
+from ..grouping import refuse_missing_hands
 from .playing import Playing
 from .precision import settled
-from .samples import Sample
-from .written import Written
 
+_AS_REPEATS = (
+    "Whole games were scored by their repeats in the first three draws alone, as a simulated "
+    "model has no chance for every card."
+)
 _Study = TypeVar("_Study")
 
 
@@ -35,11 +49,106 @@ def study_under(
                 f"{sample.data} is both the games and a model of them. Give two files."
             )
     of_hands = any(isinstance(each, Playing) and each.function.deals for each in own)
-    written = study_of(sources, options, partial(Written, of_hands or "in_deck" in options.flags))
-    if not written.batches:
-        raise InputError(f"No game is left for a simulated model. {written.log.skipped_rows[0]}.")
-    study: Any = new_study(settled(models, written.games, **precision))
-    study.log.merge(written.log)
-    for rows in written.batches:
-        study.add(rows)
+    held = study_of(sources, options, partial(_Held, of_hands or "in_deck" in options.flags))
+    if not held.tables:
+        raise InputError(f"No game is left for a simulated model. {held.log.skipped_rows[0]}.")
+    study: Any = new_study(settled(models, held.seen(), **precision))
+    study.log.merge(held.log)
+    for games in held.tables:
+        study.add(games)
     return study
+
+
+@dataclass
+class _Held:
+    """Games as the counts that a simulated law can score, held until the laws are known.
+
+    of_hands: records count by their first hands, and not by their repeats.
+    """
+
+    of_hands: bool
+    tables: list[Games] = field(default_factory=list)
+    log: ReadLog = field(default_factory=ReadLog)
+
+    def add(self, games: Any) -> None:
+        if games.whole_decks or games.misdeals is not None:
+            raise InputError(
+                f"{games.file} holds whole shuffles. A simulated model is compared on repeats, "
+                "positions or hand counts."
+            )
+        if games.records is not None:
+            games = self._counted(games)
+        if len(games):
+            self.tables.append(replace(games, counted_hands=games.counted_hands[:1]))
+
+    def merge(self, other: Self) -> None:
+        self.tables += other.tables
+        self.log.merge(other.log)
+
+    def seen(self) -> Counter[Observation]:
+        seen: Counter[Observation] = Counter()
+        for games in self.tables:
+            shown = written_down(games)
+            counts = totals(shown.codes, len(shown.values), games.counts).tolist()
+            seen.update(dict(zip(shown.values, counts, strict=True)))
+        return seen
+
+    def _counted(self, games: Games) -> Games:
+        refuse_missing_hands(games, "no simulated model can be compared.")
+        records, lack = games.records, "draws after a swap of distinct cards"
+        assert records is not None
+        games = replace(games, records=None, originals=None, mulligans=NOT_SAID)
+        if self.of_hands:
+            self.log.note("Whole games were scored by their first hands.")
+            games = replace(games, counted_hands=(marked_in_hand(records, records.decks.lands),))
+            named = np.array([bool(deck.lands) for deck in records.decks.lists])
+            shown, lack = named[records.deck], "which cards are marked"
+        else:
+            self.log.note(_AS_REPEATS)
+            repeats: Any = repeats_in(records)
+            games = replace(games, outcomes=repeats)
+            shown = repeats.map(bool, bool) & (records.size("returned") > 0)
+        for row in np.flatnonzero(~shown).tolist():
+            self.log.skip(*games.place(row), f"it does not show {lack}", int(games.counts[row]))
+        return games.take(shown)
+
+
+@dataclass
+class _Tallied(Run):
+    counts: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Sample(own_model.Source):
+    """A file of games that another program simulated."""
+
+    name: str
+    data: Any
+    description = "a sample of simulated games, in your setting wherever its columns give none."
+    is_endless = False
+
+    def tallies(self, statistics: Collection[Statistic], seed: int) -> Mapping[Statistic, Run]:
+        """What its columns leave out is as in the games, where all of those agree."""
+        settings = list(map(asdict, statistics))
+        flags = {k: v for k, v in settings[0].items() if all(s.get(k) == v for s in settings)}
+        flags.pop("copies" if not any(flags.get("copies", ())) else "", None)
+        of_hands = all(isinstance(each, HandCount) for each in statistics)
+        held = study_of(gather(self.data), read_options(**flags), partial(_Held, of_hands))
+        for caution in held.log.cautions:
+            warn(caution.code, f"In the sample {self.name}: {caution.text}")
+        games = held.seen()
+        return {statistic: _Tallied(self._counts(statistic, games)) for statistic in statistics}
+
+    def _counts(self, wanted: Statistic, games: Counter[Observation]) -> Integers:
+        found: Counter[Any] = Counter()
+        for seen, count in games.items():
+            seen = seen if seen.statistic == wanted else seen.statistic._as_count(seen.outcome)
+            found[seen.outcome] += count * (seen.statistic == wanted)
+        if not found.total():
+            held = [f"{s._heading.lower()} with {s}" for s in dict.fromkeys(s for s, _ in games)]
+            raise InputError(
+                f"The sample {self.name} has no {wanted._heading.lower()} with {wanted}. It holds "
+                f"{'; '.join(held[:2]) or 'no game that shows any'}. Simulate the same setting, "
+                "and give it in columns such as deck_size."
+            )
+        return np.array([found[outcome] for outcome in wanted.outcomes])

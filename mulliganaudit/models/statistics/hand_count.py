@@ -128,12 +128,12 @@ def hand_counts(
     guarantee: Guarantee = "none",
 ) -> tuple[Sequence[Observation], Integers]:
     """From columns: the distinct observations, and which of them each row is."""
-    columns = np.array(np.broadcast_arrays(deck_size, in_deck, hand, hits, kept_only), np.int64)
+    columns = np.broadcast_arrays(deck_size, in_deck, hand, hits, kept_only)
     firsts, cell = distinct(columns)
+    rows = np.array([column[firsts] for column in columns], np.int64).T.tolist()
     if guarantee != "none":
-        rows = columns.T[firsts].tolist()
         return [Observation(GuaranteedCount(n, m, h, guarantee), x) for n, m, h, x, _ in rows], cell
-    return list(map(_observation, *columns[:, firsts].tolist())), cell
+    return [_observation(*row) for row in rows], cell
 
 
 @lru_cache(maxsize=2**16)

@@ -1,12 +1,10 @@
 """How many of the cards that were sent back are seen again."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from ...core.arrays import Integers
-from ...core.game import WATCHED_DRAWS, Game
+from ...core.game import Game
 from ...core.law import Law
-from ...core.statistic import Observation
 from ...errors import InputError
 from ..model import FAIR, Model, exact_law, simulated_counts
 from .repeat_laws.exact import repeat_law
@@ -42,25 +40,6 @@ class Repeats(Scenario):
             f"{self.top} looked at: the most is {self._most_repeats}. Correct the value, or set "
             "--returned, --top or --copies."
         )
-
-
-def repeats_in(game: Game) -> Observation | None:
-    """In the second hand after a redraw, or in the first draws after a swap. None if neither."""
-    hand = game.hands[0]
-    library = Counter(game.deck.counts) - Counter(hand)
-    if len(game.hands) > 1:
-        sent, seen = hand, game.hands[1]
-        # Which of the rejected cards a copy belongs to makes no difference to a redraw.
-        copies = [sum(library[name] for name in set(hand)), *[0] * (len(hand) - 1)]
-    else:
-        sent, seen = game.returned, game.draws[:WATCHED_DRAWS]
-        copies = [library[name] for name in sent]
-        if len(set(sent).intersection(hand)) < len(sent):  # a scenario returns distinct names
-            return None
-    if not sent or not 0 < len(seen) <= library.total():
-        return None
-    statistic = Repeats(len(game.deck), len(hand), len(sent), len(seen), tuple(copies))
-    return Observation(statistic, sum(card in sent for card in seen))
 
 
 @exact_law.register

@@ -1,4 +1,4 @@
-"""A batch of a table's rows, held so that each distinct cell of a column is parsed only once."""
+"""A table's cells by column, held so that each distinct cell is parsed only once."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,56 +7,33 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ...core.arrays import Integers, Mask, objects
+from ...core.arrays import Coded, Integers, Mask, spread, take
 from ...errors import InputError, at_line
 from ..cells import as_label, as_whole_number
 from ..mulligan_marks import mulligans_in
 
 
-@dataclass(frozen=True)
-class Column:
-    """Row ``i`` holds ``cells[codes[i]]``. An empty cell is ``""``."""
-
-    cells: Sequence[Any]
-    codes: Integers
-
-    @classmethod
-    def of(cls, values: Sequence[str]) -> Self:
-        codes = {cell: code for code, cell in enumerate(dict.fromkeys(values))}
-        return cls(list(codes), np.fromiter(map(codes.__getitem__, values), np.int64, len(values)))
-
-    def take(self, chosen: NDArray[Any]) -> Self:
-        used, codes = np.unique(self.codes[chosen], return_inverse=True)
-        return type(self)([self.cells[code] for code in used], codes)
-
-    def joined(self, other: Self) -> Self:
-        codes = np.append(self.codes, other.codes + len(self.cells))
-        return type(self)([*self.cells, *other.cells], codes)
-
-    def map(self, convert: Callable[[Any], Any], dtype: DTypeLike = object) -> NDArray[Any]:
-        return np.fromiter(map(convert, self.cells), dtype, len(self.cells))[self.codes]
-
-    def blank(self) -> Mask:
-        return self.map(lambda cell: isinstance(cell, str) and not as_label(cell), bool)
+def is_blank(column: Coded[Any]) -> Mask:
+    return column.map(lambda cell: isinstance(cell, str) and not as_label(cell), bool)
 
 
 @dataclass(frozen=True)
 class TableBatch:
-    """columns: those that the header's kind and the labels need, by name.
+    """columns: those that the header's kind and the labels need, by name. An empty cell is "".
     captions: each row's first cell that is not empty, where the word "Total" would stand.
     indented: the rows whose first cell is empty.
-    empty_above: the empty lines just above each row.
+    empty_lines: the numbers of the lines that hold nothing.
     headings: for errors, those of the columns that are not named after their roles.
     decimal_comma: the file may come from a country that writes one as 1,000.
     """
 
     file: str
     lines: Integers
-    columns: Mapping[str, Column]
-    captions: Column
+    columns: Mapping[str, Coded[Any]]
+    captions: Coded[Any]
     indented: Mask
     decimal_comma: bool = False
-    empty_above: Any = 0
+    empty_lines: Sequence[int] | Integers = ()
     headings: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -71,18 +48,21 @@ class TableBatch:
             lines=self.lines[rows],
             columns={name: column.take(rows) for name, column in self.columns.items()},
             captions=self.captions.take(rows),
-            indented=self.indented[rows],
-            empty_above=np.broadcast_to(self.empty_above, len(self))[rows],
+            indented=take(self.indented, rows),
         )
+
+    def with_columns(self, **columns: Coded[Any]) -> Self:
+        return replace(self, columns={**self.columns, **columns})
 
     def joined(self, other: Self) -> Self:
         return replace(
             self,
             lines=np.append(self.lines, other.lines),
-            columns={name: c.joined(other.columns[name]) for name, c in self.columns.items()},
-            captions=self.captions.joined(other.captions),
+            columns={
+                name: Coded.join([c, other.columns[name]]) for name, c in self.columns.items()
+            },
+            captions=Coded.join([self.captions, other.captions]),
             indented=np.append(self.indented, other.indented),
-            empty_above=0,
         )
 
     def error(self, row: int | np.integer, problem: str) -> InputError:
@@ -96,9 +76,9 @@ class TableBatch:
         An empty cell is an error in a column of numbers that has no ``blank``.
         """
         if name not in self.columns:
-            return objects([blank]).astype(dtype).repeat(len(self))
+            return np.broadcast_to(np.fromiter([blank], dtype), len(self))
         column, values = self.columns[name], []
-        for code, cell in enumerate(column.cells):
+        for code, cell in enumerate(column.values):
             try:
                 if not isinstance(cell, str) or as_label(cell):
                     values.append(convert(cell))
@@ -111,11 +91,10 @@ class TableBatch:
                 raise self.error(
                     first, f"in the column {self.headings.get(name, name)}, {error}"
                 ) from error
-        return np.fromiter(values, dtype, len(values))[column.codes]
+        return spread(np.fromiter(values, dtype, len(values)), column.codes)
 
-    def mulligans(self, marks: Mapping[str, str]) -> Integers | None:
-        columns = ((mark, self.columns[name]) for name, mark in marks.items())
-        return mulligans_in([(mark, column.cells, column.codes) for mark, column in columns])
+    def mulligans(self, marks: Mapping[str, str]) -> Integers:
+        return mulligans_in([(mark, self.columns[name]) for name, mark in marks.items()], len(self))
 
     def games_in(self, cell: object) -> int:
         return as_whole_number(cell, decimal_comma=self.decimal_comma)
@@ -123,3 +102,8 @@ class TableBatch:
     def counts(self) -> Integers:
         """How many games each row stands for."""
         return self.parse("count", self.games_in, None if "count" in self.columns else 1, np.int64)
+
+    def origins(self) -> dict[str, Any]:
+        """The fields of ``Rows`` that say where these came from."""
+        files = Coded.repeated(self.file, len(self))
+        return {"files": files, "lines": self.lines, "counts": self.counts()}

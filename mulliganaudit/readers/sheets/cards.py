@@ -6,9 +6,8 @@ from functools import lru_cache
 
 from ...core.deck import Deck
 from ...limits import MAX_DECK_SIZE
+from ...models.statistics.observed import LAND, SPELL
 from ..cells import as_label
-
-LAND, SPELL = "Land", "Spell"
 
 _SPELLS = ("s", "n", "nl", "spell", "nonland", "non-land", "non land", "other")
 _KINDS = dict.fromkeys(("l", "land"), LAND) | dict.fromkeys(_SPELLS, SPELL)

@@ -1,13 +1,11 @@
 """What a table's rows and the flags say of the deck, for hands given only by their lands."""
 
-from functools import lru_cache
 from typing import Any
 
-from ...core.deck import Deck
 from ...core.marking import is_basic_land
 from ...errors import FlagsNeeded
 from ..options import ReadLog, ReadOptions
-from .cards import LAND, SPELL
+from .cards import LAND
 
 LANDS = frozenset([LAND])
 _USUAL_SHARE = 0.35  # with fewer basics, a deck is sure to have other lands
@@ -39,8 +37,3 @@ def basic_lands(file: str, options: ReadOptions, log: ReadLog) -> int:
         "figures are wrong: give their whole number with --in-deck.",
     )
     return basics
-
-
-@lru_cache(maxsize=2**8)
-def lands_and_spells(deck_size: int, in_deck: int) -> Deck:
-    return Deck((LAND,) * in_deck + (SPELL,) * (deck_size - in_deck))

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ...core.rows import Rows
+from ...core.arrays import Coded
+from ...core.games import Rows
 from ...limits import MAX_COLUMNS
 from ..cells import as_label
 from ..options import ReadLog, ReadOptions
 from ..sources import Source
 from .advice import is_sheet, not_understood
-from .batch import Column, TableBatch
+from .batch import TableBatch, is_blank
 from .casting import Casting
 from .header import Header, Kind
 from .headerless import are_positions, positions_header
@@ -20,7 +21,7 @@ from .kinds import rows_of
 from .recognition.header import header_of, header_of_numbers
 
 _SAMPLE_ROWS = 100
-_BATCH_ROWS = 2**18
+_BATCH_ROWS = 2**22
 _BATCH_GAMES = 2**12  # each is a dozen Python objects
 _PLAIN_TIMES = {f"datetime64[{unit}]" for unit in ("s", "ms", "us", "ns")}
 _TYPED_ROWS = 10_000  # a longer frame was not typed, and is not searched for the word "Total"
@@ -88,31 +89,31 @@ def _tables(name: str, frame: Any, header: Header, options: ReadOptions) -> Iter
         if len(frame) <= _TYPED_ROWS:
             captions = _column(part.iloc[:, 0])
         else:
-            captions = Column([None], np.zeros(len(part), np.int64))
+            captions = Coded.repeated(None, len(part))
         yield TableBatch(
             name,
             np.arange(start + 1, start + len(part) + 1),
             {column: _column(part.iloc[:, index]) for column, index in needed.items()},
             captions,
-            captions.blank(),
+            is_blank(captions),
         )
 
 
-def _column(series: Any) -> Column:
+def _column(series: Any) -> Coded[Any]:
     try:
         codes, distinct = series.factorize()
     except (TypeError, NotImplementedError):  # lists of cards
         cells = series.tolist()
         for row in np.flatnonzero(series.isna()):
             cells[row] = ""
-        return Column(cells, np.arange(len(cells)))
+        return Coded(cells, np.arange(len(cells)))
     cells = _times(distinct) if str(series.dtype) in _PLAIN_TIMES else distinct.tolist()
     if str(series.dtype).lower() == "float32":  # with no more digits than it was given
         cells = [float(str(np.float32(cell))) for cell in cells]
     if (missing := codes < 0).any():
         codes = np.where(missing, len(cells), codes)
         cells.append("")
-    return Column(cells, codes)
+    return Coded(cells, codes)
 
 
 def _times(times: Any) -> list[str]:

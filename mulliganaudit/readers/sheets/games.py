@@ -7,26 +7,27 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Integers
-from ...core.rows import MULLIGANED, Games
+from ...core.games import Games
+from ...core.statistic import HIDDEN
 from ...errors import FlagsNeeded, InputError, quoted
-from ...models.catalog import LONDON
-from ...models.mulligans.rules import RedrawRule
+from ...models.statistics.hand_count import HandCount
+from ...models.statistics.observed import lands_and_spells
 from ..cells import as_label, as_small_number
 from ..games import games_of
 from ..options import ReadLog, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
 from .batch import TableBatch
 from .cards import LAND, SPELL, cards_in, is_card, kind_of
-from .decks import LANDS, lands_and_spells
+from .decks import LANDS
+from .hand_counts import hands_of
 from .header import Header
-from .outcomes import hand_settings
+from .outcomes import settings_of
 from .roles import number_in
 
 _NAMES_CARDS = re.compile(
     r"\w+_hand|hand_after\w*|(?:\w+_)?(?:bottom(?:ed)?|drawn|draws|replacements?)(?:_\w+)?|"
     r"(?:draw|mulligan)_?[0-9]+|first_draw"
 )
-_MOSTLY = 0.9
 _BITS = {"1": LAND, "0": SPELL}
 
 Columns = dict[str, Any]  # by key of the games format, a value for each row
@@ -55,67 +56,15 @@ def card_rows(table: TableBatch, header: Header, options: ReadOptions, log: Read
     return _games(table, header, columns, options, log)
 
 
-def count_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
-    """From the lands in each hand, and in the draws."""
-    sizes = [setting.hand for setting in hand_settings(table, header, options, log)]
-    rule = options.rule if isinstance(options.rule, RedrawRule) else LONDON
-    hands: list[list[list[str]]] = [[] for _ in sizes]
-    for taken, name in enumerate(("hits", *header.numbered("hits_"))):
-        fewer = rule.hand - rule.cards_dealt(taken)
-        for row, lands in enumerate(table.parse(name, as_small_number)):
-            if lands is not None and len(hands[row]) < taken:
-                raise table.error(row, f"{name} is filled in, but not the hand before it.")
-            if lands is not None:
-                hands[row].append(_spelled_out(table, row, lands, sizes[row] - fewer))
-    columns: Columns = {"hands": hands}
-    counted = "lands_drawn" in header.roles
-    if drawn := header.numbered("draw_"):
-        columns["draws"], counted = _across(table, drawn, options), False
-    elif "draws" in header.roles:
-        columns["draws"], counted = _cards(table, "draws", options), False
-    elif counted:
-        columns["draws"] = _counted_draws(table, hands, log)
-    games = _of_lands_and_spells(table, header, columns, options, log)
-    return replace(games, draws_in_order=not counted)
-
-
-def _counted_draws(table: TableBatch, hands: list[list[list[str]]], log: ReadLog) -> list[Any]:
-    """Some count the hand among the cards drawn. Then no row has fewer of either kind."""
-    lands = table.parse("lands_drawn", as_small_number, -1, np.int64)
-    if "cards_drawn" in table.columns:
-        cards = table.parse("cards_drawn", as_small_number, -1, np.int64)
-    else:
-        spells = table.parse("spells_drawn", as_small_number, -1, np.int64)
-        cards = np.where(spells < 0, -1, lands + spells)
-    if (half := (lands < 0) != (cards < 0)).any() and (half & (cards > 0)).any():
-        raise table.error(np.argmax(half & (cards > 0)), "lands_drawn is empty. Write 0 for none.")
-    shown = (lands >= 0) & (cards > 0)
-    held, size = np.array([(own[-1].count(LAND), len(own[-1])) for own in hands]).T
-    if not shown.any():
-        return [()] * len(table)
-    lands_include = (lands >= held)[shown].mean() >= _MOSTLY
-    lands = lands - held * lands_include
-    cards_include = (cards - size >= lands)[shown].mean() >= _MOSTLY
-    seen = [
-        "seen" in table.headings.get(name, "").lower() for name in ("lands_drawn", "cards_drawn")
-    ]
-    if seen == [False, True] and cards_include and not lands_include:
-        log.note("The cards seen were taken to include the hand, and the lands drawn not to.")
-    elif lands_include and cards_include:
-        log.note("The cards drawn were taken to include the hand, as hardly a row has fewer.")
-    elif lands_include or cards_include or any(seen):
-        log.warn(
-            "unread-cards",
-            f"The draws of {table.file} were left out, as it is unclear whether their counts "
-            "include the hand. Count both the lands and the cards from the first draw on.",
-        )
-        return [()] * len(table)
-    cards = cards - size * cards_include
-    shown &= (lands >= 0) & (cards >= lands) | (not cards_include)
-    return [
-        _spelled_out(table, row, lands[row], cards[row]) if shown[row] else ()
-        for row in range(len(table))
-    ]
+def lettered_draws(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
+    """Beside the lands in each hand, whose order means nothing, each draw as a letter."""
+    hands: list[list[list[str]]] = [[] for _ in table.lines]
+    for hand in hands_of(table, header, options, log):
+        for row in np.flatnonzero((hand.dealt > 0) & (hand.hits != HIDDEN)).tolist():
+            hands[row].append(_spelled_out(table, row, hand.hits[row], hand.dealt[row]))
+    drawn = header.numbered("draw_")
+    draws = _across(table, drawn, options) if drawn else _cards(table, "draws", options)
+    return _of_lands_and_spells(table, header, {"hands": hands, "draws": draws}, options, log)
 
 
 def _spelled_out(table: TableBatch, row: int, lands: int, cards: int) -> list[str]:
@@ -135,8 +84,8 @@ def _of_lands_and_spells(
         return [str(kind) for kind in found]
 
     sized = replace(options, flags={"hand": 1, **options.flags})
-    settings = hand_settings(table, header, sized, log)
-    columns["deck"] = [lands_and_spells(each.deck_size, each.in_deck) for each in settings]
+    settings = settings_of(table, HandCount, sized, log)
+    columns["deck"] = settings.map(lambda each: lands_and_spells(each.deck_size, each.in_deck))
     columns["hands"] = [[kinds(r, hand) for hand in own] for r, own in enumerate(columns["hands"])]
     for key in columns.keys() & {"draws", "bottomed", "returned", "replacements"}:
         columns[key] = [cards and kinds(row, cards) for row, cards in enumerate(columns[key])]
@@ -154,17 +103,17 @@ def _games(
     if header.first_hands:
         _stop_at_unlisted_hands(records, marks)
     games = games_of(table.file, zip(table.lines.tolist(), records, strict=True), options, log)[0]
-    if marks is None or header.first_hands:
+    if header.first_hands or not header.marks:
         return games
-    return replace(games, mulligans=marks[np.searchsorted(table.lines, games.lines)])
+    marks = marks[np.searchsorted(table.lines, games.lines)]
+    return replace(games, mulligans=np.maximum(games.mulligans, marks))
 
 
-def _stop_at_unlisted_hands(records: list[dict[str, Any]], marks: Integers | None) -> None:
+def _stop_at_unlisted_hands(records: list[dict[str, Any]], marks: Integers) -> None:
     """The hands are the first ones, so after a further mulligan the draws are of another deal."""
     for row, record in enumerate(records):
         taken = record.pop("mulligans", None)
-        marked = marks is not None and marks[row] == MULLIGANED
-        least = marked if taken is None else as_small_number(taken)
+        least = marks[row] if taken is None else as_small_number(taken)
         if least >= len(record["hands"] or ()) and not record.get("returned"):
             record["draws"] = record["bottomed"] = ()
 

@@ -76,6 +76,11 @@ class Header:
         return {self.names[column]: mark for column, mark in self.marks.items()}
 
     @property
+    def shows_draws(self) -> bool:
+        """Whether they are listed card by card, and not only counted."""
+        return "draws" in self.roles or bool(self.numbered("draw_"))
+
+    @property
     def is_documented(self) -> bool:
         """Whether each column that is used has the name of its role."""
         return all(self.headings[column] in (role, "") for role, column in self.roles.items())

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ...core.rows import Rows
+from ...core.arrays import Coded
+from ...core.games import Rows
 from ...errors import InputError, quoted
 from ...limits import MAX_TALLY_ROWS
 from ..cells import NUMBER_WORDS, as_label, number_or_none, span_or_none
 from ..options import ReadLog, ReadOptions
-from . import games, outcomes, tallies, values
+from . import games, hand_counts, outcomes, tallies, values
 from .advice import count_needed
-from .batch import Column, TableBatch
-from .blank_hands import with_rejected_hands
+from .batch import TableBatch, is_blank
 from .header import Header, Kind
 from .roles import number_in
 from .totals import Totals
@@ -23,7 +24,7 @@ _READERS: dict[Kind, _Reader] = {
     Kind.COUNTS: outcomes.long_rows,
     Kind.POSITIONS: outcomes.position_rows,
     Kind.GAMES: games.card_rows,
-    Kind.LAND_GAMES: games.count_rows,
+    Kind.LAND_GAMES: games.lettered_draws,
     Kind.PLACES: tallies.place_rows,
     Kind.CARD_PLACES: tallies.card_place_rows,
     Kind.ORDERS: tallies.order_rows,
@@ -53,25 +54,22 @@ def rows_of(
     if header.kind in _READ_WHOLE:
         tables = _as_one(tables)
         labels = labels if header.kind is Kind.ORDERS else {}
-    of_hands = header.kind is Kind.COUNTS and header.outcomes == ("hits",)
-    blanks_count = of_hands and options.blank_is_rejected
-    marked = with_rejected_hands(tables) if blanks_count else ((table, False) for table in tables)
-    for table, blanks_are_games in marked:
+    if header.outcomes == ("hits",):
+        tables = hand_counts.with_rejected_hands(tables, header, options)
+    for table in tables:
         _check_columns(table, header, log)
-        if not blanks_are_games:
-            table = _without_unfilled(table, header, options, log)
+        table = _without_unfilled(table, header, options, log)
         if not len(table):
             continue
         long, own = (
             _melted(table, header, options, log) if header.kind is Kind.WIDE else (table, header)
         )
         rows = _reader(long, own)(long, own, options, log)
-        origins = np.searchsorted(table.lines, rows.lines)
+        if labels and not np.array_equal(table.lines, rows.lines):
+            table = table.take(np.searchsorted(table.lines, rows.lines))
         yield replace(
             rows,
-            labels={
-                label: table.columns[name].map(as_label)[origins] for label, name in labels.items()
-            },
+            labels={label: table.columns[name].recoded(as_label) for label, name in labels.items()},
             ordered=rows.ordered and "count" not in own.roles,
             columns=tuple(filter(None, header.headings)),
         )
@@ -83,18 +81,18 @@ def tally_rows(
     """A tally is a wide table of one row."""
     stem = "lands" if options.speaks_of_lands and "in_deck" in options.flags else "repeats"
     names = tuple(f"{stem}_{value}" for value in range(len(tally)))
-    columns = {name: Column.of([str(games)]) for name, games in zip(names, tally, strict=True)}
-    table = TableBatch(name, np.array([1]), columns, Column.of([""]), np.array([False]))
+    columns = {name: Coded.of([str(games)]) for name, games in zip(names, tally, strict=True)}
+    table = TableBatch(name, np.array([1]), columns, Coded.of([""]), np.array([False]))
     header = Header(Kind.WIDE, names, {name: at for at, name in enumerate(names)}, names)
     return rows_of(header, iter([table]), options, log)
 
 
 def _reader(table: TableBatch, header: Header) -> _Reader:
-    if header.kind is Kind.COUNTS and header.outcomes == ("hits",):
-        spans = filter(None, map(span_or_none, table.columns["hits"].cells))
-        if any(low != high for low, high in spans):
-            return tallies.binned_rows
-    return _READERS[header.kind]
+    if header.outcomes != ("hits",) or header.shows_draws:
+        return _READERS[header.kind]
+    spans = filter(None, map(span_or_none, table.columns["hits"].values))
+    is_binned = header.kind is Kind.COUNTS and any(low != high for low, high in spans)
+    return tallies.binned_rows if is_binned else hand_counts.counted_rows
 
 
 def _as_one(tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
@@ -128,8 +126,8 @@ def _melted(
     rows, column = np.nonzero(games)
     long = table.take(rows)
     numbers, codes = np.unique(games[rows, column], return_inverse=True)
-    cells = {outcome: Column(counts, column), "count": Column(numbers.tolist(), codes)}
-    long = replace(long, columns={**long.columns, **cells}).take(np.arange(len(rows)))
+    cells = {outcome: Coded(counts, column), "count": Coded(numbers.tolist(), codes)}
+    long = long.with_columns(**cells).take(np.arange(len(rows)))
     roles = {**header.roles, outcome: 0, "count": 0}
     own = replace(header, kind=Kind.COUNTS, roles=roles, outcomes=(outcome,))
     if outcome == "repeats" and len(rows):
@@ -185,9 +183,12 @@ def _without_unfilled(
     table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
 ) -> TableBatch:
     """Rows with no result yet, as in a sheet that is partly filled in, are listed as skipped."""
-    unfilled = np.logical_and.reduce([table.columns[name].blank() for name in header.outcomes])
+    unfilled = np.logical_and.reduce([is_blank(table.columns[name]) for name in header.outcomes])
     if header.outcomes == ("hits",) and unfilled.any():
-        unfilled &= ~outcomes.kept_only(table, options)  # a hand that was not logged
+        not_logged = hand_counts.kept_only(table, options)
+        if "count" in table.columns:
+            not_logged = not_logged & ~is_blank(table.columns["count"])
+        unfilled &= ~not_logged
     if not unfilled.any():
         return table
     if header.outcomes == ("repeats",) and _lost_its_nones(table.columns["repeats"]):
@@ -217,7 +218,7 @@ def _without_unfilled(
     return table.without(unfilled)
 
 
-def _lost_its_nones(repeats: Column) -> bool:
-    words = {as_label(cell).casefold() for cell in repeats.cells}
+def _lost_its_nones(repeats: Coded[Any]) -> bool:
+    words = {as_label(cell).casefold() for cell in repeats.values}
     numbers = {NUMBER_WORDS[word] for word in words & NUMBER_WORDS.keys()}
     return bool(numbers) and 0 not in numbers and "0" not in words

@@ -4,24 +4,24 @@ A setting comes from the row's columns, else from the flags, else from the rule'
 """
 
 from collections.abc import Callable
-from dataclasses import astuple, fields, replace
+from dataclasses import astuple, fields
 from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Integers, Mask, distinct
-from ...core.rows import MULLIGANED, Outcomes
+from ...core.arrays import Coded, distinct
+from ...core.games import Games
 from ...core.statistic import HIDDEN, Observation, Statistic
 from ...errors import FlagsNeeded, InputError
 from ...limits import MAX_DECK_SIZE
 from ...models.card_games import usual_deck
-from ...models.catalog import GWENT_MODELS, LONDON
+from ...models.catalog import LONDON
 from ...models.statistics.hand_count import HandCount, KeptCount
 from ...models.statistics.positions import Positions
 from ...models.statistics.repeats import Repeats
 from ..cells import as_label, as_small_number, as_small_numbers, as_switch, span_or_none
 from ..options import ReadLog, ReadOptions
-from .batch import Column, TableBatch
+from .batch import TableBatch
 from .decks import basic_lands, listed_setting
 from .header import Header
 from .statistics import BY_COLUMN
@@ -40,28 +40,21 @@ _ASSUMPTIONS = {
 }
 
 
-def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Outcomes:
+def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     """A game a row, or as many as its count says."""
     (column,) = header.outcomes
-    if (kind := BY_COLUMN[column]) is HandCount:
-        counts = table.parse(column, _hits, HIDDEN, np.int64)
-    else:
-        counts = table.parse(column, as_small_number, dtype=np.int64)
-    statistics, which = _statistics(table, header, kind, options, log)
-    if (mulligans := None if header.first_hands else table.mulligans(header.mulligans)) is not None:
-        counts[(mulligans == MULLIGANED) & kept_only(table, options)] = HIDDEN
-    firsts, cell = distinct([which, counts])
-    seen = [Observation(statistics[which[row]], int(counts[row])) for row in firsts]
-    rows = Outcomes(file=table.file, lines=table.lines, counts=table.counts(), seen=seen, cell=cell)
-    return _possible(replace(rows, mulligans=mulligans), options, log)
+    counts = table.parse(column, as_small_number, dtype=np.int64)
+    statistics = settings_of(table, BY_COLUMN[column], options, log)
+    firsts, cell = distinct([statistics.codes, counts])
+    seen = Coded([Observation(statistics[row], int(counts[row])) for row in firsts], cell)
+    return possible(Games(**table.origins(), outcomes=seen), seen.recoded(_problem), options, log)
 
 
 def check_listed(
     table: TableBatch, header: Header, listed: set[int], options: ReadOptions, log: ReadLog
 ) -> None:
     """That a tally with a column for each number of repeats has them all."""
-    statistics, which = _statistics(table, header, Repeats, options, log)
-    if unlisted := set(statistics[which[0]].outcomes) - listed:
+    if unlisted := set(settings_of(table, Repeats, options, log)[0].outcomes) - listed:
         log.warn(
             "outcome-not-given",
             f"No number of games with {min(unlisted)} repeats is given in {table.file}, so it was "
@@ -69,24 +62,12 @@ def check_listed(
         )
 
 
-def hand_settings(
-    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
-) -> list[HandCount]:
-    """Each row's deck and size of hand."""
-    statistics, which = _statistics(table, header, HandCount, options, log)
-    return [statistics[at] for at in which.tolist()]
-
-
-def position_rows(
-    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
-) -> Outcomes:
+def position_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     places = np.column_stack(
         [table.parse(name, as_small_number, HIDDEN, np.int64) for name in header.outcomes]
     )
-    statistics, which = _statistics(
-        table, header, Positions, options, log, returned=places.shape[1]
-    )
-    returned = np.array([statistic.returned for statistic in statistics])[which]
+    statistics = settings_of(table, Positions, options, log, returned=places.shape[1])
+    returned = statistics.map(lambda statistic: statistic.returned, np.int64)
     expected = np.arange(places.shape[1]) < returned[:, None]
     if (wrong := ((places != HIDDEN) != expected).any(axis=1) | (returned > places.shape[1])).any():
         row = np.argmax(wrong)
@@ -96,42 +77,37 @@ def position_rows(
             f"{np.sum(places[row] != HIDDEN)} positions. Write one for each card, 0 if it was "
             "deeper; or set --returned, or a returned column.",
         )
-    firsts, cell = distinct([which, *places.T])
+    firsts, cell = distinct([statistics.codes, *places.T])
     seen = [
-        Observation(statistics[which[row]], tuple(places[row, : returned[row]].tolist()))
-        for row in firsts
+        Observation(statistics[row], tuple(places[row, : returned[row]].tolist())) for row in firsts
     ]
-    rows = Outcomes(file=table.file, lines=table.lines, counts=table.counts(), seen=seen, cell=cell)
-    return _possible(rows, options, log)
+    outcomes = Coded(seen, cell)
+    games = Games(**table.origins(), outcomes=outcomes)
+    return possible(games, outcomes.recoded(_problem), options, log)
 
 
-def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
-    return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
+def _problem(seen: Observation) -> str:
+    return seen.statistic._impossibility(seen.outcome)
 
 
-def _hits(cell: object) -> int:
+def possible(games: Games, problems: Coded[str], options: ReadOptions, log: ReadLog) -> Games:
+    """The rows that stand for any games. One with a problem is an error, or is skipped."""
+    impossible, happened = problems.map(bool, bool), games.counts > 0
+    for row in np.flatnonzero(impossible & happened).tolist():
+        options.impossible(log, *games.place(row), problems[row], int(games.counts[row]))
+    return games.take(happened & ~impossible)
+
+
+def hits_in(cell: object) -> int:
     if as_label(cell).casefold() in NOT_LOGGED:
         return HIDDEN
     return span[0] if (span := span_or_none(cell)) else as_small_number(cell)
 
 
-def _possible(rows: Outcomes, options: ReadOptions, log: ReadLog) -> Outcomes:
-    """The rows that stand for any games. An impossible one is an error, or is skipped."""
-    problems = [
-        "" if options.blank_is_rejected and outcome == HIDDEN else statistic._impossibility(outcome)
-        for statistic, outcome in rows.seen
-    ]
-    impossible, happened = np.array(list(map(bool, problems)), bool)[rows.cell], rows.counts > 0
-    for row in np.flatnonzero(impossible & happened).tolist():
-        line, games = int(rows.lines[row]), int(rows.counts[row])
-        options.impossible(log, rows.file, line, problems[rows.cell[row]], games)
-    return rows.take(happened & ~impossible)
-
-
-def _statistics(
-    table: TableBatch, header: Header, kind: Any, options: ReadOptions, log: ReadLog, **given: Any
-) -> tuple[list[Any], Integers]:
-    """The distinct settings, and which of them each row has."""
+def settings_of(
+    table: TableBatch, kind: Any, options: ReadOptions, log: ReadLog, **given: Any
+) -> Coded[Any]:
+    """Each row's statistic of this kind."""
     settings = [each.name for each in fields(kind)] + ["kept_only"] * (kind is HandCount)
     given |= listed_setting(options) | dict(options.flags)
     given = {name: value for name, value in given.items() if name in settings}
@@ -146,7 +122,7 @@ def _statistics(
     except InputError as error:
         raise InputError(f"{error} If the column holds something else, rename it.") from error
     codes = [table.columns[name].codes for name in columns]
-    firsts, which = distinct(codes or [np.zeros(len(table), np.int64)])
+    firsts, which = distinct(codes or [np.broadcast_to(np.int64(0), len(table))])
     statistics = {}
     for row in np.sort(firsts):
         own = {name: values[row] for name, values in columns.items() if values[row] is not None}
@@ -155,14 +131,16 @@ def _statistics(
         except InputError as error:
             of_a_row = columns and not (isinstance(error, FlagsNeeded) and len(firsts) == 1)
             raise (table.error(row, str(error)) if of_a_row else error) from None
-    return [statistics[at] for at in range(len(firsts))], which
+    return Coded([statistics[at] for at in range(len(firsts))], which)
 
 
 def _with_sizes(table: TableBatch) -> TableBatch:
     """A hand is its lands and its spells."""
-    hits, spells = (table.parse(name, _hits, HIDDEN, np.int64) for name in ("hits", "spells"))
-    sizes = np.where((hits == HIDDEN) | (spells == HIDDEN), "", (hits + spells).astype(str))
-    return replace(table, columns={**table.columns, "hand": Column.of(sizes.tolist())})
+    hits, spells = (table.parse(name, hits_in, HIDDEN, np.int64) for name in ("hits", "spells"))
+    sizes = np.where((hits == HIDDEN) | (spells == HIDDEN), HIDDEN, hits + spells)
+    firsts, codes = distinct([sizes])
+    cells = ["" if size == HIDDEN else size for size in sizes[firsts].tolist()]
+    return table.with_columns(hand=Coded(cells, codes))
 
 
 def _statistic(
@@ -209,7 +187,7 @@ def _hand_count(file: str, setting: dict, options: ReadOptions, log: ReadLog) ->
         setting["in_deck"] = basic_lands(file, options, log)
     if "hand" not in setting:
         # The Gwent models are only the default for repeats; those who count lands play Magic.
-        setting["hand"] = (LONDON if rule is GWENT_MODELS[0].rule else rule).hand
+        setting["hand"] = (LONDON if rule == ReadOptions.rule else rule).hand
         assumed.append(f"a hand of {setting['hand']} (--hand)")
     if assumed:
         log.warn("assumed-setting", f"Assumed, since no flag or column says: {', '.join(assumed)}.")

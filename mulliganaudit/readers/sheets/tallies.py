@@ -2,22 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from math import factorial
 from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Integers
+from ...core.arrays import Coded, Integers
 from ...core.deck import Deck
-from ...core.rows import Listing, Shuffles, Tallies
+from ...core.games import Games, Listing, Tallies
 from ...errors import FlagsNeeded, InputError, quoted
 from ...limits import MAX_DECK_SIZE, MAX_TALLIED_CARDS
 from ...models.mulligans.hypergeometric import hits_law
+from ...models.statistics.hand_count import HandCount
 from ..cells import as_label, as_small_number, chance_or_none, label_order, span_or_none
 from ..options import ReadLog, ReadOptions
+from ..shuffled_decks import shuffles_of
 from .batch import TableBatch
 from .header import Header
-from .outcomes import hand_settings
+from .outcomes import settings_of
 from .values import order_in
 
 _SLACK = 1e-9
@@ -157,7 +160,7 @@ def chance_rows(table: TableBatch, header: Header, options: ReadOptions, log: Re
 
 def binned_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Tallies:
     """Hands by their lands, where a row such as "5+" holds several numbers of them."""
-    settings = set(hand_settings(table, header, options, log))
+    settings = set(settings_of(table, HandCount, options, log).values)
     if len(settings) > 1 or (setting := settings.pop())._kept_only or header.marks:
         raise InputError(
             f"{table.file} puts several numbers of lands in one row, which can be judged only "
@@ -180,7 +183,7 @@ def binned_rows(table: TableBatch, header: Header, options: ReadOptions, log: Re
     return _tallies(table, Listing(names, chances, chances), counts, options)
 
 
-def order_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Shuffles:
+def order_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     """Fair shuffles are as likely in any sequence, so they are dealt out in a random one."""
     orders: Sequence[Any] = table.parse("order", order_in, []).tolist()
     deck = options.deck or Deck(tuple(sorted(orders[0], key=label_order)))
@@ -205,15 +208,8 @@ def order_rows(table: TableBatch, header: Header, options: ReadOptions, log: Rea
         )
     rows = np.random.default_rng(0).permutation(np.repeat(np.arange(len(games)), games))
     cards = np.array([[deck._numbers[card] for card in order] for order in orders], np.int16)
-    lines = table.lines[rows]
-    return Shuffles(
-        file=table.file,
-        lines=lines,
-        counts=np.ones_like(lines),
-        ordered=False,
-        deck=deck,
-        orders=cards[rows],
-    )
+    shuffles = shuffles_of(table.file, table.lines[rows], deck, cards[rows], options)
+    return replace(shuffles, ordered=False)
 
 
 def _tallies(table: TableBatch, listing: Listing, games: Integers, options: ReadOptions) -> Tallies:
@@ -223,7 +219,7 @@ def _tallies(table: TableBatch, listing: Listing, games: Integers, options: Read
         raise InputError(f"{table.file} lists over {MAX_DECK_SIZE:,} outcomes, which is the limit.")
     counts = games[:1].sum(axis=1)
     rows = Tallies(
-        file=table.file,
+        files=Coded.repeated(table.file, 1),
         lines=table.lines[:1],
         counts=counts,
         ordered=False,

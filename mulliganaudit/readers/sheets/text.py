@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from ...core.rows import Rows
+from ...core.arrays import Coded
+from ...core.games import Rows
 from ...errors import at_line, quoted
 from ...limits import MAX_GAME_BYTES, MAX_GROUPS
 from ..cells import as_label, column_name
@@ -16,7 +17,7 @@ from ..options import ReadLog, ReadOptions
 from ..shuffle_lines import are_in_objects, is_array
 from ..streams import TextStream, as_text
 from .advice import is_sheet, not_understood
-from .batch import Column, TableBatch
+from .batch import TableBatch, is_blank
 from .header import Header, Kind
 from .kinds import rows_of
 from .layout import Rewritten, TextLayout, find_layout, readings_of, table_cells, without_titles
@@ -89,13 +90,12 @@ def _tables(
     needed, width = header.needed(text.name, options), len(header.names)
     first = next(at for at, name in enumerate(header.names) if name)
     first_heading = header.headings[first] or None
-    empty = 0
     for batch in _batches(text, layout):
-        lines, rows, captions, empty_above = [], [], [], []
+        lines, rows, captions, empty_lines = [], [], [], []
         odd: dict[str, bool] = {}  # by caption: whether its rows need a closer look
         for line, row in batch:
             if not (caption := next(filter(None, map(str.strip, row)), "")):
-                empty += 1
+                empty_lines.append(line)
                 continue
             if caption not in odd:
                 odd[caption] = not caption.isdigit() and (
@@ -104,23 +104,20 @@ def _tables(
                     or column_name(caption[:200]) == first_heading
                 )
             if odd[caption] and _is_no_game(text.name, line, row, layout, log):
-                empty = 0
                 continue
             lines.append(line)
             rows.append(row if len(row) == width else _fitted(text.name, line, row, header))
             captions.append(caption)
-            empty_above.append(empty)
-            empty = 0
         if rows:
             columns = list(zip(*rows, strict=True))
             yield TableBatch(
                 text.name,
                 np.array(lines),
-                {name: Column.of(columns[index]) for name, index in needed.items()},
-                Column.of(captions),
-                Column.of(columns[first]).blank(),
+                {name: Coded.of(columns[index]) for name, index in needed.items()},
+                Coded.of(captions),
+                is_blank(Coded.of(columns[first])),
                 decimal_comma=layout.separator in ";\t",
-                empty_above=np.array(empty_above),
+                empty_lines=empty_lines,
             )
 
 
@@ -214,8 +211,8 @@ def _spelled_alike(
 
     for table in tables:
         labels = {
-            name: Column([respelled(name, cell) for cell in column.cells], column.codes)
+            name: column.recoded(partial(respelled, name))
             for name, column in table.columns.items()
             if name not in header.roles
         }
-        yield replace(table, columns={**table.columns, **labels})
+        yield table.with_columns(**labels)

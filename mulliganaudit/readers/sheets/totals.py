@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...errors import at_line, quoted
 from ..cells import as_label, number_or_none, span_or_none
 from ..options import ReadLog
-from .batch import TableBatch
+from .batch import TableBatch, is_blank
 from .header import Header, Kind
 
 Numbers = NDArray[np.float64]  # NaN where a cell is empty or holds text
@@ -111,7 +111,7 @@ class Totals:
             small = self.wide or seen.map(_number, float) <= _LARGE
             possible = is_number & ~np.isnan(numbers).any(axis=1) & small
         else:
-            possible = ~seen.blank() & ~is_number & (not self.counted)
+            possible = ~is_blank(seen) & ~is_number & (not self.counted)
         words = table.captions.map(lambda cell: not re.search("[0-9]", as_label(cell)), bool)
         among_names = 2 * words[~labelled].sum() > np.sum(~labelled) and not self.wide
         above_others = np.logical_or.accumulate(~labelled[::-1])[::-1]
@@ -122,7 +122,7 @@ class Totals:
 
     def _summary(self, table: TableBatch, last: NDArray[np.intp]) -> NDArray[np.intp]:
         """The rows at the foot that begin with words, under games that begin with numbers."""
-        captions = [as_label(table.captions.cells[code]) for code in table.captions.codes[last]]
+        captions = [as_label(table.captions.values[code]) for code in table.captions.codes[last]]
         worded = [number_or_none(text) is None and not re.match("[0-9]", text) for text in captions]
         first = worded.index(True) if any(worded) else 0
         numbered = len({text for text in captions[:first] if text.isdigit()}) == first
@@ -144,7 +144,7 @@ class Totals:
             return table.indented | (captions == "everything")
         if self.counted and self.outcomes:
             return ~table.columns[self.first].map(lambda cell: bool(span_or_none(cell)), bool)
-        return table.columns[self.first].blank() if self.counted else np.ones(len(table), bool)
+        return is_blank(table.columns[self.first]) if self.counted else np.ones(len(table), bool)
 
     def _passes_over(self, file: str, row: _Row, caption: str) -> bool:
         if caption == "statistic":

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....core.tally import EVERYONE
 from ....evidence.dirichlet import CONCENTRATIONS
 from ....report.document import (
     BarChart,
@@ -161,7 +160,7 @@ def _none_of_these(ranking: Ranking) -> Iterator[Block]:
 def _evidence_path(ranking: Ranking) -> Iterator[Block]:
     if (leader := ranking.best) is None:
         return
-    names, path = [each.name for each in ranking.standings], ranking.scored.trails[EVERYONE].points
+    names, path = [each.name for each in ranking.standings], ranking.scored.trail.points
     best = names.index(leader.name)
     rivals = [at for at, each in enumerate(ranking.standings) if at != best and not each.ruled_out]
     # A simulated law's noise is allowed for only in the total, where the path would not end.

@@ -85,9 +85,11 @@ def of_lands(table: Casting) -> Header | None:
     unused.add("count")
     roles = {role: at for role, at in longer.roles.items() if role not in unused}
     goes_on = any(stem_of(role) in _AFTER_HITS and table.filled(at) for role, at in roles.items())
-    # Whole games cannot hold a rejected hand that was left blank, and none is made up to be stored.
-    plain = "count" in header.roles or table.options.whole_games or _has_gaps(table, roles["hits"])
-    return _with_mulligans(table, replace(longer, roles=roles) if goes_on and not plain else header)
+    longer = replace(longer, roles=roles)
+    plain = "count" in header.roles or table.options.whole_games  # no cards are made up to store
+    if longer.shows_draws and _has_gaps(table, roles["hits"]):
+        plain = True  # a record of cards cannot hold a hand that was not logged
+    return _with_mulligans(table, longer if goes_on and not plain else header)
 
 
 def _says_lands(table: Casting, header: Header) -> bool:

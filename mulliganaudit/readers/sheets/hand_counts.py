@@ -1,0 +1,182 @@
+"""Sheets that count the lands in each hand, and perhaps among the draws."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import attrgetter
+
+import numpy as np
+
+from ...core.arrays import Coded, Integers, Mask, distinct
+from ...core.games import NOT_SAID, Games, Trials
+from ...core.statistic import HIDDEN
+from ...limits import MAX_DECK_SIZE, MAX_HANDS
+from ...models.catalog import LONDON
+from ...models.mulligans.rules import RedrawRule
+from ...models.statistics.hand_count import HandCount, KeptCount
+from ...models.statistics.observed import written_down
+from ..cells import as_label, as_small_number, as_switch
+from ..options import ReadLog, ReadOptions
+from .batch import TableBatch
+from .header import Header, Kind
+from .outcomes import hits_in, possible, settings_of
+from .values import NOT_LOGGED
+
+_MOSTLY = 0.9
+_EMPTY = -1
+
+
+def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
+    return table.parse("kept_only", as_switch, bool(options.flags.get("kept_only")), bool)
+
+
+def with_rejected_hands(
+    tables: Iterator[TableBatch], header: Header, options: ReadOptions
+) -> Iterator[TableBatch]:
+    """A word such as "rejected" in place of a count says that only kept hands were counted."""
+    says_rejected = False
+    for table in filter(len, tables):
+        words = (as_label(cell).casefold() for cell in table.columns["hits"].values)
+        says_rejected |= options.tallies and any(word in NOT_LOGGED for word in words)
+        if says_rejected:
+            table = table.with_columns(kept_only=Coded.repeated(True, len(table)))
+        if len(header.written) == 1 and kept_only(table, options).all():
+            table = _with_empty_lines(table)
+        yield table
+
+
+def _with_empty_lines(table: TableBatch) -> TableBatch:
+    """In a sheet of one column, an empty cell is saved as an empty line."""
+    empty, lines = np.asarray(table.empty_lines, np.int64), table.lines
+    empty = empty[(empty > lines[0]) & (empty < lines[-1])]
+    if not len(empty) or not (np.diff(lines) == 1).any():  # or else it is only double-spaced
+        return table
+    blanks = table.take(np.zeros(len(empty), np.int64))
+    blanks = replace(blanks, lines=empty).with_columns(hits=Coded.repeated("", len(empty)))
+    both = table.joined(blanks)
+    return both.take(np.argsort(both.lines))
+
+
+def counted_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
+    hands, mulligans = hands_of(table, header, options, log), table.mulligans(header.mulligans)
+    games = Games(
+        **table.origins(),
+        counted_hands=hands,
+        mulligans=NOT_SAID if header.first_hands else mulligans,
+        kept_only=kept_only(table, options),
+    )
+    if "lands_drawn" in header.roles:
+        draws = _draws(table, hands, log)
+        if header.first_hands:  # after a further mulligan, the draws are of another deal
+            listed = mulligans < games.hands_listed
+            draws = draws._replace(dealt=draws.dealt * listed, hits=draws.hits * listed)
+        games = replace(games, counted_draws=draws)
+    if options.whole_games:  # as an observation, a kept hand cannot say that it followed a mulligan
+        hits = written_down(games).map(attrgetter("outcome"), np.int64)
+        games = replace(games, counted_hands=(hands[0]._replace(hits=hits),))
+    for hand in range(len(hands)):
+        games = possible(games, _problems(games.counted_hands[hand], games.kept_only), options, log)
+    if games.counted_draws is not None:
+        games = possible(games, _draw_problems(games.counted_draws), options, log)
+    return games
+
+
+def hands_of(
+    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
+) -> tuple[Trials, ...]:
+    """The first hand, and each that a mulligan brought."""
+    hits = table.parse("hits", hits_in if header.kind is Kind.COUNTS else _count, HIDDEN, np.int64)
+    settings = settings_of(table, HandCount, options, log)
+    cards, marked, size = (
+        settings.map(attrgetter(name), np.int64) for name in ("deck_size", "in_deck", "hand")
+    )
+    hands = [Trials(cards, marked, size, hits)]
+    rule = options.rule if isinstance(options.rule, RedrawRule) else LONDON
+    for taken, name in enumerate(header.numbered("hits_")[:MAX_HANDS], 1):
+        hits = table.parse(name, as_small_number, _EMPTY, np.int64)
+        offered = hits != _EMPTY
+        if (early := offered & (hands[-1].dealt == 0)).any():
+            raise table.error(np.argmax(early), f"{name} is filled in, but not the hand before it.")
+        dealt = np.maximum(size - (rule.hand - rule.cards_dealt(taken)), 0)
+        hands.append(Trials(cards, marked, np.where(offered, dealt, 0), np.maximum(hits, 0)))
+    return tuple(hands)
+
+
+def _count(cell: object) -> int:
+    """Beside later hands or draws, a span such as "5+" says too little."""
+    return HIDDEN if as_label(cell).casefold() in NOT_LOGGED else as_small_number(cell)
+
+
+def _problems(hand: Trials, kept: Mask) -> Coded[str]:
+    firsts, codes = distinct([*hand, kept])
+    rows = zip(*(column[firsts].tolist() for column in (*hand, kept)), strict=True)
+    problems = [
+        (KeptCount if is_kept else HandCount)(*setting)._impossibility(hits)
+        for *setting, hits, is_kept in rows
+    ]
+    return Coded(problems, codes)
+
+
+def _draw_problems(draws: Trials) -> Coded[str]:
+    wrong = (draws.hits > draws.marked) | (draws.dealt - draws.hits > draws.cards - draws.marked)
+    rows = np.flatnonzero(wrong & (draws.dealt > 0))
+    problems = [
+        f"{hits} lands in {dealt} draws cannot come from a library of {cards} with {marked} "
+        "lands. Correct the row, or the deck."
+        for cards, marked, dealt, hits in zip(*draws.take(rows), strict=True)
+    ]
+    codes = np.zeros(len(wrong), np.int64)
+    codes[rows] = np.arange(1, len(rows) + 1)
+    return Coded(["", *problems], codes)
+
+
+def _draws(table: TableBatch, hands: tuple[Trials, ...], log: ReadLog) -> Trials:
+    cards, marked, size, held = hands[0]
+    for later in hands[1:]:
+        offered = later.dealt > 0
+        size, held = np.where(offered, later.dealt, size), np.where(offered, later.hits, held)
+    dealt, hits = _after_the_hand(table, size, held, log)
+    if (wrong := (hits > dealt) | (dealt > MAX_DECK_SIZE)).any():
+        row = np.argmax(wrong)
+        problem = f"{hits[row]} lands cannot be among {dealt[row]} cards. Correct the row."
+        raise table.error(row, problem)
+    return Trials.of(cards - size, marked - np.maximum(held, 0), dealt, hits)
+
+
+def _after_the_hand(
+    table: TableBatch, size: Integers, held: Integers, log: ReadLog
+) -> tuple[Integers, Integers]:
+    """The cards and the lands drawn. Where they include the hand, no row has fewer than it."""
+    lands = table.parse("lands_drawn", as_small_number, _EMPTY, np.int64)
+    if "cards_drawn" in table.columns:
+        cards = table.parse("cards_drawn", as_small_number, _EMPTY, np.int64)
+    else:
+        spells = table.parse("spells_drawn", as_small_number, _EMPTY, np.int64)
+        cards = np.where(spells == _EMPTY, _EMPTY, lands + spells)
+    if (half := (lands == _EMPTY) & (cards > 0)).any():
+        raise table.error(np.argmax(half), "lands_drawn is empty. Write 0 for none.")
+    shown = (cards > 0) & (held != HIDDEN)
+    none = np.broadcast_to(np.int64(0), len(table))
+    if not shown.any():
+        return none, none
+    most = _MOSTLY * np.count_nonzero(shown)
+    if lands_include := np.count_nonzero(shown & (lands >= held)) >= most:
+        lands = lands - held
+    cards_include = np.count_nonzero(shown & (cards - size >= lands)) >= most
+    seen = [
+        "seen" in table.headings.get(name, "").lower() for name in ("lands_drawn", "cards_drawn")
+    ]
+    if seen == [False, True] and cards_include and not lands_include:
+        log.note("The cards seen were taken to include the hand, and the lands drawn not to.")
+    elif lands_include and cards_include:
+        log.note("The cards drawn were taken to include the hand, as hardly a row has fewer.")
+    elif lands_include or cards_include or any(seen):
+        log.warn(
+            "unread-cards",
+            f"The draws of {table.file} were left out, as it is unclear whether their counts "
+            "include the hand. Count both the lands and the cards from the first draw on.",
+        )
+        return none, none
+    if cards_include:
+        cards = cards - size
+        shown &= (lands >= 0) & (cards >= lands)
+    return np.where(shown, cards, 0), np.where(shown, lands, 0)
