@@ -12,7 +12,7 @@ from .cells import as_label, as_small_numbers, column_name
 from .decklist import DeckLike, read_decklist
 from .lands import LandsLike, read_lands
 from .options import ReadLog, ReadOptions
-from .sheets.casting import check_roles
+from .sheets.candidates import check_roles
 from .sources import several
 
 _SIZE_FLAGS = ("deck_size", "hand", "returned", "top", "in_deck")

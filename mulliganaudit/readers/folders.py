@@ -11,37 +11,37 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from ..encoding import decode
 from ..errors import InputError
-from ..files import is_file
-from .arena.messages import is_arena_log
-from .hearthstone.lines import is_hearthstone_log, is_power_log
+from .logs import arena, hearthstone, seventeen_lands
 from .options import ReadLog
-from .seventeen_lands.layout import lines_above_header
 from .streams import open_text
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".log", ".gz", ".tgz")
 DEEPEST = 5
 MOST_ENTRIES = 100_000  # of subfolders; Arena's own installation holds tens of thousands
 MOST_FILES = 5_000  # of subfolders, that are opened to see what they hold
+_START_BYTES = 200
 _CONVERTED = re.compile(r'\{.{0,40}"game_id": ?"(arena|hearthstone|17lands)-')
 
 
 def files_in(folder: Path, log: ReadLog) -> list[Path]:
     if not os.access(folder, os.R_OK | os.X_OK):
         raise InputError(f"Cannot read the folder {folder}. Check its permissions.")
-    own, below = _entries(folder), _below(folder, log)
+    own = _entries(folder)
+    below = _below(folder, own, log)
     files, nested = (list(filter(_may_hold_games, paths)) for paths in (own, below))
     taken = [path for path in nested[:MOST_FILES] if _has_ids(head_of(path))]
     if not (files or taken) and (taken := nested[:MOST_FILES]):
         log.note(f"In {folder}, these were found in subfolders: {_listed(folder, taken)}.")
     if nested[MOST_FILES:]:
         _warn_of_limit(folder, log)
-    files = sorted(files + taken)
+    files = sorted(files + taken) if taken else files
     files = [path for path in files if not _is_another_hearthstone_log(path)] or files
     if not files:
         raise InputError(f"{folder} holds no file that ends in {', '.join(SUFFIXES)}.")
-    holding = {parent for path in files for parent in path.parents}
-    others = [path for path in own + below if path.parent in holding]
+    holding = {parent for path in set(taken).intersection(files) for parent in path.parents}
+    others = own + [path for path in below if path.parent in holding]
     if others := sorted(set(others).difference(files, holding)):
         log.note(f"In {folder}, these were not read: {_listed(folder, others)}.")
     return files
@@ -56,14 +56,14 @@ def head_of(path: Path) -> str:
 
 def _entries(folder: Path) -> list[Path]:
     with suppress(OSError):  # it is then listed as not read
-        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+        paths = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+        return sorted(paths, key=os.path.normcase)
     return []
 
 
-def _below(folder: Path, log: ReadLog) -> list[Path]:
+def _below(folder: Path, level: list[Path], log: ReadLog) -> list[Path]:
     """What its subfolders hold, nearest first."""
     found: list[Path] = []
-    level = _entries(folder)
     for _ in range(DEEPEST):
         level = list(islice(_one_deeper(level), MOST_ENTRIES - len(found)))
         found += level
@@ -80,18 +80,22 @@ def _one_deeper(paths: list[Path]) -> Iterator[Path]:
 
 
 def _may_hold_games(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and is_file(path)
+    return path.suffix.lower() in SUFFIXES and os.path.isfile(path)  # noqa: PTH113 - never raises
 
 
 def _has_ids(head: str) -> bool:
-    is_log = is_arena_log(head) or is_power_log(head) or lines_above_header(head) is not None
-    return is_log or bool(_CONVERTED.match(head))
+    is_log = arena.recognises(head) or hearthstone.is_power_log(head)
+    return is_log or seventeen_lands.recognises(head) or bool(_CONVERTED.match(head))
 
 
 def _is_another_hearthstone_log(path: Path) -> bool:
     """The client writes a dozen beside each Power.log."""
-    head = head_of(path) if path.suffix.lower() == ".log" else ""
-    return is_hearthstone_log(head) and not (is_power_log(head) or "power" in path.name.lower())
+    if path.suffix.lower() != ".log" or "power" in path.name.lower():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        is_hearthstone = hearthstone.recognises(decode(file.read(_START_BYTES)))
+        return is_hearthstone and not hearthstone.is_power_log(head_of(path))
+    return False
 
 
 def _warn_of_limit(folder: Path, log: ReadLog) -> None:

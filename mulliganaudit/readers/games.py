@@ -20,10 +20,10 @@ from ..core.records import Records
 from ..errors import InputError, at_line, quoted
 from ..files import PathLike, replacing
 from ..limits import MAX_COLUMNS, MAX_GAME_BYTES
-from .arena.card_types import is_from_arena
 from .cells import as_label, as_whole_number, column_name
-from .hearthstone.decks import NOT_LISTED_LATER
 from .lands import with_given_lands
+from .logs.arena import is_from_arena
+from .logs.hearthstone import NOT_LISTED_LATER
 from .mulligan_marks import is_mark, mulligans_in
 from .options import ReadLog, ReadOptions
 from .records import (
@@ -37,7 +37,7 @@ from .records import (
     game_of,
     take_log_keys,
 )
-from .shuffle_lines import are_in_objects
+from .shuffles.lines import are_in_objects
 from .streams import TextStream
 
 NAME = "games as JSON Lines"
@@ -82,8 +82,13 @@ def games_of(
     file: str, records: Iterable[tuple[int, Record]], options: ReadOptions, log: ReadLog
 ) -> tuple[Games, list[Record]]:
     """From records and their lines: the batch of games, and what is left of their records."""
-    games, counts, lines, kept = [], [], [], []
+    games: list[Game] = []
+    counts, lines, kept = [], [], []
+    last_deck = None
     for line, record in records:
+        if type(deck := record.get("deck")) is list and deck == last_deck:
+            record["deck"] = games[-1].deck  # which is quicker than looking it up
+        last_deck = deck if type(deck) is list else None
         try:
             counts.append(1 if (stated := record.get("count")) is None else as_whole_number(stated))
             games.append(game_of(record, options))

@@ -58,7 +58,8 @@ class ReadOptions:
 
     def carries(self, label: str) -> bool:
         """Whether records of cards are to have this label."""
-        return self.labels is None or label in self.labels or (self.mode_if_any and label == "mode")
+        asked = self.labels is None or label in self.labels or label in self.where
+        return asked or (self.mode_if_any and label == "mode")
 
     def impossible(
         self, log: "ReadLog", file: str, line: int, problem: str, count: int = 1
@@ -111,10 +112,11 @@ class ReadLog:
         self.note(note)
         self.column_notes = list(dict.fromkeys([*self.column_notes, note]))
 
-    def merge(self, other: "ReadLog") -> None:
-        self.skipped += other.skipped
-        self.copies_assumed |= other.copies_assumed
-        self.skipped_rows = (self.skipped_rows + other.skipped_rows)[:_LISTED_SKIPS]
-        self.cautions = list(dict.fromkeys(self.cautions + other.cautions))
-        self.notes = list(dict.fromkeys(self.notes + other.notes))
-        self.column_notes = list(dict.fromkeys(self.column_notes + other.column_notes))
+    def merge(self, *others: "ReadLog") -> None:
+        logs = (self, *others)
+        self.skipped = sum(log.skipped for log in logs)
+        self.copies_assumed = any(log.copies_assumed for log in logs)
+        self.skipped_rows = [row for log in logs for row in log.skipped_rows][:_LISTED_SKIPS]
+        self.cautions = list(dict.fromkeys(each for log in logs for each in log.cautions))
+        self.notes = list(dict.fromkeys(note for log in logs for note in log.notes))
+        self.column_notes = list(dict.fromkeys(note for log in logs for note in log.column_notes))

@@ -4,26 +4,33 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, Any
+from zlib import crc32
+
+import numpy as np
 
 from ..core.arrays import Coded, Mask
+from ..core.deck import Deck
 from ..core.games import Games, Rows
+from ..core.marking import is_basic_land
 from ..errors import InputError, quoted, unknown
-from ..files import modules_of, open_file
-from . import games, logs, shuffles
+from ..files import open_file
+from . import games
 from .cells import as_label
-from .deck_labels import deck_labels
+from .logs import arena, hearthstone, seventeen_lands
+from .logs.played import games_in
 from .options import ReadLog, ReadOptions
 from .sheets import frames, text
 from .sheets.advice import WANTED
 from .sheets.kinds import tally_rows
+from .sheets.values import LAND, SPELL
+from .shuffles import reader as shuffles
 from .sources import Source
 from .streams import TextStream, as_text, peek, unpacked
 from .workbooks import ZIP_MARK, sheets
 
 # The first that recognises the head of a text, or a DataFrame or an array, reads it.
-_LOGS = modules_of(logs)
-_FORMATS = (*_LOGS, games, text, shuffles)
-_FRAME_FORMATS = (*(each for each in _LOGS if hasattr(each, "read_frame")), frames, shuffles)
+_FORMATS = (arena, hearthstone, seventeen_lands, games, text, shuffles)
+_FRAME_FORMATS = (seventeen_lands, frames, shuffles)
 _OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 
 
@@ -42,22 +49,22 @@ def read(source: Source, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
     """A source's rows in batches, none of them empty."""
     log.merge(source.log)
     if source.tally is not None:
-        rows = tally_rows(source.name, source.tally, _with_where(options), log)
-        yield from _chosen(source.name, rows, options, log)
+        batches = tally_rows(source.name, source.tally, _with_where(options), log)
     elif source.frame is not None:
-        yield from _chosen(
-            source.name, _frame_rows(source, _with_where(options), log), options, log
-        )
+        batches = _frame_rows(source, options, log)
     elif source.played is not None:
-        rows = source.played.rows(_with_where(options), log)
-        yield from _chosen(source.name, rows, options, log)
-    elif source.path is not None:
+        batches = games_in([source.played], options, log)
+    elif source.path is None:
+        yield from read_stream(source.name, sys.stdin.buffer, options, log)
+        return
+    else:
         with open_file(source.path) as file:
             for rows in read_stream(source.name, file, options, log, live=False):
-                vouch = source.shipped and isinstance(rows, Games)
-                yield replace(rows, vouched=True) if vouch else rows  # type: ignore[call-arg]
-    else:
-        yield from read_stream(source.name, sys.stdin.buffer, options, log)
+                if source.shipped and isinstance(rows, Games):
+                    rows = replace(rows, vouched=True)
+                yield rows
+        return
+    yield from chosen(source.name, batches, options, log)
 
 
 def read_stream(
@@ -72,8 +79,8 @@ def read_stream(
     else:
         texts = {"": as_text(name, chunks, live=live)}
     for sheet, stream in texts.items():
-        rows = _text_rows(stream, _with_where(options), log)
-        yield from _chosen(stream.name, rows, options, log, file=name, sheet=sheet)
+        rows = text_rows(stream, options, log)
+        yield from chosen(stream.name, rows, options, log, file=name, sheet=sheet)
 
 
 def _sheets_to_read(
@@ -100,7 +107,7 @@ def _sheets_to_read(
     return tables
 
 
-def _text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+def text_rows(stream: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
     if not stream.head.strip():
         raise InputError(f"{stream.name} is empty, or begins with nothing but blank lines.")
     if "\0" in stream.head.lstrip()[:200].partition("\n")[0]:
@@ -126,6 +133,7 @@ def _read_by(
     format_: Any, read: Any, source: Any, options: ReadOptions, log: ReadLog
 ) -> Iterator[Rows]:
     """Only its heading tells whether a sheet has cards, so the mode is asked for in any case."""
+    options = _with_where(options)
     asked = options.labels
     if format_ not in (text, frames) or asked is None or "mode" in asked or not options.mode_if_any:
         yield from read(source, options, log)
@@ -142,7 +150,7 @@ def _with_where(options: ReadOptions) -> ReadOptions:
     return replace(options, labels=tuple(dict.fromkeys((*options.labels, *options.where))))
 
 
-def _chosen(
+def chosen(
     name: str, batches: Iterator[Rows], options: ReadOptions, log: ReadLog, **origin: str
 ) -> Iterator[Rows]:
     """The rows that ``where`` picks, with every label that was asked for.
@@ -160,7 +168,7 @@ def _chosen(
         if (
             "deck" in asked
             and "deck" not in rows.labels
-            and (decks := deck_labels(rows)) is not None
+            and (decks := _deck_labels(rows)) is not None
         ):
             rows = replace(rows, labels={**rows.labels, "deck": decks})
         unseen = [label for label in unseen if label not in rows.labels]
@@ -192,3 +200,26 @@ def _among(labels: Coded[str], values: tuple[str, ...]) -> Mask:
 
 def _conditions(options: ReadOptions) -> str:
     return " and ".join(f"{name}={' or '.join(values)}" for name, values in options.where.items())
+
+
+def _deck_labels(rows: Rows) -> Coded[str] | None:
+    """Names for decks that their rows do not name, so that ``--by deck`` works on any source."""
+    if not isinstance(rows, Games):
+        return None
+    if rows.records is not None:
+        names = [*(_deck_label(listed.deck) for listed in rows.records.decks.lists), "unlisted"]
+        decks: Coded[int] = Coded.of(np.where(rows.unlisted, -1, rows.records.deck).tolist())
+        return decks.recoded(names.__getitem__)
+    if rows.counted_hands:
+        return rows.counted_hands[0].coded().recoded(lambda deal: f"{deal[1]} lands in {deal[0]}")
+    return None
+
+
+def _deck_label(deck: Deck) -> str:
+    """The same for the same cards in any order, in any file."""
+    if deck.counts.keys() <= {LAND, SPELL}:
+        return f"{deck.counts.get(LAND, 0)} lands in {len(deck)}"
+    mark = crc32("|".join(sorted(deck.cards)).encode(errors="replace")) % 2**24
+    spells = sorted(name for name in deck.counts if not (name.isdigit() or is_basic_land(name)))
+    known_by = f" with {max(spells, key=deck.counts.__getitem__)}" if spells else ""
+    return f"{len(deck)} cards{known_by} ({mark:06x})"

@@ -17,11 +17,11 @@ from ..core.games import Games, Rows
 from ..errors import InputError, unknown
 from ..files import open_file
 from . import games
-from .arena.card_types import CardTypes, is_from_arena, sightings_in
 from .editions.additions import Additions, additions
 from .editions.traces import Sheet, Tracer
 from .identity import IDENTITY, Identities, identities, lesser_copies
 from .logs import arena
+from .logs.arena import CardTypes, is_from_arena, sightings_in
 from .options import ReadLog, ReadOptions
 from .records import CORRECTED_FROM, LOG_KEYS, PLAIN_KEYS, VERSION
 from .streams import TextStream, as_file, line_runs, open_text, unpacked

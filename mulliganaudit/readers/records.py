@@ -158,6 +158,8 @@ def _written_list(value: object) -> list[Any] | None:
 
 
 def _deck(value: object, options: ReadOptions) -> Deck:
+    if type(value) is Deck:
+        return value
     cards = as_cards(value)
     if not cards:
         if options.deck is None:

@@ -2,29 +2,34 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
+from stat import S_ISREG
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from ..core.game import Game
 from ..core.statistic import HIDDEN, Observation
-from ..errors import InputError, quoted, whole_number
-from ..files import PathLike
+from ..errors import InputError, quoted, unknown, whole_number
+from ..files import PathLike, read_toml
 from ..limits import MAX_COUNT
-from .arena.places import usual_logs
 from .cells import as_whole_number
-from .datasets import find_dataset
 from .folders import files_in
+from .logs.arena import usual_logs
+from .logs.played import Played
 from .options import ReadLog
-from .played import Played
 from .records import LOG_KEYS
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Data: TypeAlias = "PathLike | pd.DataFrame | np.ndarray | Iterable[Any]"
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
+_GZIP_RATIO = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,21 @@ class Source:
     log: ReadLog = field(default_factory=ReadLog)
     played: Played | None = None
 
+    @cached_property
+    def status(self) -> os.stat_result | None:
+        """Asked for once, as a folder may hold thousands of files."""
+        with suppress(OSError):  # the error comes when it is read
+            return self.path.stat() if self.path else None
+        return None
+
+    @cached_property
+    def text_bytes(self) -> int:
+        """Roughly; and 0 for what only this process can read."""
+        if not (self.path and self.status and S_ISREG(self.status.st_mode)):
+            return 0
+        packed = self.path.suffix.lower() in (".gz", ".tgz")
+        return self.status.st_size * (_GZIP_RATIO if packed else 1)
+
     @property
     def live(self) -> bool:
         return self.path is None and self.frame is None and self.tally is None
@@ -63,8 +83,7 @@ def gather(
     if tally is not None:
         return [Source("the tally", tally=_tally(tally))]
     if dataset is not None:
-        path, notes = find_dataset(dataset)
-        return [Source(path.stem, path, shipped=True, log=ReadLog(notes=list(notes)))]
+        return [_dataset(dataset)]
     if not sources:
         raise InputError(
             "There is nothing to read. Give a file, or a data set such as --dataset gwent-2018."
@@ -75,6 +94,21 @@ def gather(
 def several(values: Any) -> list[Any]:
     one = isinstance(values, str) or not isinstance(values, Iterable)
     return [values] if one else list(values)
+
+
+def _dataset(name: str) -> Source:
+    """With the description and the credit that go with every use of it."""
+    package = Path(__file__).resolve().parents[1]
+    folder = package.parent / "datasets"
+    # Beside an installed package, "datasets" may be another library: only ours has the index.
+    if not (folder / "index.toml").is_file():
+        folder = package / "_shipped_datasets"
+    files = {f.stem: f for f in sorted(folder.iterdir()) if f.suffix in (".csv", ".jsonl")}
+    if (wanted := str(name).strip().lower()) not in files:
+        raise unknown("data set", name, files)
+    entry = read_toml(folder / "index.toml").get(wanted, {})
+    notes = [entry[key] for key in ("description", "credit") if key in entry]
+    return Source(wanted, files[wanted], shipped=True, log=ReadLog(notes=notes))
 
 
 def _tally(tally: Sequence[int] | str) -> tuple[int, ...]:
@@ -155,16 +189,16 @@ def _found(files: Mapping[Path, str], log: ReadLog) -> Iterator[Source]:
 
 def _told_apart(sources: list[Source]) -> list[Source]:
     """Number the frames, and point out a file that was given twice."""
-    seen: set[Path] = set()
+    seen: set[tuple[int, int]] = set()
     for index, source in enumerate(sources):
         if source.frame is not None and len(sources) > 1:
             sources[index] = replace(source, name=f"{source.name} {index + 1}")
-        elif source.path is not None:
-            if source.path.resolve() in seen:
+        elif source.status:
+            if (file := (source.status.st_dev, source.status.st_ino)) in seen:
                 source.log.warn(
                     "copied-games",
                     f"{source.name} was given more than once. Games that count twice overstate "
                     "the evidence.",
                 )
-            seen.add(source.path.resolve())
+            seen.add(file)
     return sources

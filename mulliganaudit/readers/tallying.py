@@ -1,13 +1,14 @@
-"""Tally many sources: each on its own, perhaps in parallel, with every game counted once.
+"""Tally many sources: in batches, perhaps in parallel, with every game counted once.
 
-A source is tallied whole, and reports only a few bytes that identify each game. Where those show
-that another record of a game is fuller or earlier, the source is tallied again without it. So
-games never travel between processes, and sources with nothing in common are read once.
+A batch is one source, or a run of small files. It is tallied whole, and reports only a few bytes
+that identify each game. Where those show that another record of a game is fuller or earlier, the
+batch is tallied again without it. So games never travel between processes, and sources with
+nothing in common are read once.
 
 A sheet's games have no ids. Beside a converted file, both are read once more, to match them up.
 
-The logs of game clients are the exception. They hold one game in megabytes, and what one shows
-bears on the games of another, so they are parsed first and their games are then tallied.
+The logs of game clients hold one game in megabytes, and what one shows bears on the games of
+another. So they are parsed first, and their games do travel.
 """
 
 import gc
@@ -16,32 +17,31 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
 from ..core.arrays import Integers
 from ..core.games import Games, Rows
 from ..errors import InputError
-from ..files import modules_of, open_file
+from ..files import open_file
 from ..parallel import Cluster, Processes, Workers, in_order
 from ..progress import progress
-from . import logs
-from .arena.modes import warn_if_converted_best_of_one
 from .editions.copies import Store, stored_copies
 from .editions.traces import Tracer, is_given_id
-from .folders import head_of
 from .identity import IDENTITY, Identities, identities, is_our_id, lesser_copies
+from .logs import arena, hearthstone
+from .logs.played import Played, warn_if_converted_best_of_one
 from .options import ReadLog, ReadOptions
-from .played import Played
 from .reader import no_games, read
+from .small_files import batches, left_out, read_together
 from .sources import Source
-from .streams import TextStream, as_text, unpacked
+from .streams import as_text, unpacked
 
 PARALLEL_BYTES = 2**27  # less text than this is read before further processes would have started
-_GZIP_RATIO = 20
 _BATCH_OBJECTS = 200_000
-_CLIENTS = [each for each in modules_of(logs) if hasattr(each, "complete")]
+_CLIENTS = {client.NAME: client for client in (arena, hearthstone)}
+_NO_CLIENT_WRITES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
 
 
 class Study(Protocol):
@@ -57,7 +57,7 @@ _Study = TypeVar("_Study", bound=Study)
 
 @dataclass
 class Part(Generic[_Study]):
-    """What one source gave."""
+    """What one batch gave."""
 
     tally: _Study
     log: ReadLog
@@ -70,46 +70,57 @@ class Part(Generic[_Study]):
 
 @dataclass(frozen=True)
 class _Job(Generic[_Study]):
-    """alone: there is no other source. left_out: places among the source's identities."""
+    """alone: there is no other source. copies: places among the batch's identities, to omit."""
 
-    source: Source
+    sources: Sequence[Source]
     options: ReadOptions
     new_tally: Callable[[], _Study]
     alone: bool
-    left_out: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+    copies: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
 
-    def run(self, advance: Callable[[float], None] | None = None) -> Part[_Study]:
+    @property
+    def name(self) -> str:
+        return self.sources[0].name
+
+    @property
+    def text_bytes(self) -> int:
+        return sum(source.text_bytes for source in self.sources)
+
+    @property
+    def can_be_reread(self) -> bool:
+        return self.sources[0].frame is not None or bool(self.sources[0].text_bytes)
+
+    def run(self, advance: Callable[[float], None] | None = None) -> Part[_Study] | None:
+        """None if its files must be tallied one by one: to leave one out, or to match sheets."""
+        is_joined = len(self.sources) > 1
         try:
             with _seldom_collected():
-                return self._tally(advance)
+                part = self._tally(advance)
         except InputError as error:
-            if not self.source.in_folder or self.alone:
+            if self.alone or len(self.copies):  # it was read without an error before
                 raise
-            log = ReadLog()
-            log.merge(self.source.log)
-            log.warn("unread-file", f"{self.source.name} was left out. {error}")
-            log.skip(self.source.name, 1, "the whole file was left out")
-            return Part(self.new_tally(), log)
+            return None if is_joined else Part(self.new_tally(), left_out(self.sources[0], error))
+        return None if is_joined and part.converted else part
 
     def _tally(self, advance: Callable[[float], None] | None) -> Part[_Study]:
         part = Part(self.new_tally(), ReadLog())
         found, place = [part.identities], 0
-        if not (self.alone or _can_be_reread(self.source)):
+        if not (self.alone or self.can_be_reread):
             part.tracer = Tracer()
-        for rows in read(self.source, self.options, part.log):
-            warn_if_converted_best_of_one(rows, part.log)
-            # The keys within one 17lands file all differ, and may number many millions.
-            if not (self.alone and isinstance(rows, Games) and rows.keys is not None):
-                found.append(identities(rows))
-            if isinstance(rows, Games) and rows.originals is not None and not self.alone:
-                ids = {game.game_id for game in rows.originals}
-                part.unnamed |= not all(map(is_our_id, ids))
-                part.converted = part.converted or any(map(is_given_id, ids))
+        for rows in self._tables(self.options, part.log):
             if part.tracer:
                 part.tracer.add(rows)
-            if len(self.left_out):
-                places = np.arange(place, place := place + len(rows))
-                rows = rows.take(~np.isin(places, self.left_out))
+            # The keys within one 17lands file all differ, and may number many millions.
+            if isinstance(rows, Games) and not (self.alone and rows.keys is not None):
+                warn_if_converted_best_of_one(rows, part.log)
+                found.append(own := identities(rows))
+                if rows.originals is not None and not self.alone:
+                    ids = {game.game_id for game in rows.originals}
+                    part.unnamed |= not all(map(is_our_id, ids))
+                    part.converted = part.converted or any(map(is_given_id, ids))
+                if len(self.copies) and len(own):
+                    places = np.arange(place, place := place + len(own))
+                    rows = rows.take(~np.isin(places, self.copies))
             if len(rows):
                 part.tally.add(rows)
                 part.games += int(rows.counts.sum())
@@ -121,9 +132,13 @@ class _Job(Generic[_Study]):
 
     def traced(self) -> Tracer:
         tracer = Tracer()
-        for rows in read(self.source, replace(self.options, labels=None), ReadLog()):
+        for rows in self._tables(replace(self.options, labels=None), ReadLog()):
             tracer.add(rows)
         return tracer
+
+    def _tables(self, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
+        first, *others = self.sources
+        return read_together(self.sources, options, log) if others else read(first, options, log)
 
 
 def tally_sources(
@@ -147,10 +162,10 @@ def tally_sources(
             stack.enter_context(closing(workers))
         if len(sources) > 1:
             sources = _with_logs_read(sources, options, workers)
-        jobs = [_Job(source, options, new_tally, len(sources) == 1) for source in sources]
+        jobs = [_Job(batch, options, new_tally, len(sources) == 1) for batch in batches(sources)]
         held: list[tuple[_Job[_Study], Part[_Study]]] = []
         unnamed: list[tuple[_Job[_Study], Tracer | None]] = []
-        for job, part in zip(jobs, _run(jobs, workers), strict=True):
+        for job, part in _run(jobs, workers):
             log.merge(part.log)
             if part.unnamed and not part.converted:
                 unnamed.append((job, part.tracer))
@@ -187,36 +202,35 @@ def study_of(
 def _with_logs_read(
     sources: Sequence[Source], options: ReadOptions, workers: Workers | None
 ) -> list[Source]:
-    found = [(at, client) for at, source in enumerate(sources) if (client := _client_of(source))]
-    jobs = [
-        (sources[at].name, partial(_parsed, client.parse, _anywhere(sources[at])))
-        for at, client in found
-    ]
-    if not jobs:
-        return list(sources)
-    by_client: dict[Any, dict[int, Played]] = {}
+    jobs = {
+        at: (source.name, partial(_parsed, _anywhere(source) if workers else source))
+        for at, source in enumerate(sources)
+        if source.path and source.text_bytes and source.path.suffix.lower() not in _NO_CLIENT_WRITES
+    }
+    found = list(sources)
+    by_client: dict[str, list[Played]] = {}
     with progress("Logs read", len(jobs)) as advance:
-        done = in_order(workers, jobs, partial(advance, 0)) if workers else (j() for _, j in jobs)
-        for (at, client), played in zip(found, done, strict=True):
-            if played:
-                by_client.setdefault(client, {})[at] = played
+        work = list(jobs.values())
+        done = in_order(workers, work, partial(advance, 0)) if workers else (w() for _, w in work)
+        for at, parsed in zip(jobs, done, strict=True):
+            if parsed:
+                client, played = parsed
+                by_client.setdefault(client, []).append(played)
+                found[at] = replace(sources[at], played=played)
             advance(1)
-    for client, parsed in by_client.items():
-        client.complete(list(parsed.values()), options)
-    every = {at: played for parsed in by_client.values() for at, played in parsed.items()}
-    return [replace(source, played=every.get(at)) for at, source in enumerate(sources)]
+    for client, logs in by_client.items():
+        _CLIENTS[client].complete(logs, options)
+    return found
 
 
-def _client_of(source: Source) -> Any:
-    head = head_of(source.path) if source.path and source.path.is_file() else ""
-    return next((each for each in _CLIENTS if each.recognises(head, ReadOptions())), None)
-
-
-def _parsed(parse: Callable[[TextStream], Played], source: Source) -> Played | None:
-    """None for an unreadable file, whose error comes when it is tallied."""
+def _parsed(source: Source) -> tuple[str, Played] | None:
+    """With its client's name. None for any other file, whose error comes when it is tallied."""
     assert source.path is not None
     with suppress(InputError), _seldom_collected(), open_file(source.path) as file:
-        return parse(as_text(source.name, unpacked(source.name, file)))
+        text = as_text(source.name, unpacked(source.name, file))
+        for name, client in _CLIENTS.items():
+            if client.recognises(text.head):
+                return name, client.parse(text)
     return None
 
 
@@ -248,16 +262,12 @@ def _with_sheet_copies(
     if not converted or len(converted) + len(unnamed) < 2:
         return copies
     stores = [
-        Store(job.source.path, (tracer or job.traced()).sheets(without=copies[at].tolist()))
+        Store(job.sources[0].path, (tracer or job.traced()).sheets(without=copies[at].tolist()))
         for at, (job, tracer) in converted.items()
     ]
     sheets = [sheet for job, tracer in unnamed for sheet in (tracer or job.traced()).sheets()]
     found = dict(zip(converted, stored_copies(stores, sheets, log), strict=True))
     return [np.union1d(own, np.array(found.get(at, ()), np.int64)) for at, own in enumerate(copies)]
-
-
-def _can_be_reread(source: Source) -> bool:
-    return source.frame is not None or bool(_text_bytes(source))
 
 
 def _without_copies(
@@ -270,18 +280,18 @@ def _without_copies(
     again = {}
     for index, copies in enumerate(by_source):
         job = held[index][0]
-        if len(copies) and not _can_be_reread(job.source):
+        if len(copies) and not job.can_be_reread:
             log.warn(
                 "copied-games",
-                f"{job.source.name} repeats {len(copies):,} games, which count twice and overstate "
+                f"{job.name} repeats {len(copies):,} games, which count twice and overstate "
                 "the evidence. Save it as a file, and each game will count once.",
             )
         elif len(copies):
-            again[index] = replace(job, left_out=copies)
+            again[index] = replace(job, copies=copies)
     if again:
-        copies_found = sum(len(job.left_out) for job in again.values())
+        copies_found = sum(len(job.copies) for job in again.values())
         log.note(f"Each game counts once. Further records of games, left out: {copies_found:,}.")
-        for index, part in zip(again, _run(list(again.values()), workers), strict=True):
+        for index, (_, part) in zip(again, _run(list(again.values()), workers), strict=True):
             log.merge(ReadLog(cautions=part.log.cautions))
             parts[index] = part
     return parts
@@ -290,36 +300,40 @@ def _without_copies(
 def _workers(sources: Sequence[Source], scheduler: str | None) -> Workers | None:
     if scheduler is not None:
         return Cluster(scheduler)
-    sizes = sorted(map(_text_bytes, sources))
+    sizes = sorted(source.text_bytes for source in sources)
     # The largest file takes as long either way.
     worth_it = sum(sizes[:-1]) > PARALLEL_BYTES and (os.cpu_count() or 1) > 1
     return Processes(len(sources)) if worth_it else None
 
 
-def _text_bytes(source: Source) -> int:
-    """Roughly; and 0 for what only this process can read."""
-    if source.path is None or not source.path.is_file():
-        return 0
-    packed = source.path.suffix.lower() in (".gz", ".tgz")
-    return source.path.stat().st_size * (_GZIP_RATIO if packed else 1)
+def _run(
+    jobs: list[_Job[_Study]], workers: Workers | None
+) -> Iterator[tuple[_Job[_Study], Part[_Study]]]:
+    """Each job with what it gave, or in its place a job for each of its files."""
+    for job, part in zip(jobs, _parts(jobs, workers), strict=True):
+        if part is not None:
+            yield job, part
+            continue
+        for source in job.sources:
+            single = replace(job, sources=[source])
+            yield single, cast(Part[_Study], single.run())
 
 
-def _run(jobs: list[_Job[_Study]], workers: Workers | None) -> Iterator[Part[_Study]]:
+def _parts(jobs: list[_Job[_Study]], workers: Workers | None) -> Iterator[Part[_Study] | None]:
     if workers is None:
         with progress("Games read") as advance:
             yield from (job.run(advance) for job in jobs)
         return
-    sizes = [_text_bytes(job.source) for job in jobs]
     sent = [
-        (job.source.name, replace(job, source=_anywhere(job.source)).run)
-        for job, size in zip(jobs, sizes, strict=True)
-        if size
+        (job.name, replace(job, sources=list(map(_anywhere, job.sources))).run)
+        for job in jobs
+        if job.text_bytes
     ]
-    with progress("Reading", sum(sizes)) as advance:
+    with progress("Reading", sum(job.text_bytes for job in jobs)) as advance:
         returned = in_order(workers, sent, partial(advance, 0))
-        for job, size in zip(jobs, sizes, strict=True):
-            yield next(returned) if size else job.run()
-            advance(size)
+        for job in jobs:
+            yield next(returned) if job.text_bytes else job.run()
+            advance(job.text_bytes)
 
 
 def _anywhere(source: Source) -> Source:

@@ -12,7 +12,7 @@ from scipy import stats
 import mulliganaudit as ma
 from mulliganaudit.models.card_games import GAMES
 from mulliganaudit.models.shuffles.faults import FAULTS
-from mulliganaudit.readers.sheets.statistics import BY_COLUMN
+from mulliganaudit.readers.sheets.roles import BY_COLUMN
 
 GWENT = ma.Repeats(deck_size=26, hand=10, returned=3, top=3)
 LANDS = ma.HandCount(deck_size=60, in_deck=24, hand=7)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mulliganaudit.readers.arena.modes import SMOOTHED_ON_PURPOSE
+from mulliganaudit.readers.logs.played import SMOOTHED_ON_PURPOSE
 from tests.damage import damaged, read_or_refused, retyped
 from tests.logs.arena_logs import (
     DECK,
@@ -279,7 +279,9 @@ def test_real_logs_against_an_independent_parser(real_data):
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
         batches, log = batches_of(folder / name, labels=None)
         found = [
-            pair for rows in batches for pair in zip(rows.originals, rows.labels["event"], strict=True)
+            pair
+            for rows in batches
+            for pair in zip(rows.originals, rows.labels["event"], strict=True)
         ]
         for number, ((game, event), wanted) in enumerate(zip(found, expected, strict=True)):
             draws = []

@@ -50,7 +50,7 @@ def test_types_pass_between_logs_in_the_order_of_play(tmp_path, monkeypatch, pro
     games = ma.read(tmp_path / "games.jsonl")
     assert list(map(known, games)) == expected[6:] + expected[3:6] + expected[:3]
     records = Records.of(games)
-    marked = [records.decks[deck][1] for deck in records.deck]
+    marked = [records.decks.lists[deck].lands for deck in records.deck]
     assert marked == [game.lands - game.lands_learned or None for game in games]
 
 

@@ -10,8 +10,8 @@ import pytest
 from benchmarks.generated_17lands import BASICS, CAMPUS, Generated
 from mulliganaudit import InputError
 from mulliganaudit.core.statistic import HIDDEN
-from mulliganaudit.readers.seventeen_lands import blocks
-from mulliganaudit.readers.seventeen_lands.layout import is_header
+from mulliganaudit.readers.logs import seventeen_lands_table as blocks
+from mulliganaudit.readers.logs.seventeen_lands_table import is_header
 from tests.damage import damaged
 from tests.logs.reading import batches_of, games_of
 
@@ -23,10 +23,8 @@ def small_blocks(monkeypatch):
 
 
 def column(batches, name):
-    if hasattr(batches[0], name):
-        return [value for rows in batches for value in getattr(rows, name).tolist()]
-    seen = [each for rows in batches for each in rows.observations]
-    return [hits if name == "hits" else getattr(count, name) for count, hits in seen]
+    tables = [rows if hasattr(rows, name) else rows.counted_hands[0] for rows in batches]
+    return [value for table in tables for value in getattr(table, name).tolist()]
 
 
 def by_the_csv_module(path):
@@ -65,8 +63,8 @@ def test_against_the_csv_module(tmp_path, old_layout, lands):
             HIDDEN if mulligans else sum(hand[card] for card in marked)
             for _, hand, mulligans in expected
         ]
-        assert set(column(batches, "in_deck")) == {16 + bool(lands)}
-        assert all(column(batches, "_kept_only"))
+        assert set(column(batches, "marked")) == {16 + bool(lands)}
+        assert all(column(batches, "kept_only"))
         assert (log.skipped, log.warnings) == (0, [])
 
         games, _ = games_of(data, lands=lands)

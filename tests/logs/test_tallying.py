@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -8,9 +9,10 @@ from mulliganaudit import InputError, convert
 from mulliganaudit.readers import tallying
 from mulliganaudit.readers.arguments import read_options
 from mulliganaudit.readers.options import ReadLog
+from mulliganaudit.readers.reader import read
 from mulliganaudit.readers.sources import gather
 from tests.logs.arena_logs import Log, evening
-from tests.logs.reading import Kept, numbers
+from tests.logs.reading import Kept, batches_of, numbers
 
 
 def tallied(data):
@@ -92,3 +94,47 @@ def test_no_file_of_a_folder_is_passed_over_silently(tmp_path):
     assert "photo.png" in log.notes[0]
     with pytest.raises(InputError, match=r"damaged\.csv\.gz"):
         tallied([tmp_path / "good.log", damaged])
+
+
+def test_a_mode_is_carried_by_cards_alone(tmp_path):
+    game = {"deck": ["x", "y"], "hands": [["x"]]}
+    (tmp_path / "modes.jsonl").write_text(json.dumps(game | {"mode": "ranked", "player": "A"}))
+    (tmp_path / "plain.jsonl").write_text(json.dumps(game))
+    (tmp_path / "cards.csv").write_text("deck,hands,mode\nx|y,x,ranked\n")
+    (tmp_path / "counts.csv").write_text("repeats,mode\n1,ranked\n")
+    evening(1).write(tmp_path / "Player.log")
+    Generated(5).write(tmp_path / "17lands.csv")
+    options = replace(read_options(), mode_if_any=True)
+    carried = {
+        source.path.name: list(rows.labels)
+        for source in gather(tmp_path)
+        for rows in read(source, options, ReadLog())
+    }
+    with_mode = {name: ["mode"] for name in ("modes.jsonl", "cards.csv", "Player.log")}
+    assert carried == with_mode | {"plain.jsonl": [], "counts.csv": [], "17lands.csv": []}
+
+
+@pytest.mark.parametrize(("given", "marked"), [(["y"], 2), (["in no deck"], 1)])
+def test_given_lands_displace_those_of_a_record_that_is_not_being_stored(tmp_path, given, marked):
+    path = tmp_path / "game.jsonl"
+    path.write_text(json.dumps({"deck": ["x", "y", "y"], "hands": [["x"]], "lands": ["x"]}))
+    (games,), _ = batches_of(path, lands=given)
+    assert games.first_hands.marked.tolist() == [marked]
+    convert(path, output=tmp_path / "stored.jsonl", lands=given)
+    assert json.loads((tmp_path / "stored.jsonl").read_text())["lands"] == ["x"]
+
+
+def test_who_vouches(tmp_path):
+    log = evening(1).write(tmp_path / "Player.log")
+    convert(log, output=tmp_path / "stored.jsonl")
+    own = (tmp_path / "stored.jsonl").read_text().replace("arena-", "")
+    (tmp_path / "own.jsonl").write_text(own)
+    (shipped,) = gather(dataset="gwent-2018")
+    vouching = [log, tmp_path / "stored.jsonl", Generated(5).write(tmp_path / "17lands.csv")]
+    for sources, vouched in (
+        ([shipped, *gather(vouching)], True),
+        (gather([shipped.path, tmp_path / "own.jsonl"]), False),
+    ):
+        for source in sources:
+            (games,) = read(source, read_options(), ReadLog())
+            assert set(games.vouched.tolist()) == {vouched}

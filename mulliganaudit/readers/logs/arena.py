@@ -1,32 +1,164 @@
-"""Read a ``Player.log``, and say what was left out of it."""
+"""MTG Arena's ``Player.log``: its messages, what was left out of it, and which cards are lands.
 
-from collections.abc import Iterator, Sequence
+A land that a game itself showed is likelier to be in that game's hand. So the games are put in one
+order, which no deal can change, and each may count only the lands of those before it.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
 
 from ...core.game import Game
 from ...core.games import Games
-from ..arena.card_types import CardTypes, Sighting
-from ..arena.matches import LoggedGame, Matches
-from ..arena.messages import Notice, is_arena_log, messages
-from ..arena.modes import BEST_OF_ONE, SMOOTHED_ON_PURPOSE
+from ...errors import InputError
+from ...files import is_file
+from ...limits import MAX_LINE_BYTES
 from ..identity import cards_shown
 from ..lands import with_given_lands
 from ..options import ReadLog, ReadOptions
-from ..played import Played
-from ..streams import TextStream
+from ..streams import HEAD_BYTES, CutShort, TextStream
+from .arena_games import Json, LoggedGame, Matches
+from .played import BEST_OF_ONE, SMOOTHED_ON_PURPOSE, Played, games_in
 
+_NO_TIME = "~"  # sorts after every time
+HEADER = b"[UnityCrossThreadLogger]"
+_NEEDED = (b"greToClientEvent", b"matchGameRoomStateChangedEvent", b"submitDeckResp", b"groupResp")
+_FRAME = re.compile(rb"\[\d+\] ")  # before each entry of a UTC_Log file
+_MARKS = re.compile(
+    r"^(\[\d+\] )?"
+    r'(\[UnityCrossThreadLogger\]|DETAILED LOGS: |Mono path.*MTGA|\{.{0,200}"greToClientEvent")',
+    re.MULTILINE,
+)
+_FRAMED_PROSE = re.compile(r'\s*\[\d+\] [^\d"\s]')  # R prints numbers and quoted names so
 NAME = "an MTG Arena log"
 
 # What a message of an unexpected shape raises as it is taken apart.
 _MISSHAPEN = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+_LOGS = ("Player-prev.log", "Player.log")  # in the order that they were written
+_WINDOWS = "AppData/LocalLow/Wizards Of The Coast/MTGA"
+_MACOS = "Library/Logs/Wizards Of The Coast/MTGA"
+_STEAMS = (
+    ".local/share/Steam",
+    ".steam/steam",
+    ".var/app/com.valvesoftware.Steam/.local/share/Steam",
+)
+_PROTON = f"steamapps/compatdata/2141910/pfx/drive_c/users/steamuser/{_WINDOWS}"
 
 
-def recognises(head: str, options: ReadOptions) -> bool:
-    return is_arena_log(head)
+class Sighting(NamedTuple):
+    """Cards whose types were known by the end of the game that began at ``time``."""
+
+    time: str
+    game_id: str | None
+    lands: Set[str]
+    seen: Set[str]
+
+
+class CardTypes:
+    def __init__(self, sightings: Iterable[Sighting]) -> None:
+        self._seen: set[str] = set()
+        self._land_since: dict[str, int] = {}
+        self._began: dict[str | None, int] = {}
+        for place, sighting in enumerate(sorted(sightings, key=lambda s: s.time or _NO_TIME)):
+            self._began.setdefault(sighting.game_id, place)  # a game may be in several logs
+            self._seen |= sighting.seen
+            for land in sighting.lands:
+                self._land_since.setdefault(land, place)
+
+    def marked(self, game: Game) -> Game:
+        names, began = game.deck.counts.keys(), self._began[game.game_id]
+        lands = frozenset(name for name in names if name in self._land_since)
+        return replace(
+            game,
+            lands=lands or None,
+            lands_learned=frozenset(land for land in lands if self._land_since[land] >= began),
+            untyped=frozenset(name for name in names if name not in self._seen),
+        )
+
+
+def sightings_in(timed: Iterable[tuple[str, Game]]) -> Iterator[Sighting]:
+    """What converted games still tell. Nothing says when their other learned lands were seen."""
+    by_id: dict[str | None, list[tuple[str, Game]]] = {}
+    for time, game in timed:
+        by_id.setdefault(game.game_id, []).append((time, game))
+    for records in by_id.values():
+        for time, game in records:
+            typed = game.deck.counts.keys() - game.untyped if game.lands or game.untyped else set()
+            yield Sighting(time, None, game._lands_beforehand or set(), typed)
+        for time, game in records:
+            yield Sighting(time, game.game_id, game.lands_learned & set(game._shown), set())
+            yield Sighting(_NO_TIME, None, game.lands_learned, set())
+
+
+def is_from_arena(game: Game) -> bool:
+    return (game.game_id or "").startswith("arena-")
+
+
+class Notice(Enum):
+    """What a log says, or shows, in place of a message."""
+
+    DETAIL_OFF = auto()
+    SUMMARIZED = auto()
+    DAMAGED = auto()
+    CUT_OFF = auto()
+
+
+def recognises(head: str, options: ReadOptions | None = None) -> bool:
+    """A UTC_Log file may fill the whole head with the engine's own chatter."""
+    is_full = len(head) > HEAD_BYTES // 2
+    return bool(_MARKS.search(head) or (_FRAMED_PROSE.match(head) and (is_full or "MTGA" in head)))
+
+
+def messages(lines: Iterable[bytes]) -> Iterator[tuple[int, Json | Notice]]:
+    """The messages that bear on games, each with its first line. Lines keep their endings."""
+    body, start, number, line = bytearray(), 0, 0, b"\n"
+    try:
+        for number, entry in enumerate(lines, 1):
+            frame = _FRAME.match(entry)
+            line = entry[frame.end() :] if frame else entry
+            if body and (line.startswith(HEADER) or len(body) > MAX_LINE_BYTES):
+                yield from _parsed(start, body)
+                body = bytearray()
+            if body:
+                body += line
+                if line.startswith(b"}"):  # inner braces are indented
+                    yield from _parsed(start, body)
+                    body = bytearray()
+            elif line.startswith((b"{", HEADER)) and (brace := line.find(b"{")) >= 0:
+                if line.rstrip().endswith(b"}"):
+                    yield from _parsed(number, line[brace:], ended=line.endswith(b"\n"))
+                else:
+                    body, start = bytearray(line[brace:]), number
+            elif line.startswith(b"[Message summarized"):
+                yield number, Notice.SUMMARIZED
+            elif line.startswith(b"DETAILED LOGS: DISABLED"):
+                yield number, Notice.DETAIL_OFF
+    except CutShort:
+        yield number + 1, Notice.CUT_OFF
+    else:
+        if body.startswith((b"{\r", b"{\n", b'{"', b'{ "')) or not line.endswith((b"\n", b"}")):
+            yield number, Notice.CUT_OFF
+
+
+def _parsed(
+    line: int, text: bytes | bytearray, *, ended: bool = True
+) -> Iterator[tuple[int, Json | Notice]]:
+    if any(key in text for key in _NEEDED):
+        try:
+            yield line, orjson.loads(text)
+        except orjson.JSONDecodeError:
+            yield line, Notice.DAMAGED if ended else Notice.CUT_OFF
 
 
 def read(text: TextStream, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     complete([played := parse(text)], options)
-    return played.rows(options, log)
+    return games_in([played], options, log)
 
 
 def parse(text: TextStream) -> Played[Sighting]:
@@ -120,3 +252,34 @@ def _usable(file: str, games: list[LoggedGame], log: ReadLog) -> list[tuple[Logg
         else:
             log.skip(file, of_one_game[0].line, str(records[0][1]))
     return found
+
+
+def usual_logs() -> dict[Path, str]:
+    """Each log with a name to report, which leaves out the user's own."""
+    folders = _folders()
+    paths = (folder / name for folder in folders for name in _LOGS)
+    found = dict.fromkeys(path.resolve() for path in paths if is_file(path))
+    if not found:
+        raise InputError(
+            "There is no file named arena, and no Player.log where MTG Arena keeps it. Give the "
+            f"log's own path. Looked in: {'; '.join(map(str, folders))}."
+        )
+    places = list(dict.fromkeys(path.parent for path in found))
+    return {
+        path: f"{path.name} ({places.index(path.parent) + 1})" if places[1:] else path.name
+        for path in found
+    }
+
+
+def _folders() -> list[Path]:
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home raises where there is none
+    folders = [
+        Path(os.environ.get("USERPROFILE") or home, _WINDOWS),
+        home / _WINDOWS,
+        home / _MACOS,
+    ]
+    if os.name != "nt":
+        wine = Path(os.environ.get("WINEPREFIX") or home / ".wine")
+        folders += [home / steam / _PROTON for steam in _STEAMS]
+        folders.append(wine / "drive_c/users" / (os.environ.get("USER") or home.name) / _WINDOWS)
+    return list(dict.fromkeys(folders))

@@ -1,16 +1,23 @@
-"""One game of a log, from its ``CREATE_GAME`` on: whose cards are whose, and what moves them."""
+"""One game of a Hearthstone log: whose cards are whose, and what moves them.
+
+An entity is one physical card. The log never shows the order of a deck. So the record ends at the
+first event, other than a turn's own draw, that could have changed or shown that order. Only what
+came before a draw decides whether it is recorded: never the card itself.
+"""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ...core.consistency import impossibility
 from ...core.deck import Deck
 from ...core.game import UNSEEN, Game
 from ...limits import MAX_DECK_SIZE
 from .. import identity
-from .follower import Follower
-from .lines import GAME, PLAYER, Line, entity_in
 
+GAME, PLAYER = 1, 2  # the entities that are written by name. Either player is PLAYER
+_ID = re.compile(r"[\[ ]id=(\d{1,9}) ")
 RULES = "hearthstone"
 
 _SPECTATED = "the game was spectated"
@@ -27,6 +34,71 @@ _QUEST, _DREDGE = ("QUEST", "462", "QUESTLINE", "1725"), ("DREDGE", "2332")
 _COPY_OF = ("LINKED_ENTITY", "COPIED_FROM_ENTITY_ID")  # a look at the deck shows copies
 # Lorekeeper Polkelt and Sphere of Sapience reorder a deck and need leave no other trace.
 _REORDERING = ("SCH_428", "SCH_259")
+
+
+class Line(NamedTuple):
+    """topic: "Power", "EntityChoices", "EntitiesChosen" or "Game", among others."""
+
+    time: str
+    topic: str
+    text: str
+
+
+class Follower:
+    """offered, replacements, draws: entities.
+    kept: those of the offer that the player chose to keep, once the log has said so.
+    """
+
+    def __init__(self, offered: list[int], deck: Iterable[int]) -> None:
+        self.offered = offered
+        self.kept: set[int] | None = None
+        self.replacements: list[int] = []
+        self.draws: list[int] = []
+        self.deck = set(deck)
+        self.deck_size = len(self.deck) + len(offered)
+        self._put_back: set[int] = set()
+        self._shown: int | None = None  # a card may be shown just before it is drawn
+        self._following = True
+
+    def stop(self) -> None:
+        self._following = False
+
+    @property
+    def returned(self) -> list[int] | None:
+        """None unless the log shows the whole mulligan."""
+        returned = [card for card in self.offered if card in self._put_back]
+        as_chosen = self.kept is None or self._put_back == set(self.offered) - self.kept
+        return returned if as_chosen and len(returned) == len(self.replacements) else None
+
+    def see_shown(self, card: int) -> None:
+        """A card of the deck, while the player is being dealt one."""
+        if self._shown not in (None, card):
+            self.stop()
+        self._shown = card
+
+    def see_put_back(self, card: int) -> None:
+        if self._following and card in self.offered and card not in self._put_back:
+            self._put_back.add(card)
+            self.deck.add(card)
+        else:
+            self.stop()
+
+    def see_replacement(self, card: int) -> None:
+        if len(self.replacements) == len(set(self.offered) - (self.kept or set())):
+            self.stop()
+        self._take(card, self.replacements)
+
+    def see_draw(self, card: int) -> None:
+        if self.returned is None:
+            self.stop()
+        self._take(card, self.draws)
+
+    def _take(self, card: int, part: list[int]) -> None:
+        self.see_shown(card)
+        self._shown = None
+        if self._following:
+            part.append(card)
+            self.deck.remove(card)
 
 
 class Match:
@@ -238,3 +310,14 @@ def _parts(pattern: re.Pattern[str], text: str) -> re.Match[str]:
     if found := pattern.fullmatch(text):
         return found
     raise ValueError("the line is damaged")
+
+
+def entity_in(text: str) -> int:
+    """Of a bracketed entity only the id is sound: the rest is as the screen last showed it."""
+    if text.isascii() and text.isdigit() and len(text) < 10:
+        return int(text)
+    if not text.startswith("["):
+        return GAME if text == "GameEntity" else PLAYER
+    if found := _ID.search(text):
+        return int(found[1])
+    raise ValueError("an entity has an id")

@@ -3,10 +3,14 @@
 Draws are left out. The file lists them by turn, but not the scries and searches between them.
 """
 
+import csv
+import io
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
@@ -18,23 +22,19 @@ from ...core.marking import is_basic_land
 from ...errors import InputError, quoted
 from ...limits import MAX_DECK_SIZE
 from ...models.catalog import LONDON
+from ..cells import as_label, column_name
 from ..identity import game_id, key_of
 from ..lands import with_given_lands
 from ..options import ReadLog, ReadOptions
-from .blocks import Cells, CsvTable, FrameTable
-from .card_ids import cards_by_id
-from .games import spelled_out
-from .hands import BROKEN, HAND, NOT_WHOLE, whole
-from .labels import Labels
+from ..streams import open_text
+from .seventeen_lands_table import BROKEN, HAND, NOT_WHOLE, Cells, Labels, Table, spelled_out, whole
 
 _NO_HAND = "the row shows no hand"
 _STRAY_ROWS = 2  # with one unknown id; more show a card that the list lacks, and no damage
 _shared_deck = lru_cache(maxsize=2**10)(Deck)
 
 
-def read_replays(
-    table: CsvTable | FrameTable, options: ReadOptions, log: ReadLog
-) -> Iterator[Games]:
+def read_replays(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Games]:
     layout, labels = table.layout, Labels(table.layout, options)
     names, by_id = cards_by_id(table.name, options.lands_file, layout.cards)
     lands = frozenset(n for n in names if n in (options.lands or ()) or is_basic_land(n))
@@ -69,7 +69,7 @@ class _Replays:
     are borne, but never enough to sway a test, and never all those with some card.
     """
 
-    table: CsvTable | FrameTable
+    table: Table
     names: list[str]
     by_id: dict[str, str]
     lands: frozenset[str]
@@ -89,8 +89,8 @@ class _Replays:
             row: f"the deck has {sizes[row]:.0f} cards" if readable[row] else NOT_WHOLE
             for row in np.flatnonzero(~usable).tolist()
         }
-        offered = list(zip(*(cells.texts[at].to_pylist() for at in layout.candidates), strict=True))
-        kept = [] if layout.kept_hand is None else cells.texts[layout.kept_hand].to_pylist()
+        offered = list(zip(*(cells.texts[at].map(str) for at in layout.candidates), strict=True))
+        kept = [] if layout.kept_hand is None else cells.texts[layout.kept_hand].map(str).tolist()
         decks = spelled_out(objects(self.names), cells.in_deck.T[usable])
         games = {}
         for row, cards in zip(np.flatnonzero(usable).tolist(), decks, strict=True):
@@ -154,3 +154,34 @@ class _Replays:
                 "does not match to any deck_ column. Download the newest cards.csv from 17lands."
             )
         return f"a hand holds the unknown card {quoted(card)}"
+
+
+def cards_by_id(
+    file: str, card_list: Path | None, columns: Sequence[str]
+) -> tuple[list[str], dict[str, str]]:
+    """The name of each deck column, and that of each id. Both are spelled as in the card list."""
+    names = _names_by_id(card_list) if card_list else {}
+    if not names:
+        raise InputError(
+            f"{file} is 17lands replay data, whose hands are Arena's card numbers while its decks "
+            "are names. Download cards.csv from 17lands' public data sets, and give --lands "
+            "cards.csv. It needs the columns id, name and types."
+        )
+    spelled = {_letters(name): name for name in reversed(names.values())}
+    by_id = {card: spelled[_letters(name)] for card, name in names.items()}
+    return [spelled.get(_letters(column), column) for column in columns], by_id
+
+
+def _names_by_id(card_list: Path) -> dict[str, str]:
+    with open_text(card_list) as text:  # it has been read as the lands, so it is sound
+        lines = io.TextIOWrapper(text.binary, "utf-8")
+        header = [column_name(cell) for cell in next(csv.reader(lines), [])]
+        if not {"id", "name"} <= set(header):
+            return {}
+        cards = csv.DictReader(lines, header, restval="")
+        return {as_label(card["id"]): name for card in cards if (name := as_label(card["name"]))}
+
+
+def _letters(name: str) -> str:
+    """Of its front face. A heading may have lost its commas."""
+    return re.sub(r"\W+", "", name.partition("//")[0].casefold())

@@ -1,1 +1,0 @@
-"""MTG Arena's ``Player.log``: its text gives messages, and the messages give games."""

@@ -1,1 +1,0 @@
-"""Hearthstone's ``Power.log``: its lines give events, and the events give games."""

@@ -1,1 +1,0 @@
-"""17lands game and replay data: blocks of its rows give hands, and the hands give games."""
