@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from ..core.games import Games
 from ..errors import InputError
 from ..readers.options import ReadLog, ReadOptions
 from ..readers.reader import read
+from ..readers.sheets.text import is_of_returns
 from ..readers.sources import Source
+from ..readers.streams import open_text
 
 
 def rules_of_games(sources: Sequence[Source], options: ReadOptions) -> str | None:
@@ -17,6 +21,8 @@ def rules_of_games(sources: Sequence[Source], options: ReadOptions) -> str | Non
         if source.frame is None and not (source.path and source.path.is_file()):
             return None
         try:
+            if source.path and _is_sheet_of_returns(source.path, options):
+                return None  # which spares reading it twice
             if first := next(read(source, options, ReadLog()), None):
                 break
         except InputError:
@@ -32,3 +38,10 @@ def rules_of_games(sources: Sequence[Source], options: ReadOptions) -> str | Non
         f"{first.file} holds whole games, and does not say under which rules. "
         "Name them, as in --rules london, or list the models with --models."
     )
+
+
+def _is_sheet_of_returns(path: Path, options: ReadOptions) -> bool:
+    # What is not text, or not understood, gets its error when it is read.
+    with suppress(InputError), open_text(path) as text:
+        return is_of_returns(text.head, options)
+    return False

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 
 from ..errors import InputError, quoted
 from ..limits import MAX_COUNT, MAX_DECK_SIZE
@@ -115,9 +116,14 @@ def as_small_number(cell: object) -> int:
 
 def number_or_none(cell: object) -> int | None:
     """For telling cells with numbers from others, before a table's layout is known."""
+    return _number_in(as_label(cell))
+
+
+@lru_cache(maxsize=2**12)
+def _number_in(text: str) -> int | None:
     for convert in (as_whole_number, as_small_number):
         with suppress(InputError):
-            return convert(cell)
+            return convert(text)
     return None
 
 

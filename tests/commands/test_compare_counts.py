@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mulliganaudit import InputError, SwapRule, compare, table
+from mulliganaudit import InputError, Repeats, SwapRule, compare, model, table
 
 STUDY = ["--deck-size", 26, "--hand", 10, "--returned", 3, "--top", 3]
 
@@ -158,3 +158,27 @@ def test_a_bad_rule_file_names_its_fault(tmp_path, text, cause):
 def test_bad_input_exits_with_2_and_its_cause(cli, arguments, cause):
     run = cli("compare", *arguments)
     assert (run.code, run.out) == (2, "") and cause in run.err
+
+
+def remembered_games():
+    """From a full shuffle. The player grumbles after a repeat, and tosses a coin for no reason."""
+    random = np.random.default_rng(0)
+    repeats = random.choice(4, 600, p=model("gwent-m3").law(Repeats(26, 10, 3, 3)).probabilities)
+    mood = np.where((repeats > 0) | (random.random(600) < 0.4), "cross", "calm")
+    return pd.DataFrame({"repeats": repeats, "mood": mood, "coin": random.integers(2, size=600)})
+
+
+@pytest.mark.parametrize("choice", [{"by": "mood"}, {"where": {"mood": "cross"}}])
+def test_a_column_that_changes_the_answer_must_come_before_the_deal(choice):
+    games = remembered_games()
+    with pytest.raises(InputError, match="--before-deal") as asked:
+        compare(games, **choice)
+    assert asked.value.flags == ["--before-deal"]
+    assert compare(games, before_deal=True, **choice).games > 300
+
+
+def test_nothing_is_asked_of_a_known_column_or_of_one_that_changes_nothing():
+    games = remembered_games()
+    assert set(compare(games, by="coin").groups) == {"0", "1"}
+    assert compare(games, where={"coin": 1}).best == compare(games).best
+    assert len(compare(games.rename(columns={"mood": "patch"}), by="patch").groups) == 2

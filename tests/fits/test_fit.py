@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import planted
-from mulliganaudit import fit
+from mulliganaudit import InputError, fit
 
 pytestmark = pytest.mark.pymc
 GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
@@ -214,3 +214,16 @@ def test_a_seed_fixes_the_draws():
         for seed in (1, 1, 2)
     )
     assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("kind", "choice"), [("sources", {"by": "mood"}), ("smoothing", {"where": {"mood": "calm"}})]
+)
+def test_a_column_that_changes_the_answer_must_come_before_the_deal(random, kind, choice):
+    lands = random.hypergeometric(24, 36, 7, 2_000)
+    calm = random.random(len(lands)) < np.where(abs(lands - 3) < 2, 0.7, 0.2)
+    games = pd.DataFrame({"hits": lands, "mood": np.where(calm, "calm", "cross")})
+    deck = {"deck_size": 60, "in_deck": 24, "draws": 20}
+    with pytest.raises(InputError, match="--before-deal"):
+        fit(kind, games, **choice, **deck)
+    assert fit(kind, games, before_deal=True, **choice, **deck).log10_bayes_factor > 2

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from mulliganaudit import InputError
-from mulliganaudit.analyses.fit import spans
+from mulliganaudit.analyses.fit import periods
 from mulliganaudit.analyses.fit.collector import HAND_MODELS, Collector
 from mulliganaudit.analyses.fit.periods import Periods
 from mulliganaudit.readers.arguments import read_options
@@ -30,8 +30,8 @@ IN_ORDER = {
 
 @pytest.fixture(autouse=True)
 def _small_limits(monkeypatch):
-    monkeypatch.setattr(spans, "MAX_FIT_TIMES", MOST)
-    monkeypatch.setattr(spans, "_FEWEST_SPANS", MOST)
+    monkeypatch.setattr(periods, "MAX_FIT_TIMES", MOST)
+    monkeypatch.setattr(periods, "_FEWEST_SPANS", MOST)
 
 
 def collected(times, files=1, seed=0):

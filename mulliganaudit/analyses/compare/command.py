@@ -14,15 +14,17 @@ from ...limits import MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
 from ...readers.arguments import read_options
+from ...readers.options import ReadOptions
 from ...readers.sources import Data, gather
 from ...report.provenance import recorded
+from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
 from ..own_models.finding import ModelLike, find_models, usual_rule
 from ..own_models.precision import TIME_LIMIT
 from ..own_models.studies import study_under
-from .counting import Scored
 from .result import Comparison
+from .scoring import Scored
 from .standings import Ranking
 
 
@@ -93,11 +95,19 @@ def compare(
     options = replace(options_for(rule=usual_rule(compared)), of_returns=True)
     refuse_outcomes("A comparison", [*(options.labels or ()), *options.where], before_deal)
     new_study = partial(Scored, error_rate=error_rate, by=options.labels or ())
-    scored = study_under(compared, sources, options, new_study, seed=seed, limit=time_limit)
-    scored.log.copies_assumed &= dataset is None  # the decks of those are known
-    if not scored.tally.groups:
-        raise InputError(f"No game is left to compare. {scored.log.skipped_rows[0]}.")
-    return Comparison._of(Ranking.of(scored, priors, seed))
+
+    def ranked(options: ReadOptions) -> Ranking:
+        scored = study_under(compared, sources, options, new_study, seed=seed, limit=time_limit)
+        scored.log.copies_assumed &= dataset is None  # the decks of those are known
+        if not scored.tally.groups:
+            raise InputError(f"No game is left to compare. {scored.log.skipped_rows[0]}.")
+        return Ranking.of(scored, priors, seed)
+
+    ranking = ranked(options)
+    doubtful = DoubtfulColumns.of(options.labels or (), options.where, before_deal)
+    doubtful.check_groups(bool(ranking.dissenters) or ranking.has_misfit_group)
+    doubtful.check_choice(sources, options, lambda every: ranking.overturns(ranked(every)))
+    return Comparison._of(ranking)
 
 
 def _priors(models: Sequence[Model], weights: Mapping[str, float]) -> list[float]:

@@ -39,7 +39,7 @@ class Comparison(Result):
         return cls(
             ranking.games,
             best.name if best else None,
-            bool(best and best.fits),
+            ranking.best_fits,
             {each.name: each.posterior for each in every},
             {one.name: {other.name: one.lead_over(other) for other in every} for one in every},
             {name_of(group): cls._of(own) for group, own in ranking.groups.items()},

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log
+from itertools import product
+from math import log, log10
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,16 @@ from ...models.model import Model, score_observations
 from ...models.statistics.hand_count import HandCount
 from ..grouping import in_order
 from ..own_models.precision import noise, predictive_correction, simulated_games
-from .counting import Scored, View
+from .scoring import Scored, View
 from .summaries import Summary, as_counts, summaries, written_games
 
-POOR_FIT_P = 0.05
+POOR_FIT_P, HOPELESS_P = 0.05, 0.001
+FAINT_LEAD = log10(3)
 NONE_OF_THESE_WINS = 1.0  # log10 of the factor by which it must beat a model
 _NONE = "none of these"
+_FURTHER_COPIES = (1, 2, 3)
+_SHARES = np.array([0.25, 0.5, 0.75, 1])  # of the games, since players return other cards too
+_MOST_SETTINGS, _MOST_RETURNED = 20, 5  # past these, the laws with copies take seconds
 
 
 @dataclass(frozen=True)
@@ -123,6 +128,34 @@ class Ranking:
     def of_hands(self) -> bool:
         return any(isinstance(each, HandCount) for each in self.settings)
 
+    def lead_over(self, other: "Ranking") -> float:
+        """On these games, that of their best model over the best one on others."""
+        if self.best is None or other.best is None:
+            return 0.0
+        return self.best.lead_over(self.standings[other.standings.index(other.best)])
+
+    @cached_property
+    def dissenters(self) -> dict[Group, float]:
+        """The groups in which the best model is clearly beaten, and by how much."""
+        # A true model loses by a factor of k at most once in k times, to each rival in each group.
+        chances = max(len(self.groups), 1) * max(len(self.standings) - 1, 1)
+        leads = {name: own.lead_over(self) for name, own in self.groups.items()}
+        return {name: by for name, by in leads.items() if by >= log10(chances / POOR_FIT_P)}
+
+    @property
+    def best_fits(self) -> bool:
+        return bool(self.best and self.best.fits)
+
+    @property
+    def has_misfit_group(self) -> bool:
+        """Whether some group clearly fits no model, though all the games together fit one."""
+        fits = (max(each.fit_p for each in own.standings) for own in self.groups.values())
+        return self.best_fits and any(p < HOPELESS_P for p in fits)
+
+    def overturns(self, whole: "Ranking") -> bool:
+        """Whether these games say something else than all those that they were chosen from."""
+        return self.lead_over(whole) >= FAINT_LEAD or self.best_fits != whole.best_fits
+
     def inseparable(self) -> list[tuple[Model, Model]]:
         """Pairs of models, not ruled out, under which every game is equally likely."""
         separated = self.scored.total(View.SEPARATED)
@@ -170,3 +203,40 @@ def _fit(
     smallest, is_exact = min(tests, default=(1.0, True))
     averaged = Evidence.average(_NONE, factors or [Evidence(_NONE, np.zeros(len(CONCENTRATIONS)))])
     return min(1.0, smallest * max(len(tests), 1)), is_exact, averaged, contradiction
+
+
+def rival_with_copies(ranking: Ranking) -> tuple[str, float] | None:
+    """If the deck had duplicates, the model that would beat the best by most, and its log10 lead.
+
+    Copies make repeats commoner, as a mulligan that favours the top does. Left out, they hand the
+    lead to the wrong model.
+    """
+    best, games = ranking.best, written_games(ranking.scored.tally)
+    rivals = [each.model for each in ranking.standings if each.prior and each is not best]
+    if not (best and rivals and ranking.scored.log.copies_assumed):
+        return None
+    returned = max(getattr(setting, "returned", 0) for setting in ranking.settings)
+    if not returned or len(ranking.settings) > _MOST_SETTINGS or returned > _MOST_RETURNED:
+        return None
+    plain = score_observations(list(games), [best.model, *rivals])
+    allowed, leads = np.isfinite(plain[:, 0]), np.full(len(rivals), -np.inf)
+    for further, cards in product(_FURTHER_COPIES, range(1, returned + 1)):
+        try:
+            copied = [Observation(_with_copies(each, further, cards), seen) for each, seen in games]
+            logs = score_observations(copied, rivals)
+        except InputError:  # so many copies do not fit
+            continue
+        with np.errstate(divide="ignore"):
+            shares = _SHARES[:, None, None]
+            mixed = np.logaddexp(logs + np.log(shares), plain[:, 1:] + np.log1p(-shares))
+        ratios = mixed[:, allowed] - plain[allowed, :1]
+        leads = np.fmax(leads, (np.array(list(games.values()))[allowed] @ ratios).max(axis=0))
+    if leads.max() < FAINT_LEAD * log(10):
+        return None
+    return rivals[int(leads.argmax())].name, float(leads.max() / np.log(10))
+
+
+def _with_copies(setting: Any, further: int, cards: int) -> Any:
+    if getattr(setting, "_column", None) != "repeats" or any(setting.copies):
+        return setting
+    return replace(setting, copies=tuple(further * (at < cards) for at in range(setting.returned)))

@@ -26,7 +26,7 @@ from ...models.statistics.observed import (
 from ...readers.options import ReadLog, ReadOptions
 from ..grouping import MAYBE_KEPT, name_of, refuse_missing_hands
 from .counts import FitGames
-from .spans import Spans
+from .periods import Spans
 
 HAND_MODELS = ("hand-smoothing", "fair")
 _GAMES = "games"  # by what they showed, and by their likelihoods where those are wanted
@@ -142,7 +142,7 @@ class Collector:
 
     def _add_repeats(self, games: Games, seen: Coded[Observation]) -> None:
         logs = score_observations(seen.values, self._mulligans)
-        if (impossible := np.isneginf(logs).all(axis=1)).any():
+        if (impossible := logs.max(axis=1) == -np.inf).any():
             problem = f"{self._not_allowed}. Correct the row, or name other --models."
             raise at_line(*games.place(impossible[seen.codes].argmax()), problem)
         counts = [statistic._as_count(outcome) for statistic, outcome in seen.values]
@@ -153,7 +153,7 @@ class Collector:
             games, "no mulligan rule can be fitted. Leave out --models and --rules."
         )
         logs = score_records(records, self.mulligans).log_likelihoods
-        if (impossible := np.isneginf(logs).all(axis=1)).any():
+        if (impossible := logs.max(axis=1) == -np.inf).any():
             games = self._without(games, impossible, self._not_allowed)
             self.log.warn(
                 "impossible-games",

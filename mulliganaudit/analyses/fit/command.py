@@ -17,11 +17,12 @@ from ...readers.arguments import read_options
 from ...readers.cells import column_name
 from ...readers.decklist import DeckLike
 from ...readers.lands import LandsLike
-from ...readers.options import ReadLog
+from ...readers.options import ReadLog, ReadOptions
 from ...readers.sources import Data, gather, several
 from ...report.provenance import recorded
 from ...report.saving import check_draws_file
 from ...report.words import counted
+from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
 from ..own_models.finding import ModelLike, find_models, usual_rule
@@ -29,10 +30,9 @@ from ..own_models.precision import TIME_LIMIT, noise_caution, simulated_games
 from ..own_models.studies import study_under
 from .collector import HAND_MODELS, Collector
 from .counts import FitGames
-from .fitting import fitted, fitter
+from .fitting import fitted, fitter, groups_differ, overturns, require_variety
 from .models.sampling import Sampler
 from .result import Fit
-from .words.phrases import require_variety
 
 _FEWEST, _PLENTY = 5, 100  # simulated games for each real one
 
@@ -118,23 +118,27 @@ def fit(
         raise InputError("Of the fits, only a mixture takes a function or a sample as a model.")
     precision = {"seed": seed, "limit": time_limit, "ratio": _PLENTY}
     mulligans = () if kind == "smoothing" else named
-    collected = study_under(mulligans, sources, options, new_collector, **precision)
-    counted_games, log = collected.tally(hand_models), collected.log
-    _check_noise(collected.mulligans, counted_games.games, log)
-    of_deals = kind == "mixture" and counted_games.models == [each.name for each in named]
-    if (
-        named
-        and counted_games.of_hands
-        and not of_deals
-        and (kind == "mixture" or models is not None)
-    ):
-        raise InputError(
-            "Opening hands say nothing about a mulligan rule. Their models are "
-            f"{' and '.join(HAND_MODELS)}: leave out --models and --rules."
-        )
-    if kind in ("sources", "change"):
-        counted_games = _with_outcomes(counted_games, log)
 
+    def games_of(options: ReadOptions) -> tuple[FitGames, ReadLog]:
+        collected = study_under(mulligans, sources, options, new_collector, **precision)
+        counted_games, log = collected.tally(hand_models), collected.log
+        _check_noise(collected.mulligans, counted_games.games, log)
+        of_deals = kind == "mixture" and counted_games.models == [each.name for each in named]
+        if (
+            named
+            and counted_games.of_hands
+            and not of_deals
+            and (kind == "mixture" or models is not None)
+        ):
+            raise InputError(
+                "Opening hands say nothing about a mulligan rule. Their models are "
+                f"{' and '.join(HAND_MODELS)}: leave out --models and --rules."
+            )
+        if kind in ("sources", "change"):
+            counted_games = _with_outcomes(counted_games, log)
+        return counted_games, log
+
+    counted_games, log = games_of(options)
     groups = {} if kind == "sources" or not columns else dict(counted_games.groups())
     if len(groups) > MAX_FIT_GROUPS:
         raise InputError(
@@ -142,6 +146,13 @@ def fit(
             "one. To see whether groups differ, use `fit sources`."
         )
     result = fitted(kind, fit_one, counted_games, sampler, log, groups)
+
+    def concludes_otherwise(every: ReadOptions) -> bool:
+        return overturns(result, fitted(kind, fit_one, games_of(every)[0], sampler, ReadLog(), {}))
+
+    doubtful = DoubtfulColumns.of(map(column_name, columns), options.where, before_deal)
+    doubtful.check_groups(groups_differ(result))
+    doubtful.check_choice(sources, options, concludes_otherwise)
     if save is not None:
         from .models.pymc_versions import as_netcdf
 

@@ -50,6 +50,10 @@ class FitGames:
     def games(self) -> int:
         return int(self.cells["games"].sum())
 
+    @property
+    def hidden(self) -> int:
+        return self.only(self.cells["outcome"] == HIDDEN).games
+
     @cached_property
     def commonest(self) -> int:
         seen = self.cells["games"].where(self.cells["outcome"] != HIDDEN, 0)

@@ -23,10 +23,10 @@ def written_down(games: Games) -> Coded[Observation]:
     """Of a table without records. A kept hand beside a mulligan is not the first one dealt."""
     if games.outcomes is not None:
         return games.outcomes
-    *deal, hits = games.counted_hands[0]
+    deck_size, in_deck, hand, hits = games.counted_hands[0]
     if games.kept_only.any():
         hits = np.where(games.kept_only & (games.mulligans > 0), HIDDEN, hits)
-    return Coded(*hand_counts(*deal, hits, games.kept_only))
+    return Coded(*hand_counts(deck_size, in_deck, hand, hits, games.kept_only))
 
 
 def first_hands(games: Games, usual_hand: int) -> Coded[Observation]:
@@ -90,7 +90,9 @@ def with_mulligans_as_cards(games: Games) -> Games:
     first = games.counted_hands[0]
     no_draws = Trials.of(0, 0, np.zeros_like(first.hits), 0)
     parts = [*games.counted_hands, games.counted_draws or no_draws]
-    cards = np.full((len(games), sum(part.dealt for part in parts).max()), NO_CARD, np.int16)
+    cards = np.full(
+        (len(games), np.sum([part.dealt for part in parts], axis=0).max()), NO_CARD, np.int16
+    )
     spell, start = first.marked[:, None] > 0, np.zeros((len(games), 1), np.int64)
     for part in parts:
         place = np.arange(cards.shape[1]) - start

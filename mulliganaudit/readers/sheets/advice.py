@@ -6,12 +6,12 @@ from typing import Any
 
 from ...errors import FlagsNeeded, InputError, quoted
 from ..cells import as_label, column_name
-from ..extra_columns import are_shuffles
 from ..options import ReadOptions
+from ..shuffles.lines import are_shuffles
 from . import values
-from .casting import Casting
-from .headings import understood
-from .splitting import is_number
+from .candidates import Candidate
+from .lines import is_number
+from .roles import understood
 
 WANTED = (
     "a column of lands in hand (hits), of repeats, of positions, of a hand's cards, or of counts "
@@ -59,7 +59,7 @@ def is_sheet(rows: Sequence[Sequence[Any]], options: ReadOptions) -> bool:
 def not_understood(name: str, rows: Sequence[Sequence[Any]], options: ReadOptions) -> InputError:
     """It shows the columns, and the flags that would read them if one can be what is wanted."""
     headed = not any(is_number(as_label(cell)) for cell in rows[0])
-    table = Casting(rows[0] if headed else [""] * len(rows[0]), rows[headed:], options)
+    table = Candidate(rows[0] if headed else [""] * len(rows[0]), rows[headed:], options)
     names = [text or str(at + 1) for at, text in enumerate(table.written)]
     shown = [
         f"{quoted(name)} ({', '.join(as_label(cell)[:20] for cell in table.filled(at)[:3])})"
@@ -120,7 +120,7 @@ def _may_count_games(heading: str) -> bool:
     return not understood(heading).ideas & {"else", "kept", "mulligan", "percent", "fair", "chance"}
 
 
-def _may_count_cards(table: Casting, column: int, of_repeats: bool) -> bool:
+def _may_count_cards(table: Candidate, column: int, of_repeats: bool) -> bool:
     """No advice may lead to a wrong verdict, so the column must look like what it would be."""
     cells, (ideas, number) = table.filled(column), table.said[column]
     of_the_game = ideas & {"land", "draw", "seen"} and "hand" not in ideas

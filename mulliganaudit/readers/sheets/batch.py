@@ -33,7 +33,7 @@ class TableBatch:
     captions: Coded[Any]
     indented: Mask
     decimal_comma: bool = False
-    empty_lines: Sequence[int] | Integers = ()
+    empty_lines: Sequence[int] = ()
     headings: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -54,16 +54,21 @@ class TableBatch:
     def with_columns(self, **columns: Coded[Any]) -> Self:
         return replace(self, columns={**self.columns, **columns})
 
-    def joined(self, other: Self) -> Self:
-        return replace(
-            self,
-            lines=np.append(self.lines, other.lines),
-            columns={
-                name: Coded.join([c, other.columns[name]]) for name, c in self.columns.items()
-            },
-            captions=Coded.join([self.captions, other.captions]),
-            indented=np.append(self.indented, other.indented),
+    @classmethod
+    def join(cls, tables: Sequence[Self]) -> Self:
+        """Parts of one table, with the rows in the order of their lines."""
+        if len(tables) == 1:
+            return tables[0]
+        whole = replace(
+            tables[0],
+            lines=np.concatenate([table.lines for table in tables]),
+            columns={n: _joined([table.columns[n] for table in tables]) for n in tables[0].columns},
+            captions=_joined([table.captions for table in tables]),
+            indented=np.concatenate([table.indented for table in tables]),
+            empty_lines=[line for table in tables for line in table.empty_lines],
         )
+        in_order = (whole.lines[1:] > whole.lines[:-1]).all()
+        return whole if in_order else whole.take(np.argsort(whole.lines, kind="stable"))
 
     def error(self, row: int | np.integer, problem: str) -> InputError:
         return at_line(self.file, int(self.lines[row]), problem)
@@ -107,3 +112,8 @@ class TableBatch:
         """The fields of ``Rows`` that say where these came from."""
         files = Coded.repeated(self.file, len(self))
         return {"files": files, "lines": self.lines, "counts": self.counts()}
+
+
+def _joined(columns: Sequence[Coded[Any]]) -> Coded[Any]:
+    whole: Coded[Any] = Coded.join(columns)
+    return Coded.repeated(whole.values[0], len(whole)) if len(whole.values) == 1 else whole

@@ -14,11 +14,11 @@ from ..options import ReadLog, ReadOptions
 from ..sources import Source
 from .advice import is_sheet, not_understood
 from .batch import TableBatch, is_blank
-from .casting import Casting
+from .candidates import Candidate
 from .header import Header, Kind
 from .headerless import are_positions, positions_header
 from .kinds import rows_of
-from .recognition.header import header_of, header_of_numbers
+from .recognition import header_of, header_of_numbers
 
 _SAMPLE_ROWS = 100
 _BATCH_ROWS = 2**22
@@ -56,8 +56,8 @@ def _headed(frame: Any, options: ReadOptions) -> tuple[Header, Any] | None:
         frame = frame.reset_index(drop=redundant, allow_duplicates=True)
     headings, *below = _first_rows(frame)
     numbered = all(isinstance(name, int) for name in frame.columns)
-    casting = Casting(headings, below, options)
-    if header := header_of(casting) or (None if numbered else header_of_numbers(casting)):
+    candidate = Candidate(headings, below, options)
+    if header := header_of(candidate) or (None if numbered else header_of_numbers(candidate)):
         return header, frame
     if numbered and frame.shape[1] == 1 and options.speaks_of_lands:
         return Header.unheaded(Kind.COUNTS, 1, {"hits": 0}), frame

@@ -17,12 +17,11 @@ from ..games import games_of
 from ..options import ReadLog, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
 from .batch import TableBatch
-from .cards import LAND, SPELL, cards_in, is_card, kind_of
-from .decks import LANDS
 from .hand_counts import hands_of
 from .header import Header
-from .outcomes import settings_of
+from .outcomes import LANDS, settings_of
 from .roles import number_in
+from .values import LAND, SPELL, cards_in, is_card, kind_of
 
 _NAMES_CARDS = re.compile(
     r"\w+_hand|hand_after\w*|(?:\w+_)?(?:bottom(?:ed)?|drawn|draws|replacements?)(?:_\w+)?|"

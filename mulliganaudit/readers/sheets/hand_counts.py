@@ -52,8 +52,7 @@ def _with_empty_lines(table: TableBatch) -> TableBatch:
         return table
     blanks = table.take(np.zeros(len(empty), np.int64))
     blanks = replace(blanks, lines=empty).with_columns(hits=Coded.repeated("", len(empty)))
-    both = table.joined(blanks)
-    return both.take(np.argsort(both.lines))
+    return TableBatch.join([table, blanks])
 
 
 def counted_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:

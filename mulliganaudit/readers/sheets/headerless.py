@@ -7,16 +7,15 @@ from itertools import zip_longest
 from ...errors import InputError
 from ...models.catalog import LONDON
 from ..cells import number_or_none, span_or_none
-from ..extra_columns import are_shuffles
 from ..options import ReadOptions
+from ..shuffles.lines import are_shuffles
 from . import values
-from .cards import cards_in, is_card
-from .casting import Casting
+from .candidates import Candidate
 from .header import Header, Kind
-from .headings import understood
-from .recognition.header import header_of
-from .recognition.tallies import of_card_places
-from .splitting import Lines, is_number, is_title
+from .lines import Lines, is_number, is_title
+from .recognition import header_of, of_card_places
+from .roles import understood
+from .values import cards_in, is_card
 
 MOST_RETURNED = 10
 _NARROW = 5  # as wide as hand counts with their count
@@ -80,7 +79,7 @@ def of_hands(rows: Lines, options: ReadOptions) -> tuple[Header, int] | None:
     if any(len(row) > 1 and not is_title(row) for n, row in rows.items() if n < first):
         return None  # a header that is not understood
     if options.columns:
-        header = header_of(Casting([""] * width, body, options))
+        header = header_of(Candidate([""] * width, body, options))
         return (header, first) if header else None
     columns = {at: cells for at in range(width) if (cells := _filled(body, at))}
     (at, leading), *others = columns.items()
@@ -100,7 +99,7 @@ def of_hands(rows: Lines, options: ReadOptions) -> tuple[Header, int] | None:
 
 def of_tally(body: list[list[str]], options: ReadOptions) -> Header | None:
     """Orders beside their counts, or a square of cards by places."""
-    table, width = Casting([""] * len(body[0]), body, options), len(body[0])
+    table, width = Candidate([""] * len(body[0]), body, options), len(body[0])
     if options.speaks_of_returns or not is_number(body[0][-1]):
         return None
     if width == 2 and values.orders(table.filled(0), options):

@@ -81,7 +81,7 @@ def tally_rows(
     """A tally is a wide table of one row."""
     stem = "lands" if options.speaks_of_lands and "in_deck" in options.flags else "repeats"
     names = tuple(f"{stem}_{value}" for value in range(len(tally)))
-    columns = {name: Coded.of([str(games)]) for name, games in zip(names, tally, strict=True)}
+    columns = {name: Coded.repeated(str(n), 1) for name, n in zip(names, tally, strict=True)}
     table = TableBatch(name, np.array([1]), columns, Coded.of([""]), np.array([False]))
     header = Header(Kind.WIDE, names, {name: at for at, name in enumerate(names)}, names)
     return rows_of(header, iter([table]), options, log)
@@ -96,12 +96,12 @@ def _reader(table: TableBatch, header: Header) -> _Reader:
 
 
 def _as_one(tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
-    whole = None
+    parts = []
     for table in tables:
-        whole = table if whole is None else whole.joined(table)
-        if len(whole) > MAX_TALLY_ROWS:
+        parts.append(table)
+        if sum(map(len, parts)) > MAX_TALLY_ROWS:
             raise InputError(f"{table.file} has over {MAX_TALLY_ROWS:,} rows, a tally's limit.")
-    yield from () if whole is None else [whole]
+    yield from [TableBatch.join(parts)] if parts else ()
 
 
 def _melted(
@@ -160,7 +160,9 @@ def _check_columns(table: TableBatch, header: Header, log: ReadLog) -> None:
             "counts games, name it count.",
         )
     elif header.kind in (Kind.COUNTS, Kind.PLACES) and others:
-        if not values.run_as_tally(table.columns[header.outcomes[0]].map(as_label).tolist()):
+        seen = table.columns[header.outcomes[0]]
+        counted = seen.map(lambda cell: bool(span_or_none(cell)), bool)
+        if counted.sum() > len(seen.values) or not values.run_as_tally(list(seen.take(counted))):
             return
         said = f"{table.file} has one row for each value, as a tally does, but no count column"
         if len(table) >= _SURELY_A_TALLY and (header.kind is Kind.COUNTS or _runs_up(table)):

@@ -10,13 +10,12 @@ from ...limits import MAX_TITLE_ROWS
 from ..cells import number_or_none
 from ..options import ReadOptions
 from ..streams import HEAD_BYTES
-from .casting import Casting
+from .candidates import Candidate
 from .header import Header, Kind
 from .headerless import listed_counts, of_hands, of_positions, of_tally
-from .headings import understood
-from .recognition.header import header_of, header_of_numbers
-from .splitting import WHOLE_LINE, Lines, cells_of, is_number, is_title
-from .statistics import BY_COLUMN
+from .lines import WHOLE_LINE, Lines, cells_of, is_number, is_title
+from .recognition import header_of, header_of_numbers
+from .roles import BY_COLUMN, understood
 
 _SEPARATORS = (",", ";", "\t", "|", ":", " ")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?', re.IGNORECASE)
@@ -67,7 +66,7 @@ def find_layout(head: str, options: ReadOptions) -> TextLayout | Rewritten | Non
     if is_whole and (turned := _sideways(body, options)):
         return turned
     first = next(iter(bodies[marks[0]]))
-    if header := header_of_numbers(Casting(body[0], body[1:], options)):
+    if header := header_of_numbers(Candidate(body[0], body[1:], options)):
         return TextLayout(marks[0], header, first + 1, _above(readings[marks[0]], first))
     if options.speaks_of_lands or options.columns:
         if is_whole and listed_counts(body, options):
@@ -142,7 +141,7 @@ def _headers_at(
         first = below[0] if below else []
         if mark == " " and not (len(first) == len(cells) and any(map(is_number, first))):
             continue  # any sentence splits at spaces
-        if not (header := header_of(Casting(rows[number], below, options))):
+        if not (header := header_of(Candidate(rows[number], below, options))):
             continue
         above = _above(rows, number)
         if mark == " " and not (2 * len(header.roles) >= len(cells) or all(map(is_number, first))):
@@ -173,7 +172,7 @@ def _sideways(body: list[list[str]], options: ReadOptions) -> Rewritten | None:
     if not 1 <= len(body) <= _MOST_SIDEWAYS_ROWS or max(map(len, body)) < 2:
         return None
     rows = [list(row) for row in zip_longest(*body, fillvalue="") if any(row)]
-    if header_of(Casting(rows[0], rows[1:_SAMPLE_ROWS], options)):
+    if header_of(Candidate(rows[0], rows[1:_SAMPLE_ROWS], options)):
         return Rewritten(rows, "turned on its side")
     return None
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.arrays import Coded, distinct
 from ...core.games import Games
+from ...core.marking import is_basic_land
 from ...core.statistic import HIDDEN, Observation, Statistic
 from ...errors import FlagsNeeded, InputError
 from ...limits import MAX_DECK_SIZE
@@ -22,10 +23,9 @@ from ...models.statistics.repeats import Repeats
 from ..cells import as_label, as_small_number, as_small_numbers, as_switch, span_or_none
 from ..options import ReadLog, ReadOptions
 from .batch import TableBatch
-from .decks import basic_lands, listed_setting
 from .header import Header
-from .statistics import BY_COLUMN
-from .values import NOT_LOGGED
+from .roles import BY_COLUMN
+from .values import LAND, NOT_LOGGED
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "copies": as_small_numbers,
@@ -38,6 +38,8 @@ _ASSUMPTIONS = {
     "returned": "{} returned (--returned)",
     "top": "the top {} looked at (--top)",
 }
+LANDS = frozenset([LAND])
+_USUAL_SHARE = 0.35  # with fewer basics, a deck is sure to have other lands
 
 
 def long_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
@@ -198,3 +200,31 @@ def _hand_count(file: str, setting: dict, options: ReadOptions, log: ReadLog) ->
             f"up to {MAX_DECK_SIZE:,} cards, and includes both. Correct deck_size, in_deck or hand."
         )
     return (KeptCount if setting.get("kept_only") else HandCount)(size, in_deck, hand)
+
+
+def listed_setting(options: ReadOptions) -> dict[str, Any]:
+    """As far as the decklist is sure to give it."""
+    if options.deck is None:
+        return {}
+    lands = options.lands or options.deck_lands
+    in_deck = {} if lands is None else {"in_deck": sum(c in lands for c in options.deck.cards)}
+    return {"deck_size": len(options.deck), **in_deck}
+
+
+def basic_lands(file: str, options: ReadOptions, log: ReadLog) -> int:
+    """The lands of a deck that nothing else gives the number of."""
+    cards = options.deck.cards if options.deck else ()
+    basics = sum(map(is_basic_land, cards))
+    if not cards or basics < _USUAL_SHARE * len(cards):
+        known = f" The decklist shows only {basics} to be lands, the basic ones." * bool(cards)
+        raise FlagsNeeded(
+            f"{file} holds hand counts, but no in_deck: the lands in the deck.{known} Add a "
+            "column of that name, fill in its cells, or give --in-deck.",
+            ["--in-deck", "LANDS"],
+        )
+    log.warn(
+        "basics-only",
+        f"The deck was taken to have {basics} lands, its basic ones. If it has others, these "
+        "figures are wrong: give their whole number with --in-deck.",
+    )
+    return basics

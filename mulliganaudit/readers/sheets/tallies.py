@@ -17,7 +17,7 @@ from ...models.mulligans.hypergeometric import hits_law
 from ...models.statistics.hand_count import HandCount
 from ..cells import as_label, as_small_number, chance_or_none, label_order, span_or_none
 from ..options import ReadLog, ReadOptions
-from ..shuffled_decks import shuffles_of
+from ..shuffles.decks import shuffles_of
 from .batch import TableBatch
 from .header import Header
 from .outcomes import settings_of

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,19 @@ _NAMES = re.compile(r"(?:.*_)?(?:player|name|user|username|who|person|opponent|d
 _NOT_OF_NUMBERS = (Kind.GAMES, Kind.ORDERS, Kind.CHANCES)
 _LARGE = 10  # no one game shows more repeats, and larger sums rarely match by chance
 _FOOT_ROWS = 20
+
+
+class _Caption(IntEnum):
+    """What the first cell of a row calls it."""
+
+    NONE, TOTAL, STATISTIC, EVERYTHING = range(4)
+
+
+_CAPTIONS = {
+    _Caption.TOTAL: _TOTAL,
+    _Caption.STATISTIC: _STATISTIC,
+    _Caption.EVERYTHING: _EVERYTHING,
+}
 
 
 @dataclass(frozen=True)
@@ -73,15 +87,15 @@ class Totals:
             self._finish(table.file)
 
     def _find(self, table: TableBatch) -> NDArray[np.bool_]:
-        numbers = np.full((len(table), len(self.summed)), np.nan)
-        for index, name in enumerate(self.summed):
-            numbers[:, index] = table.columns[name].map(_number, float)
+        # A column at a time, since NumPy is slow to reduce along a short last axis.
+        numbers = np.array([table.columns[name].map(_number, float) for name in self.summed]).T
+        numbers = numbers.reshape(len(table), len(self.summed))
         filled = ~np.isnan(numbers).all(axis=1)
-        amounts = np.column_stack([np.nan_to_num(numbers), filled])
-        captions = table.captions.map(_caption)
-        captions[self._are_names(table, captions, numbers)] = ""
-        labelled = (captions == "total") | (captions == "statistic")
-        suspect = (amounts[:, :-1] > _LARGE).any(axis=1) & self._unlabelled(table, captions)
+        amounts = np.vstack([np.fmax(numbers.T, 0), filled]).T
+        captions = table.captions.map(_caption, np.int8)
+        captions = np.where(self._are_names(table, captions, numbers), _Caption.NONE, captions)
+        labelled = (captions == _Caption.TOTAL) | (captions == _Caption.STATISTIC)
+        suspect = (numbers > _LARGE).any(axis=1) & self._unlabelled(table, captions)
 
         found, done = np.zeros(len(table), bool), 0
         for index in np.flatnonzero(labelled | suspect).tolist():
@@ -102,7 +116,7 @@ class Totals:
     def _are_names(self, table: TableBatch, captions: NDArray[Any], numbers: Numbers) -> Any:
         """A player may be called Mean. Such a row is a game if it could be one, and stands among
         others that begin with names."""
-        labelled = (captions == "total") | (captions == "statistic")
+        labelled = (captions == _Caption.TOTAL) | (captions == _Caption.STATISTIC)
         if not labelled.any():
             return labelled
         seen = table.columns[self.first]
@@ -115,7 +129,7 @@ class Totals:
         words = table.captions.map(lambda cell: not re.search("[0-9]", as_label(cell)), bool)
         among_names = 2 * words[~labelled].sum() > np.sum(~labelled) and not self.wide
         above_others = np.logical_or.accumulate(~labelled[::-1])[::-1]
-        named = (captions == "statistic") & (self.of_names | (among_names & above_others))
+        named = (captions == _Caption.STATISTIC) & (self.of_names | (among_names & above_others))
         if not (self.wide or self.counted):
             named |= above_others & self.of_names & (np.arange(len(table)) > 0)
         return labelled & possible & named
@@ -141,17 +155,17 @@ class Totals:
         if self.of_places:
             return np.zeros(len(table), bool)
         if self.wide:
-            return table.indented | (captions == "everything")
+            return table.indented | (captions == _Caption.EVERYTHING)
         if self.counted and self.outcomes:
             return ~table.columns[self.first].map(lambda cell: bool(span_or_none(cell)), bool)
         return is_blank(table.columns[self.first]) if self.counted else np.ones(len(table), bool)
 
-    def _passes_over(self, file: str, row: _Row, caption: str) -> bool:
-        if caption == "statistic":
+    def _passes_over(self, file: str, row: _Row, caption: int) -> bool:
+        if caption == _Caption.STATISTIC:
             self.log.note(f"{file}: passed over the rows of averages, shares or expectations.")
             return True
         section = self.sums - self.at_last_total
-        if caption != "total":
+        if caption != _Caption.TOTAL:
             if not any(rows[-1] > 1 and row.is_sum(rows[:-1]) for rows in (self.sums, section)):
                 return False
             self.log.warn(
@@ -203,10 +217,10 @@ class Totals:
                 )
 
 
-def _caption(cell: object) -> str:
+def _caption(cell: object) -> _Caption:
     text = as_label(cell[:100]).casefold() if isinstance(cell, str) and not cell.isdigit() else ""
-    kinds = (("total", _TOTAL), ("statistic", _STATISTIC), ("everything", _EVERYTHING))
-    return next((kind for kind, pattern in kinds if pattern.fullmatch(text)), "") if text else ""
+    fitting = (kind for kind, pattern in _CAPTIONS.items() if text and pattern.fullmatch(text))
+    return next(fitting, _Caption.NONE)
 
 
 def _number(cell: object) -> float:

@@ -1,19 +1,28 @@
-"""Whether a column's first filled cells could be those of a role.
+"""What cells hold: lists of cards, and whether a column's first cells could be those of a role.
 
 Most of them decide, so that a typo is reported by its line and does not cost the column its role.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from ...core.deck import Deck
+from ...limits import MAX_DECK_SIZE
 from ...models.catalog import LONDON
+from ...models.statistics.observed import LAND, SPELL
 from ..cells import as_label, chance_or_none, number_or_none, span_or_none
 from ..options import ReadOptions
-from .cards import cards_in, is_card
 
+_SPELLS = ("s", "n", "nl", "spell", "nonland", "non-land", "non land", "other")
+_KINDS = dict.fromkeys(("l", "land"), LAND) | dict.fromkeys(_SPELLS, SPELL)
+_LETTERS = re.compile(r"[LSN]+", re.IGNORECASE)
+_COPIES = re.compile(r"([0-9]{1,2}) ?[xX\u00d7]? ?(.+)|(.+?) ?(?:[xX\u00d7] ?|\()([0-9]{1,2})\)?")
+_LONGEST_NAME = 8  # in pieces, as its commas or spaces cut it
 Cells = Sequence[Any]
 
 NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "mull", "mulled", "hidden", "m", "x")
@@ -21,8 +30,60 @@ MOST_IN_HAND = 15  # a longer list of cards is a shuffle
 _FEWEST_LANDS, _SMALLEST_DECK = 12, 30
 
 
+def kind_of(name: str) -> str | None:
+    """``LAND`` or ``SPELL``, for a letter or a word that stands for one."""
+    return _KINDS.get(name.casefold())
+
+
+def is_card(name: str, deck: Deck | None) -> bool:
+    return bool(kind_of(name)) or name.casefold() in _names(deck)
+
+
+def cards_in(cell: object, deck: Deck | None) -> list[str]:
+    """A name may hold a separator itself, so pieces are joined again where the deck knows them."""
+    text = as_label(cell.replace("\n", ";") if isinstance(cell, str) else cell).strip(" ,;.")
+    if text in ("", "-") or is_card(text, deck):
+        return [text] * (text not in ("", "-"))
+    if _LETTERS.fullmatch(letters := re.sub(r"[ ,;/-]", "", text)) and " NL" not in text.upper():
+        return list(letters)
+    mark = next((mark for mark in (";", ",", " / ", " + ", "/") if mark in text), " ")
+    pieces = text.split(mark, 2 * MAX_DECK_SIZE)
+    cards = _joined(pieces, mark, deck)
+    return cards if mark != " " or all(is_card(card, deck) for card in cards) else [text]
+
+
+def _joined(pieces: Sequence[str], mark: str, deck: Deck | None) -> list[str]:
+    cards: list[str] = []
+    while pieces:
+        for taken in range(min(len(pieces), _LONGEST_NAME), 0, -1):
+            copies = _copies(mark.join(pieces[:taken]).strip(), deck)
+            if taken == 1 or (copies and is_card(copies[0], deck)):
+                break
+        cards, pieces = cards + copies, pieces[taken:]
+    return cards
+
+
+def _copies(text: str, deck: Deck | None) -> list[str]:
+    """Of ``2 Forest``, ``Forest x2`` or ``3L``."""
+    if not is_card(text, deck) and (found := _COPIES.fullmatch(text)):
+        name, copies = found[2] or found[3], int(found[1] or found[4])
+        for spelling in (name, name[:-1] if name[-1] in "sS" else name):
+            if is_card(spelling, deck):
+                return [spelling] * copies
+    return [text] * bool(text)
+
+
+@lru_cache(maxsize=64)
+def _names(deck: Deck | None) -> frozenset[str]:
+    return frozenset(name.casefold() for name in deck.counts) if deck else frozenset()
+
+
 def _most(cells: Cells, fits: Callable[[Any], Any], share: float = 0.5) -> bool:
-    return sum(bool(fits(cell)) for cell in cells) >= share * len(cells)
+    try:
+        times = list(Counter(cells).items())
+    except TypeError:  # a DataFrame's lists of cards
+        times = [(cell, 1) for cell in cells]
+    return sum(count for cell, count in times if fits(cell)) >= share * len(cells)
 
 
 def numbers(cells: Cells) -> list[int]:

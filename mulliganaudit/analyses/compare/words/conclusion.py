@@ -8,15 +8,21 @@ import numpy as np
 from ....errors import Caution
 from ....evidence.goodness import SMALLEST_SIMULATED_P
 from ....models.mulligans.words import what_separates
+from ....report.document import Block, Heading, Paragraph, Table
 from ....report.words import counted, factor, listed, percent
+from ...grouping import name_of
 from ...own_models.precision import matters, never_simulated, noise_caution, simulated_games
-from ..hidden_copies import rival_with_copies
-from ..standings import NONE_OF_THESE_WINS, Ranking, Standing
+from ..standings import (
+    FAINT_LEAD,
+    HOPELESS_P,
+    NONE_OF_THESE_WINS,
+    Ranking,
+    Standing,
+    rival_with_copies,
+)
 from ..summaries import written_games
 
 _CLEAR_LEAD = math.log10(20)
-_FAINT_LEAD = math.log10(3)
-_HOPELESS_P = 0.001
 _MOST_SCENARIOS_TO_VARY = 20
 _WORTH_A_CAUTION = 3  # times the noise that a simulation aims at
 
@@ -57,7 +63,7 @@ def conclusion(ranking: Ranking) -> str:
         return f"{said} The records show too little of a mulligan to check any model's fit."
     if best.fits:
         return f"{said} The counts fit {best.name} (p = {fit_p(best)})."
-    hopeless = best.fit_p < _HOPELESS_P or best.none_of_these.log10 > NONE_OF_THESE_WINS
+    hopeless = best.fit_p < HOPELESS_P or best.none_of_these.log10 > NONE_OF_THESE_WINS
     p = fit_p(best) if fit_p(best).startswith("<") else f"= {fit_p(best)}"
     misfit = f"{best.name} itself fits poorly (p {p.replace('<', '< ')})"
     if best.none_of_these.log10 > NONE_OF_THESE_WINS:
@@ -92,7 +98,7 @@ def _order(best: Standing, level: list[Standing], every: Sequence[Standing], gam
             opening += f", beating {beaten[0].replace(' by ', ' by a Bayes factor of ')}"
         sentences.append("; ".join([opening, *beaten[1:]]) + ".")
         if lead < _CLEAR_LEAD:
-            how = "next to nothing" if lead < _FAINT_LEAD else "only a hint"
+            how = "next to nothing" if lead < FAINT_LEAD else "only a hint"
             sentences.append(f"A factor of {factor(lead)} is {how}: more games are needed.")
     if out := [each for each in every if each.ruled_out]:
         sentences.append(f"{names(out)} {'is' if len(out) == 1 else 'are'} ruled out.")
@@ -162,3 +168,32 @@ def inseparable(ranking: Ranking) -> Iterator[str]:
         if len(others) > 1:
             apart = f"{listed([first, *others])} from one another"
         yield " ".join([f"These records cannot separate {apart}.", *dict.fromkeys(advice)])
+
+
+def disagreement(ranking: Ranking) -> Iterator[Caution]:
+    """Games from two models, taken together, can fit a third very well."""
+    if (best := ranking.best) and (leads := ranking.dissenters):
+        name = max(leads, key=leads.__getitem__)
+        winner = ranking.groups[name].best or best
+        yield Caution(
+            "groups-disagree",
+            f"The groups disagree with the whole: {best.name} is clearly beaten in {len(leads)} "
+            f"of {counted(len(ranking.groups), 'group')}. In {name_of(name) or '(blank)'}, "
+            f"{winner.name} beats it by a factor of {factor(leads[name])}. Games "
+            "from different mulligans can together resemble another, so quote the groups.",
+        )
+
+
+def group_table(ranking: Ranking) -> Iterator[Block]:
+    if not ranking.groups:
+        return
+    rows = []
+    for name, group in ranking.groups.items():
+        best = group.best
+        found = [best.name, posterior(group, best), fit_p(best)] if best else ["none", "", ""]
+        rows.append([name_of(name) or "(blank)", found[0], f"{group.games:,}", *found[1:]])
+    yield Heading(f"By {', '.join(ranking.scored.by)}")
+    yield Table(
+        ["Group", "Best model", "Games", "Its posterior", "Its fit p"], rows, text_columns=2
+    )
+    yield Paragraph("Even under the true model, about one group in 20 has a fit p below 0.05.")

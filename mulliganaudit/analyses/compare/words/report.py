@@ -23,8 +23,16 @@ from ...own_models.precision import simulated_games
 from ...reading_notes import skipped_blocks
 from ..standings import Ranking
 from ..summaries import Summary
-from .conclusion import cautions, conclusion, fit_p, hidden_copies, inseparable, posterior
-from .groups import disagreement, group_table
+from .conclusion import (
+    cautions,
+    conclusion,
+    disagreement,
+    fit_p,
+    group_table,
+    hidden_copies,
+    inseparable,
+    posterior,
+)
 
 _MOST_OUTCOMES_SHOWN = 12
 _MOST_SCENARIOS_SHOWN = 5

@@ -14,10 +14,9 @@ from ....core.arrays import Floats, Integers
 from ..counts import FitGames
 from .estimates import Estimate, FitEvidence, estimate_of
 from .parts import FEATURE_NAMES, PAIR_DIFFERENCE, PAIR_SCALE, Parts, SeenMoments, level_and_tilts
-from .posterior import Posterior
-from .predictive import PredictiveCheck
+from .posterior import Posterior, PredictiveCheck
 from .sampling import Sampler
-from .tilt_quadrature import TiltPosteriors
+from .tilts import TiltPosteriors
 
 PRIOR_WIDTHS = (0.2, 1.0, 3.0)  # the prior on the size of a change, and two to set beside it
 _SIDES = ["before", "after"]

@@ -13,8 +13,7 @@ from ....core.arrays import Floats, Integers
 from ....core.statistic import HIDDEN
 from ..counts import FitGames
 from .estimates import NEVER, Estimate, FitEvidence, Grid, estimate_of, estimates_of
-from .posterior import Posterior
-from .predictive import PredictiveCheck
+from .posterior import Posterior, PredictiveCheck
 from .sampling import Sampler
 
 _WIDEST_LOG_ODDS = 60.0

@@ -8,10 +8,8 @@ import numpy as np
 
 from ....core.arrays import Floats, Integers
 from ..counts import FitGames
-from .posterior import Posterior
-from .predictive import PredictiveCheck
-from .tilt_quadrature import TiltPosteriors
-from .tilts import FEATURES, Tilts
+from .posterior import Posterior, PredictiveCheck
+from .tilts import FEATURES, TiltPosteriors, Tilts
 
 PAIR_DIFFERENCE = 0.5  # the prior standard deviation of one tilt less another
 PAIR_SCALE = PAIR_DIFFERENCE / np.sqrt(2)

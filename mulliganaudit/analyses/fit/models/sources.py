@@ -19,8 +19,7 @@ from ....evidence.factors import log_mean
 from ..counts import FitGames
 from .estimates import Estimate, FitEvidence, Grid, estimate_of, estimates_of
 from .parts import FEATURE_NAMES, PAIR_SCALE, Parts, SeenMoments, level_and_tilts
-from .posterior import Posterior
-from .predictive import PredictiveCheck
+from .posterior import Posterior, PredictiveCheck
 from .sampling import Sampler
 
 VARIATION_SCALE = 0.3  # of the half-normal prior, in standard deviations of one game

@@ -3,42 +3,30 @@
 import numpy as np
 from scipy.special import expit
 
-from ....errors import InputError, quoted
-from ....limits import MAX_FIT_PERIODS, MAX_FIT_TALLIES
 from ....report.document import Block, LineChart, Series, Table
 from ....report.words import counted, factor, listed, percent
 from ..counts import FitGames
-from ..models.change import ChangeFit, fit_change
+from ..models.change import ChangeFit
 from ..models.estimates import TAILS
 from ..models.parts import PAIR_DIFFERENCE
-from ..models.sampling import Sampler
 from ..periods import Periods
-from .phrases import (
+from .report import (
     CLEAR,
     LIKELY,
     UNLIKELY,
+    FitReport,
     about_tilts,
     kept_hands_caution,
     number_cells,
     outcome_of,
     weighed,
 )
-from .report import FitReport
 
-_FEWEST_PERIODS = 20
 _STRAYING = 0.005  # a predictive p for the periods that rules out both one change and none
 
 
-def change_report(tally: FitGames, sampler: Sampler, column: str) -> FitReport:
-    cells = tally.cells
-    most = np.clip(MAX_FIT_TALLIES // cells["setup"].nunique(), _FEWEST_PERIODS, MAX_FIT_PERIODS)
-    periods = Periods.of(column, cells["time"], cells["games"], most, tally.until)
-    if len(periods.firsts) < 2:
-        raise InputError(
-            f"Every game has the same {column}, {quoted(periods.firsts[0])}. A change needs games "
-            "from at least two times."
-        )
-    fit, outcome = fit_change(tally, periods.of_cell, sampler), outcome_of(tally)
+def change_report(fit: ChangeFit, tally: FitGames, periods: Periods, column: str) -> FitReport:
+    outcome = outcome_of(tally)
     changed = bool(fit.evidence.log10 >= LIKELY)
     when = dict(zip(("time", "time_low", "time_high"), _when(fit, periods), strict=True))
     widths = [f"{width * PAIR_DIFFERENCE:g}" for width in fit.log10_by_width]

@@ -1,14 +1,14 @@
 """``fit mixture`` in words."""
 
-from ....errors import Caution, InputError
+from ....errors import Caution
 from ....report.document import Table
 from ....report.words import factor, listed
 from ..counts import FitGames
 from ..models.estimates import TAILS
-from ..models.mixture import MixtureFit, fit_mixture
-from ..models.sampling import Sampler
-from .phrases import (
+from ..models.mixture import MixtureFit
+from .report import (
     LIKELY,
+    FitReport,
     about_setups,
     outcome_of,
     posterior_chart,
@@ -16,20 +16,11 @@ from .phrases import (
     weighed,
     with_interval,
 )
-from .report import FitReport
 
 _UNMOVED = 0.15  # of its width: an interval that moves less from the prior's has learnt nothing
 
 
-def mixture_report(tally: FitGames, sampler: Sampler, smc: bool) -> FitReport:
-    if len(tally.models) < 2:
-        raise InputError("A mixture needs two models or more. Name them, as in --models A,B.")
-    if tally.kept_only:
-        raise InputError(
-            "Where rejected hands were not logged, the players' choices would be mistaken for a "
-            "mixture. Use `fit smoothing`, which allows for them."
-        )
-    fit = fit_mixture(tally, sampler, smc=smc)
+def mixture_report(fit: MixtureFit, tally: FitGames) -> FitReport:
     first, *others = tally.models
     names = {first: "weight"} | {model: f"weight[{model}]" for model in others}
     # Under the uniform prior one share of n is Beta(1, n - 1).

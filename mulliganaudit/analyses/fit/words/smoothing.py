@@ -2,37 +2,30 @@
 
 import numpy as np
 
-from ....core.statistic import HIDDEN
-from ....errors import Caution, InputError
-from ....limits import MAX_SMOOTHED_HAND
+from ....errors import Caution
 from ....report.document import BarChart, Block, Series, Table
 from ....report.words import counted, listed, percent
 from ..counts import FitGames
-from ..models.predictive import PredictiveCheck
-from ..models.sampling import Sampler
+from ..models.posterior import Posterior, PredictiveCheck
 from ..models.smoothing import (
     CANDIDATES,
     MEAN_STRENGTH,
-    Smoothing,
     SmoothingFit,
-    fit_smoothing,
-    sample_smoothing,
 )
-from .phrases import (
+from .report import (
     CLEAR,
     LIKELY,
     UNLIKELY,
+    FitReport,
     about_setups,
     commonest_setup,
     number_cells,
     outcome_of,
     posterior_chart,
-    require_variety,
     share_cells,
     weighed,
     with_interval,
 )
-from .report import FitReport
 
 _SETTLED = 0.9  # the chance from which one number of candidates is named
 _EDGES = {
@@ -41,10 +34,10 @@ _EDGES = {
 }
 
 
-def smoothing_report(tally: FitGames, sampler: Sampler) -> FitReport:
-    _check(tally)
-    hands, outcome = Smoothing(tally), outcome_of(tally)
-    fit, posterior = fit_smoothing(hands), sample_smoothing(hands, sampler)
+def smoothing_report(
+    fit: SmoothingFit, tally: FitGames, posterior: Posterior, check: PredictiveCheck
+) -> FitReport:
+    outcome = outcome_of(tally)
     chances = ", ".join(f"{n}: {percent(chance, 0)}" for n, chance in fit.candidate_chances.items())
     cautions, unidentified = _missing_hands(tally), []
     likeliest, chance = fit.likeliest_candidates
@@ -104,35 +97,12 @@ def smoothing_report(tally: FitGames, sampler: Sampler) -> FitReport:
             },
         },
         evidence=fit.evidence,
-        check=PredictiveCheck.of(posterior, sampler.random),
+        check=check,
         posterior=posterior,
         outcome=outcome,
         misfit="One cause is marked cards that are not the cards which the client evens out.",
         hidden_outcome=tally.kept_only,
     )
-
-
-def _check(tally: FitGames) -> None:
-    if not tally.of_hands:
-        raise InputError(
-            "Smoothing is fitted to opening hands: hand counts, shuffles, games or client logs. "
-            "For repeats, use `fit mixture`."
-        )
-    if (largest := max(setup.hand for setup in tally.setups)) > MAX_SMOOTHED_HAND:
-        raise InputError(
-            f"Smoothing is fitted to hands of up to {MAX_SMOOTHED_HAND} cards, not {largest}."
-        )
-    require_variety(tally)
-    if tally.kept_only and not _hidden(tally):
-        raise InputError(
-            "These are kept hands with no record of a rejected one, and a picky player then looks "
-            "like a smoothed shuffle. Add a row for each rejected first hand, with its hits left "
-            "blank, or give each game's number of mulligans."
-        )
-
-
-def _hidden(tally: FitGames) -> int:
-    return tally.only(tally.cells["outcome"] == HIDDEN).games
 
 
 def _missing_hands(tally: FitGames) -> list[Caution]:
@@ -141,7 +111,7 @@ def _missing_hands(tally: FitGames) -> list[Caution]:
     return [
         Caution(
             "kept-hands",
-            f"In {counted(_hidden(tally), 'game')} ({percent(_hidden(tally) / tally.games)}) the "
+            f"In {counted(tally.hidden, 'game')} ({percent(tally.hidden / tally.games)}) the "
             "first hand was rejected and is missing. The fit assumes that these were dealt like "
             "the rest, and nothing about which hands players keep: a missing hand may have held "
             "anything. Each interval covers all the smoothing that some keep policy allows, so "

@@ -4,18 +4,17 @@ from dataclasses import asdict, astuple
 
 import numpy as np
 
-from ....errors import Caution, InputError
-from ....limits import MAX_FIT_SOURCES, MAX_FIT_TALLIES
+from ....errors import Caution
 from ....report.document import BarChart, Block, Paragraph, Series, Table
 from ....report.words import counted, factor
 from ..counts import FitGames
 from ..models.estimates import Estimate
-from ..models.sampling import Sampler
-from ..models.sources import VARIATION_SCALE, SourcesFit, fit_sources
-from .phrases import (
+from ..models.sources import VARIATION_SCALE, SourcesFit
+from .report import (
     CLEAR,
     LIKELY,
     UNLIKELY,
+    FitReport,
     about_tilts,
     kept_hands_caution,
     number_cells,
@@ -23,7 +22,6 @@ from .phrases import (
     weighed,
     with_interval,
 )
-from .report import FitReport
 
 _SINGLED_OUT = 0.8  # the chance, given that sources differ, from which one is named
 _MOST_SHOWN = 20
@@ -34,9 +32,8 @@ _AT_EDGE = Caution(
 )
 
 
-def sources_report(tally: FitGames, sampler: Sampler) -> FitReport:
-    _check(tally)
-    fit, outcome = fit_sources(tally, sampler), outcome_of(tally)
+def sources_report(fit: SourcesFit, tally: FitGames) -> FitReport:
+    outcome = outcome_of(tally)
     differ = bool(fit.evidence.log10 >= LIKELY)
     odd = int(np.argmax(fit.odd_chances))
     singled_out = differ and fit.odd_chances[odd] >= _SINGLED_OUT
@@ -77,22 +74,6 @@ def sources_report(tally: FitGames, sampler: Sampler) -> FitReport:
         parts_misfit="Some source strays further than the fit allows, so trust what it shows "
         "more than its fitted mean.",
     )
-
-
-def _check(tally: FitGames) -> None:
-    sources = tally.cells["group"].nunique()
-    if sources < 2:
-        raise InputError(
-            "There is only one source here. Name the column that tells them apart with --by, or "
-            "give a file for each."
-        )
-    setups = tally.cells["setup"].nunique()
-    if sources > MAX_FIT_SOURCES or sources * setups > MAX_FIT_TALLIES:
-        raise InputError(
-            f"There are {sources:,} sources and {counted(setups, 'set-up')}. A fit takes at most "
-            f"{MAX_FIT_SOURCES:,} sources, and {MAX_FIT_TALLIES:,} pairs of the two. Choose a "
-            "coarser column, or some of the rows with --where."
-        )
 
 
 def _conclusion(fit: SourcesFit, outcome: str, odd: int | None) -> str:

@@ -1,22 +1,23 @@
-"""Which roles each column could take, and which column gets each role."""
+"""A row that may be a header: which roles each column could take, and which gets each role."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, replace
+from difflib import get_close_matches
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...errors import unknown
+from ...models.catalog import LONDON
 from ...models.mulligans.rules import Rule
-from ..cells import as_label, column_name, number_or_none
-from ..extra_columns import are_shuffles
+from ..cells import as_label, column_name, number_or_none, span_or_none
 from ..options import ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS
+from ..shuffles.lines import are_shuffles
 from . import values
 from .header import Header, Kind, numbered
-from .headings import understood
-from .roles import MEANINGS, ROLES, number_in, stem_of
-from .statistics import BY_COLUMN
+from .roles import BY_COLUMN, MAY_COUNT, MEANINGS, ROLES, number_in, stem_of, understood
 
 BY_USER, BY_NAME = -2, -1  # ranks, before the places in ``ROLES``
 SETTINGS = {
@@ -32,6 +33,7 @@ _PLAIN_WORDS = {
     *("hand_", "card_", "draw_", "lands_", "hits_", "lands_drawn", "cards_drawn", "spells_drawn"),
 }
 _FEWEST_SHUFFLED = 5  # fewer columns may hold the same numbers by chance
+_LONG_DIARY, _GAMES_A_MATCH = 20, 3
 
 
 class Offer(NamedTuple):
@@ -57,7 +59,7 @@ def _as_marked(heading: str, rule: Rule) -> str:
     return re.sub(rf"(?i)(?<![a-z]){stem}(?:e?s)?(?: pok[eé]mon)?(?![a-z])", "marked", heading)
 
 
-class Casting:
+class Candidate:
     """A row that may be a header, with the first rows ``below`` it."""
 
     def __init__(
@@ -109,7 +111,7 @@ class Casting:
     def renamed(self, role: str, name: str) -> list[Offer]:
         return [offer._replace(role=name) for offer in self.offers if offer.role == role]
 
-    def cast(
+    def header(
         self, kind: Kind, outcome: str, others: Iterable[str] = (), more: Iterable[Offer] = ()
     ) -> Header | None:
         """The header of this kind, if some column can be its ``outcome``."""
@@ -132,3 +134,68 @@ class Casting:
     def are_shuffles(self) -> bool:
         rows = [[text for text in map(as_label, row) if text] for row in self.below[:100]]
         return are_shuffles(rows) and max(map(len, rows)) >= _FEWEST_SHUFFLED
+
+
+def with_count(table: Candidate, header: Header) -> Header:
+    """A column that is not named count has that role only where the rows can be a tally's."""
+    roles, seen = dict(header.roles), table.filled(header.roles[header.outcomes[0]])
+    if (at := roles.get("count")) is None:
+        for at, said in enumerate(table.said if values.run_as_tally(seen) else ()):
+            free = at not in roles.values() and MAY_COUNT.named_by(said)
+            if free and MAY_COUNT.fits(table.filled(at), table.options):
+                roles.setdefault("count", at)
+    elif at not in table.chosen and len(set(seen)) < len(seen):
+        games = values.numbers(table.filled(at))
+        beside_them = 2 * len(games) < len(seen)  # a small table of its own
+        if beside_them or (table.headings[at] != "count" and _is_diary(table, games)):
+            del roles["count"]
+    return replace(header, roles=roles)
+
+
+def _is_diary(table: Candidate, games: list[int]) -> bool:
+    """Its rows are numbered, or the would-be counts are those of a match's games or its hands."""
+    numbering = (at for at, said in enumerate(table.said) if said.ideas - {"number"} == {"game"})
+    if any(values.numbers_rows(values.numbers(table.filled(at))) for at in numbering):
+        return True
+    if len(games) < _LONG_DIARY or max(games) == 1:
+        return False
+    return max(games) <= _GAMES_A_MATCH or 2 * games.count(1) > len(games)
+
+
+def of_wide(
+    table: Candidate, stem: str, settings: Iterable[str], more: Iterable[Offer] = ()
+) -> Header | None:
+    """A tally with a column for each outcome, in which one that is not there counts as 0.
+
+    A mistyped heading would lose all the games of one outcome, which looks just like bias.
+    """
+    if (header := table.header(Kind.WIDE, stem, settings, more)) is None:
+        return None
+    for column, outcome in _in_place_of_missing(table, header, stem):
+        if column not in header.roles.values() and any(map(number_or_none, table.filled(column))):
+            return replace(header, stray=(column, f"{stem}{outcome}"))
+    return header
+
+
+def _in_place_of_missing(table: Candidate, header: Header, stem: str) -> Iterator[tuple[int, int]]:
+    """The columns that stand where a missing outcome's would, each with that outcome."""
+    spans = []
+    for role in header.outcomes:
+        column = header.roles[role]
+        spans.append((column, *(span_or_none(table.written[column]) or (number_in(role),) * 2)))
+    for (left, _, most), (right, fewest, _) in pairwise(spans):
+        if fewest > most + 1:
+            yield from ((at, most + 1) for at in range(min(left, right) + 1, max(left, right)))
+    # Labels and totals stand at the ends, so there the heading must look like its neighbour's.
+    (first, fewest, _), (last, _, most) = spans[0], spans[-1]
+    if fewest > 0 and _is_like(table, first - 1, first):
+        yield first - 1, fewest - 1
+    hand = table.options.flags.get("hand", LONDON.hand)
+    if stem == "lands_" and most < hand and _is_like(table, last + 1, last):
+        yield last + 1, most + 1
+
+
+def _is_like(table: Candidate, column: int, neighbour: int) -> bool:
+    return 0 <= column < len(table.headings) and bool(
+        get_close_matches(table.headings[column], [table.headings[neighbour]], cutoff=0.7)
+    )

@@ -11,21 +11,21 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Coded, Integers, objects
-from ..core.deck import Deck
-from ..core.games import Games
-from ..core.marking import MarkedDeck
-from ..core.records import Records
-from ..errors import InputError, at_line, quoted
-from ..limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
-from ..models.catalog import LONDON
-from .cells import label_order
-from .extra_columns import HOLES
-from .options import ReadLog, ReadOptions
+from ...core.arrays import Coded, Integers, objects
+from ...core.deck import Deck
+from ...core.games import Games
+from ...core.marking import MarkedDeck
+from ...core.records import Records
+from ...errors import InputError, at_line, quoted
+from ...limits import MAX_DECK_SIZE, MAX_DECKS_A_FILE
+from ...models.catalog import LONDON
+from ..cells import label_order
+from ..options import ReadLog, ReadOptions
 
 # The lines that a fast path found to be the main deck: their numbers, and their cards.
 Scanned = tuple[NDArray[np.int64], NDArray[np.int16]]
 
+HOLES = ("null", "undefined", "nil", "NaN")  # what an index past the end leaves
 _LONG_LINE = 20
 _CARDS_SPELLED = 5
 _DECK_CHANGE = 20  # lines in a row with the same changed numbers of copies

@@ -9,26 +9,27 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ..core.arrays import Coded
-from ..core.games import Games
-from ..errors import InputError, at_line
-from ..limits import MAX_DECK_SIZE
-from .cells import as_label, column_name
-from .extra_columns import cards_among, cards_under
-from .options import ReadLog, ReadOptions
-from .shuffle_lines import (
+from ...core.arrays import Coded
+from ...core.games import Games
+from ...errors import InputError, at_line
+from ...limits import MAX_DECK_SIZE
+from ..cells import as_label, column_name
+from ..options import ReadLog, ReadOptions
+from ..sources import Source
+from ..streams import TextStream
+from .decks import KnownDecks, Line
+from .lines import (
     Margins,
     are_in_objects,
     array_as_lines,
     card_name,
+    cards_among,
     cards_of,
+    cards_under,
     has_floats,
     is_array,
     tidied,
 )
-from .shuffled_decks import KnownDecks, Line
-from .sources import Source
-from .streams import TextStream
 
 NAME = "one whole shuffle a line"
 
@@ -122,7 +123,7 @@ def _line_cards(file: str, number: int, line: bytes) -> list[str]:
 
 def _block_rows(first: int, block: bytes, decks: KnownDecks) -> Iterator[Games]:
     """A compiled scan reads the plain lines; the rest get a closer look, one by one."""
-    from .shuffle_scan import scan
+    from .scan import scan
 
     orders, whole = scan(block, decks.main)
     others = []
@@ -169,7 +170,9 @@ class _Frame:
         asked = [
             column for column in frame.columns if column_name(column) in (options.labels or ())
         ]
-        labels = {column_name(name): Coded.of(map(as_label, frame[name])) for name in asked}
+        labels: dict[str, Coded[str]] = {
+            column_name(name): Coded.of(map(as_label, frame[name])) for name in asked
+        }
         cards = frame.drop(columns=asked)
         return cls(cards.to_numpy(), labels)._trimmed(list(map(as_label, cards.columns)), options)
 

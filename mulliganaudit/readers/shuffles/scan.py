@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Mask
-from ..core.deck import Deck
-from ..jit import kernel, lean
+from ...core.arrays import Mask
+from ...core.deck import Deck
+from ...jit import kernel, lean
 
 Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint64]

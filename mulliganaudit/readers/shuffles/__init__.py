@@ -1,0 +1,1 @@
+"""Whole shuffles, as programs print or save them."""
