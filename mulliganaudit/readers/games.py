@@ -22,7 +22,6 @@ from ..files import PathLike, replacing
 from ..limits import MAX_COLUMNS, MAX_GAME_BYTES
 from .cells import as_label, as_whole_number, column_name
 from .lands import with_given_lands
-from .logs.arena import is_from_arena
 from .logs.hearthstone import NOT_LISTED_LATER
 from .mulligan_marks import is_mark, mulligans_in
 from .options import ReadLog, ReadOptions
@@ -99,7 +98,7 @@ def games_of(
         kept.append(record)
     followed = _add_log_keys(games, kept)
     if options.lands:
-        games = [_with_lands(game, options.lands, options.whole_games) for game in games]
+        games = [with_given_lands(g, options.lands, as_stored=options.whole_games) for g in games]
     try:
         arrays = Records.of(games)
         doubtful = sorted({*np.flatnonzero(~plainly_possible(games, arrays)).tolist(), *followed})
@@ -130,13 +129,6 @@ def games_of(
     places, played = np.array([lines, counts], np.int64)
     files = Coded.repeated(file, len(games))
     return Games.of(games, arrays, files=files, lines=places, counts=played), kept
-
-
-def _with_lands(game: Game, lands: frozenset[str], as_stored: bool) -> Game:
-    """A record that is to be stored again keeps its own lands, unless a log only guessed them."""
-    if as_stored and (not is_from_arena(game) or lands.isdisjoint(game.deck.counts)):
-        return game
-    return with_given_lands(game, lands)
 
 
 def _add_log_keys(games: list[Game], records: list[Record]) -> list[int]:

@@ -35,6 +35,10 @@ def is_our_id(text: str | None) -> bool:
     return bool(text and _OUR_ID.fullmatch(text))
 
 
+def is_from_arena(game: Game) -> bool:
+    return (game.game_id or "").startswith("arena-")
+
+
 def identities(rows: Rows) -> Identities:
     """An ``IDENTITY`` a row; none at all for a kind of rows that has no ids."""
     if not isinstance(rows, Games) or (rows.originals is None and rows.keys is None):

@@ -14,6 +14,7 @@ from ..errors import Caution, InputError, quoted
 from ..files import PathLike, is_file
 from .cells import as_label, column_name
 from .decklist import card_names
+from .identity import is_from_arena
 from .streams import TextStream, open_text
 
 LandsLike = PathLike | Iterable[str]
@@ -43,11 +44,16 @@ def read_lands(lands: LandsLike) -> frozenset[str]:
     return frozenset(filter(None, names))
 
 
-def with_given_lands(game: Game, lands: frozenset[str] | None) -> Game:
-    """The user's lands stand in place of a record's own, if they name any card of the deck."""
+def with_given_lands(game: Game, lands: frozenset[str] | None, *, as_stored: bool = False) -> Game:
+    """The user's lands stand in place of a record's own, if they name any card of the deck.
+
+    as_stored: the game may be written out again, so it keeps all but what a log only guessed.
+    """
     if not lands or (game.lands is lands and not (game.lands_learned or game.untyped)):
         return game
-    if (game.lands or game.untyped) and lands.isdisjoint(game.deck.counts):
+    if as_stored and not is_from_arena(game):
+        return game
+    if (as_stored or game.lands or game.untyped) and lands.isdisjoint(game.deck.counts):
         return game
     return replace(game, lands=lands, lands_learned=frozenset(), untyped=frozenset())
 

@@ -19,9 +19,9 @@ from ..files import open_file
 from . import games
 from .editions.additions import Additions, additions
 from .editions.traces import Sheet, Tracer
-from .identity import IDENTITY, Identities, identities, lesser_copies
+from .identity import IDENTITY, Identities, identities, is_from_arena, lesser_copies
 from .logs import arena
-from .logs.arena import CardTypes, is_from_arena, sightings_in
+from .logs.arena import CardTypes, sightings_in
 from .options import ReadLog, ReadOptions
 from .records import CORRECTED_FROM, LOG_KEYS, PLAIN_KEYS, VERSION
 from .streams import TextStream, as_file, line_runs, open_text, unpacked

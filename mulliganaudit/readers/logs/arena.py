@@ -20,7 +20,6 @@ from ...errors import InputError
 from ...files import is_file
 from ...limits import MAX_LINE_BYTES
 from ..identity import cards_shown
-from ..lands import with_given_lands
 from ..options import ReadLog, ReadOptions
 from ..streams import HEAD_BYTES, CutShort, TextStream
 from .arena_games import Json, LoggedGame, Matches
@@ -94,10 +93,6 @@ def sightings_in(timed: Iterable[tuple[str, Game]]) -> Iterator[Sighting]:
         for time, game in records:
             yield Sighting(time, game.game_id, game.lands_learned & set(game._shown), set())
             yield Sighting(_NO_TIME, None, game.lands_learned, set())
-
-
-def is_from_arena(game: Game) -> bool:
-    return (game.game_id or "").startswith("arena-")
 
 
 class Notice(Enum):
@@ -177,14 +172,12 @@ def parse(text: TextStream) -> Played[Sighting]:
 
 
 def complete(logs: Sequence[Played[Sighting]], options: ReadOptions) -> None:
-    """Give each game its lands: those that the user named, or else those that any log showed."""
+    """Give each game the lands that any log showed."""
     types = CardTypes(sighting for played in logs for sighting in played.clues)
     for played in logs:
         played.games = list(map(types.marked, played.games))
-        if not (options.lands and played.games):
-            continue
-        played.games = [with_given_lands(game, options.lands) for game in played.games]
-        if all(options.lands.isdisjoint(game.deck.counts) for game in played.games):
+        given = options.lands
+        if given and played.games and all(given.isdisjoint(g.deck.counts) for g in played.games):
             played.log.warn(
                 "no-lands",
                 "Some Arena decks have no card among the lands given, so their logs' own card "
