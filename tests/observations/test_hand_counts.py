@@ -9,6 +9,7 @@ from mulliganaudit import InputError
 from mulliganaudit.readers.arguments import read_options
 from mulliganaudit.readers.options import ReadLog
 from mulliganaudit.readers.reader import read_stream
+from mulliganaudit.readers.streams import as_file
 from tests.observations.reading import Reading, saved
 
 DECK = {"deck_size": 60, "in_deck": 24}
@@ -46,6 +47,13 @@ def test_more_lands_drawn_than_the_deck_holds_are_refused(tmp_path):
 )
 def test_a_blank_is_a_rejected_hand_only_among_kept_ones(tmp_path, sheet, hits):
     assert table_of(tmp_path, sheet).counted_hands[0].hits.tolist() == hits
+
+
+def test_empty_lines_count_alike_when_a_pipe_brings_one_line_at_a_time():
+    lines = iter([b"Lands kept\n3\n", b"2\n", b"\n", b"4\n\n", b"5\n", b"\n"])
+    tables = read_stream("pipe", as_file(lines), read_options(**DECK), ReadLog())
+    hits = [games.counted_hands[0].hits.tolist() for games in tables]
+    assert hits == [[3], [2], [HIDDEN, 4], [HIDDEN, 5]]
 
 
 ODD_LINES = {

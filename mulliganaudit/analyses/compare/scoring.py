@@ -132,9 +132,7 @@ class Scored:
         self.log.merge(other.log)
 
     def pooled(self) -> Self:
-        tally = Tally()
-        tally.merge(self.tally, [EVERYONE] * len(self.tally.groups))
-        return replace(self, tally=tally)
+        return replace(self, tally=self.tally.pooled())
 
     def of_group(self, group: Group) -> "Scored":
         own = Scored(self.models, self.error_rate, (), self.tally.of_group(group))

@@ -32,27 +32,34 @@ def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
 def with_rejected_hands(
     tables: Iterator[TableBatch], header: Header, options: ReadOptions
 ) -> Iterator[TableBatch]:
+    tables = filter(len, tables)
+    tables = _as_kept_if_any_rejected(tables) if options.tallies else tables
+    return _with_empty_lines(tables, options) if len(header.written) == 1 else tables
+
+
+def _as_kept_if_any_rejected(tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
     """A word such as "rejected" in place of a count says that only kept hands were counted."""
-    says_rejected = False
-    for table in filter(len, tables):
+    is_kept = False
+    for table in tables:
         words = (as_label(cell).casefold() for cell in table.columns["hits"].values)
-        says_rejected |= options.tallies and any(word in NOT_LOGGED for word in words)
-        if says_rejected:
-            table = table.with_columns(kept_only=Coded.repeated(True, len(table)))
-        if len(header.written) == 1 and kept_only(table, options).all():
-            table = _with_empty_lines(table)
+        is_kept = is_kept or any(word in NOT_LOGGED for word in words)
+        yield table.with_columns(kept_only=Coded.repeated(True, len(table))) if is_kept else table
+
+
+def _with_empty_lines(tables: Iterator[TableBatch], options: ReadOptions) -> Iterator[TableBatch]:
+    """A sheet of one column saves an empty cell as an empty line, unless it is double-spaced."""
+    above = empty = np.zeros(0, np.int64)  # the last row's line, and the empty ones since
+    single_spaced = False
+    for table in tables:
+        lines, empty = np.append(above, table.lines), np.append(empty, table.empty_lines)
+        between = empty[(empty > lines[0]) & (empty < lines[-1])].astype(np.int64)
+        above, empty = lines[-1:], empty[empty > lines[-1]]
+        single_spaced = single_spaced or bool((np.diff(lines) == 1).any())
+        if len(between) and single_spaced and kept_only(table, options).all():
+            blanks = replace(table.take(np.zeros_like(between)), lines=between)
+            blanks = blanks.with_columns(hits=Coded.repeated("", len(between)))
+            table = TableBatch.join([table, blanks])
         yield table
-
-
-def _with_empty_lines(table: TableBatch) -> TableBatch:
-    """In a sheet of one column, an empty cell is saved as an empty line."""
-    empty, lines = np.asarray(table.empty_lines, np.int64), table.lines
-    empty = empty[(empty > lines[0]) & (empty < lines[-1])]
-    if not len(empty) or not (np.diff(lines) == 1).any():  # or else it is only double-spaced
-        return table
-    blanks = table.take(np.zeros(len(empty), np.int64))
-    blanks = replace(blanks, lines=empty).with_columns(hits=Coded.repeated("", len(empty)))
-    return TableBatch.join([table, blanks])
 
 
 def counted_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:

@@ -162,7 +162,8 @@ def _check_columns(table: TableBatch, header: Header, log: ReadLog) -> None:
     elif header.kind in (Kind.COUNTS, Kind.PLACES) and others:
         seen = table.columns[header.outcomes[0]]
         counted = seen.map(lambda cell: bool(span_or_none(cell)), bool)
-        if counted.sum() > len(seen.values) or not values.run_as_tally(list(seen.take(counted))):
+        repeated = counted.sum() > len(seen.values)
+        if repeated or not values.run_as_tally(seen.take(counted).map(as_label).tolist()):
             return
         said = f"{table.file} has one row for each value, as a tally does, but no count column"
         if len(table) >= _SURELY_A_TALLY and (header.kind is Kind.COUNTS or _runs_up(table)):
