@@ -183,8 +183,12 @@ def test_cards_seen_may_include_the_hand_where_lands_drawn_do_not(tmp_path):
     ],
 )
 def test_a_mulligan_column_is_known_by_its_values_too(tmp_path, heading, spell):
-    rows = [[lands_in(game.hands[-1]), spell(game.mulligans)] for game in play(300)]
-    result = audit(saved(tmp_path, as_text([["Lands", heading], *rows])), **DECK)
+    games = list(play(300))
+    rows = [[lands_in(game.hands[-1]), spell(game.mulligans)] for game in games]
+    sheet = saved(tmp_path, as_text([["Lands", heading], *rows]))
+    said = Reading(sheet, **DECK).column("mulligans")
+    assert [taken > 0 for taken in said] == [game.mulligans > 0 for game in games]
+    result = audit(sheet, kept_only=True, **DECK)
     assert (result.games, result.verdict) == (300, "inconclusive")
 
 
@@ -210,8 +214,9 @@ def test_basic_lands_stand_for_all_only_where_that_accuses_nobody(tmp_path):
     with pytest.raises(InputError, match=r"only 5 to be lands.*--in-deck"):
         audit(sheet, deck="Plains=5,Dual=21,Spell=34")
     rich = saved(tmp_path, "Lands,Games\n2,100\n3,300\n4,400\n5,200\n")
+    assert audit(rich, deck="Plains=22,Dual=8,Spell=30").verdict == "mismatch"
     with pytest.raises(InputError, match="does not say whether it has others"):
-        audit(rich, deck="Plains=22,Dual=8,Spell=30")
+        audit(rich, deck="Plains=22,Dual=8,Spell=30", confirmed=True)
 
 
 @pytest.mark.parametrize(

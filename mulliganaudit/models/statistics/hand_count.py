@@ -19,7 +19,7 @@ from ...limits import MAX_DECK_SIZE
 from ..card_games import usual_deck
 from ..model import FAIR, Model, exact_law
 from ..mulligans.guarantees import guaranteed_law
-from ..mulligans.rules import Guarantee, Rule
+from ..mulligans.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -102,37 +102,18 @@ class KeptCount(HandCount):
     _kept_only = True
 
 
-@dataclass(frozen=True)
-class GuaranteedCount(HandCount):
-    """The same in a deal that carries its guarantee, so that games of many rules can be pooled."""
-
-    guarantee: Guarantee
-
-    _column = None
-
-
 def dealt(count: HandCount) -> HandCount:
     """The count in every first hand, kept or not."""
-    if isinstance(count, GuaranteedCount):
-        return count
     return HandCount(count.deck_size, count.in_deck, count.hand)
 
 
 def hand_counts(
-    deck_size: Any,
-    in_deck: Any,
-    hand: Any,
-    hits: Any,
-    kept_only: Any = False,
-    *,
-    guarantee: Guarantee = "none",
+    deck_size: Any, in_deck: Any, hand: Any, hits: Any, kept_only: Any = False
 ) -> tuple[Sequence[Observation], Integers]:
     """From columns: the distinct observations, and which of them each row is."""
     columns = np.broadcast_arrays(deck_size, in_deck, hand, hits, kept_only)
     firsts, cell = distinct(columns)
     rows = np.array([column[firsts] for column in columns], np.int64).T.tolist()
-    if guarantee != "none":
-        return [Observation(GuaranteedCount(n, m, h, guarantee), x) for n, m, h, x, _ in rows], cell
     return [_observation(*row) for row in rows], cell
 
 
@@ -144,21 +125,12 @@ def _observation(deck_size: int, in_deck: int, hand: int, hits: int, kept: int) 
 @exact_law.register
 def _law(count: HandCount, model: Model) -> Law | None:
     if model.shuffle == FAIR:
-        return _under(model.rule.guarantee, count)
+        chances = guaranteed_law(model.rule.guarantee, count.deck_size, count.in_deck, count.hand)
+        return Law._of_fractions([chances.get(hits, Fraction(0)) for hits in count.outcomes])
     from ..shuffles.faults import FAULTS  # brings in Numba
 
     hand_law = FAULTS[model.shuffle].hand_law
     return Law(count.outcomes, hand_law(*astuple(count))) if hand_law else None
-
-
-@exact_law.register
-def _own_law(count: GuaranteedCount, model: Model) -> Law:
-    return _under(count.guarantee, count)
-
-
-def _under(guarantee: Guarantee, count: HandCount) -> Law:
-    chances = guaranteed_law(guarantee, count.deck_size, count.in_deck, count.hand)
-    return Law._of_fractions([chances.get(hits, Fraction(0)) for hits in count.outcomes])
 
 
 @exact_law.register
