@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..core.arrays import Integers
-from ..core.rows import Games, Rows
+import numpy as np
+
+from ..core.arrays import Integers, spread
+from ..core.games import Games, Rows
 from ..core.tally import Group, Tally
 from ..errors import InputError, at_line, quoted
 from ..limits import MAX_GROUPS
@@ -23,6 +25,12 @@ _EARLIER = re.compile(
     r"(.*_)?(streak|prev|previous|prior|before|so_far|last_game|last_match)(_.*)?|last_(?!turn).*"
 )
 
+_BEFORE_THE_DEAL = re.compile(
+    r"(mode|event|patch|player|contributor|seat|deck|rank|batch|file|sheet)(_(name|id|type))?"
+    r"|on_(the_)?(play|draw)|((start|game|match|draft)_)?time"
+    r"|(.*_)?(date|datetime|timestamp|day|week|month|year)(_(played|number|no))?"
+    r"|(previous|prev)_result|win_streak"
+)
 MAYBE_KEPT = (
     "Some hands stand beside a mulligan, and were read as the first ones dealt. If they are the "
     "hands that were kept, a fair shuffle looks smoothed: give --kept-only, to audit or to fit."
@@ -32,10 +40,10 @@ BEFORE_DEAL = "If it was known before the deal, say so with --before-deal."
 
 def group_rows(tally: Tally, rows: Rows, by: Sequence[str]) -> Integers:
     """Each row's group among the tally's. Rows with no label are one group."""
-    groups, which = rows.groups(by)
-    numbers = tally.numbers(group or ("",) for group in groups)
+    groups = rows.groups(by)
+    numbers = tally.numbers(group or ("",) for group in groups.values)
     check_groups(tally)
-    return numbers[which]
+    return spread(numbers, groups.codes)
 
 
 def check_groups(tally: Tally) -> None:
@@ -54,6 +62,14 @@ def in_order(groups: Iterable[Group]) -> list[Group]:
     return sorted(groups, key=lambda group: label_order(name_of(group)))
 
 
+def comes_before_deal(column: str) -> bool:
+    """Whether a column is known to be settled before the cards are dealt.
+
+    Games that were chosen by any other may look biased under a fair shuffle, as won games do.
+    """
+    return bool(_BEFORE_THE_DEAL.fullmatch(column))
+
+
 def refuse_outcomes(flag: str, columns: Iterable[str], before_deal: bool) -> None:
     for column in columns:
         if _OUTCOME.fullmatch(column) and not (before_deal or _EARLIER.fullmatch(column)):
@@ -65,6 +81,5 @@ def refuse_outcomes(flag: str, columns: Iterable[str], before_deal: bool) -> Non
 
 
 def refuse_missing_hands(rows: Games, consequence: str) -> None:
-    for line, game in zip(rows.lines, rows.games, strict=True):
-        if game._lacks_hands:
-            raise at_line(rows.file, line, f"the rejected hands were not logged, so {consequence}")
+    for row in np.flatnonzero(rows.kept_only | rows.lacks_hands)[:1]:
+        raise at_line(*rows.place(row), f"the rejected hands were not logged, so {consequence}")

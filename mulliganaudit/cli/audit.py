@@ -7,7 +7,7 @@ from typer import Context, Exit, Option
 from . import options
 from .output import run
 
-_GATE_CODES = {"fair": 0, "biased": 3, "inconclusive": 4}
+_GATE_CODES = {"fair": 0, "biased": 3, "mismatch": 3, "inconclusive": 4}
 _LIVE = "Live programs and gates"
 
 
@@ -29,6 +29,13 @@ def audit(
         Option(metavar="FILE", help="The decklist, in the order that the shuffle starts from."),
     ] = None,
     lands: options.Lands = None,
+    confirmed: Annotated[
+        bool,
+        Option(
+            "--confirmed",
+            help="Every game was recorded once and as it was dealt, from the deck given.",
+        ),
+    ] = False,
     kept_only: options.KeptOnly = False,
     first_hands: Annotated[
         bool,
@@ -37,6 +44,10 @@ def audit(
     as_dealt: Annotated[
         bool, Option("--as-dealt", help="No rows or draws were sorted, or pasted twice.")
     ] = False,
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="Do not judge the row-order, the draw-order or the draws."),
+    ] = None,
     error_rate: options.ErrorRate = 0.0,
     tally: options.Tally = None,
     dataset: options.Dataset = None,
@@ -93,6 +104,6 @@ def audit(
     seed: options.Seed = 0,
 ) -> None:
     """Is the shuffle rigged, or were you unlucky? Give a sheet or a log, - or --command."""
-    result = run(context, "audit", data=files or None)
+    result = run(context, "audit", data=files or None, gate=gate)
     if gate:
         raise Exit(_GATE_CODES[result.verdict])

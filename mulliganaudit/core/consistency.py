@@ -1,6 +1,6 @@
 """Whether a record could have happened at all, under any rule."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,13 +13,13 @@ from .game import Cards, Game
 from .records import Records, size_of
 
 
-def plainly_possible(records: Records) -> Mask:
+def plainly_possible(games: Sequence[Game], records: Records) -> Mask:
     """Nearly every game passes these tests, and so is spared the steps of ``impossibility``."""
     last, replacements = records.held(records.hand(records.hands - 1)), records.replacements
     kept = last - records.held(records.returned) - records.held(records.bottomed)
     at_once = [kept + records.held(replacements) + records.held(records.draws)]
     at_once += [records.held(records.hand(hand)) for hand in range(records.hands.max(initial=0))]
-    taken = np.array([MAX_HANDS if g.mulligans is None else g.mulligans for g in records.games])
+    taken = np.array([MAX_HANDS if g.mulligans is None else g.mulligans for g in games])
     in_order = (records.hands <= taken + 1) & (size_of(replacements) <= size_of(records.returned))
     in_deck = (np.max(at_once, axis=0) <= records.copies) & (kept >= 0)
     return in_deck.all(axis=1) & in_order & (records.hands > 0)

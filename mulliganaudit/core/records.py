@@ -1,4 +1,4 @@
-"""Many games as arrays, so that work on whole records takes no Python step for each card."""
+"""The cards that many games showed, as arrays, so that no work takes a Python step a card."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +7,12 @@ from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError, quoted
-from .arrays import Integers, Mask, Objects, objects
-from .deck import Deck
+from .arrays import Coded, Integers, Mask, Objects, is_constant, padded, spread, take
 from .game import Game
+from .marking import MarkedDeck, MarkedDecks
 
 NO_CARD = -1  # fills up a shorter part; it indexes the empty last column of a table by name
 
@@ -34,70 +35,81 @@ class Shape(NamedTuple):
 class Records:
     """A card is the number of its name in its own deck. A part of the records is [game, place].
 
-    decks: the distinct decks, each with the lands known before its games, if any.
-        ``deck`` says which.
-    shapes: the distinct shapes. ``shape`` says which.
+    decks, shapes: the distinct ones. ``deck`` and ``shape`` say which each game has.
+    cards: [game, place], all that each game showed, filled up with ``NO_CARD``.
     """
 
-    games: Objects
-    decks: Sequence[tuple[Deck, frozenset[str] | None]]
+    decks: MarkedDecks
     deck: Integers
     shapes: Sequence[Shape]
     shape: Integers
-    deck_copies: Integers  # [deck, name]
-    _cards: Integers  # all that were shown, game after game
-    _starts: Integers
+    cards: NDArray[np.int16]
 
     @classmethod
     def of(cls, games: Sequence[Game] | Objects) -> Self:
         known: dict[tuple, int] = {}
         sizes: dict[tuple, int] = {}
-        decks: list[tuple[Deck, frozenset[str] | None]] = []
-        deck, shape, starts = [], [], []
+        decks: list[MarkedDeck] = []
+        deck, shape = [], []
         cards: list[int] = []
         for game in games:
             # An order that the source does not vouch for might have come from the deal itself.
             listed = game.deck if game.list_order_known else game.deck._sorted
-            lands = game._lands_beforehand if game.lands_learned else game.lands
+            lands: tuple = (game.lands,)
+            if game.lands_learned or game.untyped:
+                lands = game._lands_beforehand, game.lands or frozenset(), game.untyped
             deck.append(known.setdefault((id(listed), lands), len(known)))
             if len(known) > len(decks):
-                decks.append((listed, lands))
+                decks.append(MarkedDeck(listed, *lands))
             later = game.returned, game.replacements, game.bottomed, game.draws
             shape.append(sizes.setdefault((*map(len, (*game.hands, *later)),), len(sizes)))
-            starts.append(len(cards))
             try:
                 cards += map(listed._numbers.__getitem__, chain(*game.hands, *later))
             except KeyError as error:
                 raise InputError(f"{quoted(error.args[0])} is not in the game's deck.") from None
+        shown = np.array(list(map(sum, sizes)), np.int64)[shape]
+        table = np.full((len(shown), shown.max(initial=0)), NO_CARD, np.int16)
+        table[np.arange(table.shape[1]) < shown[:, None]] = cards
+        shapes = [Shape(size[:-4], *size[-4:]) for size in sizes]
         return cls(
-            objects(list(games)),
-            decks,
-            np.array(deck, np.int64),
-            [Shape(size[:-4], *size[-4:]) for size in sizes],
-            np.array(shape, np.int64),
-            by_name([listed.counts.values() for listed, _ in decks]),
-            np.array([*cards, NO_CARD], np.int64),
-            np.array(starts, np.int64),
+            MarkedDecks(decks), np.array(deck, np.int64), shapes, np.array(shape, np.int64), table
         )
+
+    @classmethod
+    def of_shuffles(cls, deck: MarkedDeck, orders: NDArray[np.int16], hand: int) -> Self:
+        """Each order is a hand, with the rest of the deck for its draws."""
+        only = np.broadcast_to(np.int64(0), len(orders))
+        shape = Shape((hand,), 0, 0, 0, len(deck.deck) - hand)
+        return cls(MarkedDecks([deck]), only, [shape], only, orders)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        decks: Coded = Coded.join([Coded(part.decks.lists, part.deck) for part in parts])
+        shapes: Coded = Coded.join([Coded(part.shapes, part.shape) for part in parts])
+        width = max(part.cards.shape[1] for part in parts)
+        cards, start = np.full((len(decks), width), NO_CARD, np.int16), 0
+        for part in parts:
+            cards[start : (start := start + len(part)), : part.cards.shape[1]] = part.cards
+        return cls(MarkedDecks(decks.values), decks.codes, shapes.values, shapes.codes, cards)
 
     def __len__(self) -> int:
         return len(self.deck)
 
     def take(self, rows: Integers | Mask | slice) -> Self:
-        chosen = {name: getattr(self, name)[rows] for name in ("games", "deck", "shape", "_starts")}
-        return replace(self, **chosen)
+        chosen = {name: take(getattr(self, name), rows) for name in ("deck", "shape", "cards")}
+        return replace(self, **chosen)  # type: ignore[arg-type]
 
-    def with_lands(self, lands: frozenset[str] | None) -> Self:
-        """Lands that name no card of a deck do not displace those that its log showed."""
-        if not lands:
-            return self
-        rows = zip(self.deck.tolist(), self.games, strict=True)
-        learning = {deck for deck, game in rows if game.lands_learned or game.untyped}
-        decks = [
-            (deck, own if (own or at in learning) and lands.isdisjoint(deck.counts) else lands)
-            for at, (deck, own) in enumerate(self.decks)
-        ]
-        return replace(self, decks=decks)
+    def with_lands(self, lands: frozenset[str]) -> Self:
+        lists = [MarkedDeck(each.deck, lands) for each in self.decks.lists]
+        return replace(self, decks=MarkedDecks(lists))
+
+    def game(self, row: int) -> Game:
+        """The cards of one row by their names."""
+        listed, shape = self.decks.lists[self.deck[row]], self.shapes[self.shape[row]]
+        names = np.array(list(listed.deck.counts), object)[self.cards[row]]
+        parts = np.split(names, np.cumsum([*shape.hands, *shape[1:]]))[:-1]
+        *hands, returned, replacements, bottomed, draws = (part.tolist() or () for part in parts)
+        return Game(listed.deck, hands, returned, replacements, bottomed, draws, listed.lands)
 
     def by_shape(self) -> Iterator[tuple[Shape, Integers]]:
         for shape in np.unique(self.shape).tolist():
@@ -106,66 +118,77 @@ class Records:
     @cached_property
     def copies(self) -> Integers:
         """[game, name]"""
-        return self.deck_copies[self.deck]
+        return self.decks.copies[self.deck]
 
     @cached_property
     def deck_size(self) -> Integers:
-        return self.deck_copies.sum(axis=1)[self.deck]
+        return spread(self.decks.sizes, self.deck)
 
     @cached_property
     def hands(self) -> Integers:
         """How many were offered."""
-        return np.array([len(shape.hands) for shape in self.shapes], np.int64)[self.shape]
+        return spread(np.array([len(shape.hands) for shape in self.shapes], np.int64), self.shape)
+
+    def size(self, part: str) -> Integers:
+        """Of each game's "returned", "replacements", "bottomed" or "draws"."""
+        sizes = [getattr(shape, part) for shape in self.shapes]
+        return spread(np.array(sizes, np.int64), self.shape)
+
+    def hand_size(self, offered: int = 0) -> Integers:
+        sizes = [sum(shape.hands[offered : offered + 1]) for shape in self.shapes]
+        return spread(np.array(sizes, np.int64), self.shape)
 
     def hand(self, offered: Integers | int) -> Integers:
         """One hand of each game: 0 for the first. It is empty where the game has no such hand."""
-        sizes = by_name([shape.hands for shape in self.shapes])
+        if np.ndim(offered) == 0 and offered == 0:
+            return self.first_hand
+        sizes = padded([shape.hands for shape in self.shapes])
         starts = np.cumsum(sizes, axis=1) - sizes
         offered = np.where((offered >= 0) & (offered < self.hands), offered, -1)
         return self._part(starts[self.shape, offered], sizes[self.shape, offered])
 
     @cached_property
+    def first_hand(self) -> Integers:
+        return self._part(np.broadcast_to(np.int64(0), len(self)), self.hand_size())
+
+    @cached_property
     def returned(self) -> Integers:
-        return self._later(0)
+        return self._later("returned")
 
     @cached_property
     def replacements(self) -> Integers:
-        return self._later(1)
+        return self._later("replacements")
 
     @cached_property
     def bottomed(self) -> Integers:
-        return self._later(2)
+        return self._later("bottomed")
 
     @cached_property
     def draws(self) -> Integers:
-        return self._later(3)
+        return self._later("draws")
 
     def first_cards(self, cards: int) -> Integers:
         """Of games that all show at least so many."""
-        return self._cards[self._starts[:, None] + np.arange(cards)]
+        return self.cards[:, :cards].astype(np.int64)
 
     def held(self, part: Integers) -> Integers:
         """[game, name]: the copies in a part."""
-        names = self.deck_copies.shape[1]
+        names = self.decks.copies.shape[1]
         cells = (np.arange(len(part))[:, None] * names + part)[part != NO_CARD]
         return np.bincount(cells, minlength=len(part) * names).reshape(-1, names)
 
-    def _later(self, part: int) -> Integers:
-        sizes = np.array([(sum(shape.hands), *shape[1:]) for shape in self.shapes], np.int64)
-        return self._part(sizes[:, : part + 1].sum(axis=1)[self.shape], sizes[self.shape, part + 1])
+    def _later(self, part: str) -> Integers:
+        before = Shape._fields.index(part)
+        starts = [sum(shape.hands) + sum(shape[1:][: before - 1]) for shape in self.shapes]
+        return self._part(spread(np.array(starts, np.int64), self.shape), self.size(part))
 
     def _part(self, starts: Integers, sizes: Integers) -> Integers:
+        if is_constant(starts) and is_constant(sizes):
+            return self.cards[:, starts[0] : starts[0] + sizes[0]].astype(np.int64)
         places = np.arange(sizes.max(initial=0))
-        found = (self._starts + starts)[:, None] + places
-        return self._cards[np.where(places < sizes[:, None], found, -1)]
-
-
-def by_name(rows: Sequence, dtype: type = np.int64) -> Any:
-    """Rows of different lengths as one table, filled up with zeros to an empty last column."""
-    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    table: Any = np.zeros((len(rows), lengths.max(initial=0) + 1), dtype)
-    table[np.arange(table.shape[1]) < lengths[:, None]] = list(chain.from_iterable(rows))
-    return table
+        shown = places < sizes[:, None]
+        cards = np.take_along_axis(self.cards, np.where(shown, starts[:, None] + places, 0), 1)
+        return np.where(shown, cards, NO_CARD).astype(np.int64)
 
 
 def size_of(part: Integers) -> Integers:

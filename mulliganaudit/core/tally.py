@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Integers, distinct, totals
+from .arrays import Integers, distinct, joined, spread, totals
 
 Group = tuple[str, ...]  # its value in each column that the games are grouped by
 EVERYONE: Group = ()
@@ -83,17 +83,46 @@ def _used(seen: Sequence[Any], group: Any, cell: Integers, games: Integers, grou
     return Counts(kept, group, (np.cumsum(used) - 1)[cell], games, groups)
 
 
-class Tally:
-    """Counts and sums under named views, with a row for each group. Tallies pickle, and merge.
+class _List:
+    """Batches of columns, of which the first is the group. They are joined when they are read."""
 
-    What is counted is usually an ``Observation``. Sums hold what has too many values to count,
-    such as the log likelihoods of whole records.
+    def __init__(self) -> None:
+        self._batches: list[Sequence[NDArray[Any]]] = []
+        self._by_group: tuple[Integers, Integers] | None = None
+
+    def add(self, columns: Sequence[NDArray[Any]]) -> None:
+        self._batches.append(columns)
+        self._by_group = None
+
+    @property
+    def columns(self) -> Sequence[NDArray[Any]]:
+        if len(self._batches) > 1:
+            self._batches = [list(map(joined, zip(*self._batches, strict=True)))]
+        return self._batches[0]
+
+    def group(self, row: int) -> list[NDArray[Any]]:
+        if self._by_group is None:
+            order = np.argsort(self.columns[0], kind="stable")
+            self._by_group = order, self.columns[0][order]
+        order, groups = self._by_group
+        own = order[slice(*np.searchsorted(groups, [row, row + 1]))]
+        return [column[own] for column in self.columns]
+
+
+class Tally:
+    """All that is kept of some games, under named views, with a row for each group.
+
+    Everything in it adds up, so that tables, files and workers combine by ``merge``. There are:
+    counts of things seen, such as observations; sums, of what has too many values to count;
+    tables, which are sums that only a few groups have; and lists, with an entry for each game.
     """
 
-    def __init__(self, groups: dict[Group, int] | None = None) -> None:
-        self.groups = {} if groups is None else groups  # several tallies may share their rows
+    def __init__(self) -> None:
+        self.groups: dict[Group, int] = {}
         self._views: dict[Hashable, _View] = {}
         self._sums: dict[Hashable, NDArray[Any]] = {}
+        self._tables: dict[Hashable, dict[int, NDArray[Any]]] = {}
+        self._lists: dict[Hashable, _List] = {}
 
     def numbers(self, groups: Iterable[Group]) -> Integers:
         """Each group's row, which a new one is given."""
@@ -115,9 +144,18 @@ class Tally:
         for part in parts:
             self._sums[view][tuple(map(slice, part.shape))] += part
 
+    def add_table(self, view: Hashable, table: NDArray[Any], group: int) -> None:
+        tables = self._tables.setdefault(view, {})
+        tables[group] = tables.get(group, 0) + table
+
+    def add_to_list(self, view: Hashable, columns: Sequence[Any], group: Integers) -> None:
+        """A column may be one value for all the games."""
+        if len(group):
+            self._lists.setdefault(view, _List()).add(np.broadcast_arrays(group, *columns))
+
     @property
     def views(self) -> list[Any]:
-        return [*self._views, *self._sums]
+        return [*self._views, *self._sums, *self._tables]
 
     def __getitem__(self, view: Hashable) -> Counts:
         if view in self._views:
@@ -130,28 +168,40 @@ class Tally:
         missing = np.zeros((len(self.groups) - len(sums), *sums.shape[1:]), sums.dtype)
         return np.concatenate([sums, missing]) if len(missing) else sums
 
-    def merge(
-        self,
-        other: Self,
-        into: Sequence[Group] | None = None,
-        *,
-        only: NDArray[np.bool_] | None = None,
-        views: Iterable[Any] | None = None,
-    ) -> None:
-        """Add another tally, or ``only`` some of its groups.
+    def total(self, view: Hashable) -> int:
+        """Of a sum of games, over all groups."""
+        return sum(self.sums(view).tolist())
 
-        into: the group here for each of its groups, if not the one of the same name.
-        views: those that are wanted, if not all.
-        """
+    def tables(self, view: Hashable) -> dict[int, NDArray[Any]]:
+        """By the row of each group that has one."""
+        return self._tables.get(view, {})
+
+    def listed(self, view: Hashable) -> Sequence[NDArray[Any]]:
+        """Each entry's group and then its columns, in the order of the games; or else nothing."""
+        return self._lists[view].columns if view in self._lists else ()
+
+    def merge(self, other: Self, into: Sequence[Group] | None = None) -> None:
+        """``into`` is the group here for each of the other's, if not the one of the same name."""
         rows = self.numbers(other.groups if into is None else into)
-        only = np.ones(len(rows), bool) if only is None else only
-        for view in other.views if views is None else views:
-            if view in other._sums:
-                self.add_sums(view, other.sums(view)[only], rows[only])
-            elif counts := other[view]:
-                chosen = only[counts.group]
-                group = rows[counts.group[chosen]]
-                self.add(view, counts.seen, counts.cell[chosen], counts.games[chosen], group)
+        for view in other._views:
+            counts = other[view]
+            self.add(view, counts.seen, counts.cell, counts.games, rows[counts.group])
+        for view in other._sums:
+            self.add_sums(view, other.sums(view), rows)
+        for view, tables in other._tables.items():
+            for row, table in tables.items():
+                self.add_table(view, table, int(rows[row]))
+        for view in other._lists:
+            group, *columns = other.listed(view)
+            self.add_to_list(view, columns, spread(rows, group))
+
+    def pooled(self) -> "Tally":
+        """All the games as one group. Nothing may be added to the result."""
+        if len(self.groups) == 1:
+            return self
+        pooled = Tally()
+        pooled.merge(self, [EVERYONE] * len(self.groups))
+        return pooled
 
     def of_group(self, group: Group) -> "Tally":
         """One group's games, at a cost that does not grow with the other groups."""
@@ -162,5 +212,9 @@ class Tally:
             entries = slice(*np.searchsorted(counts.group, [row, row + 1]))
             seen = [counts.seen[cell] for cell in counts.cell[entries].tolist()]
             own.add(view, seen, np.arange(len(seen)), counts.games[entries], 0)
-        own._sums = {view: sums[row : row + 1] for view, sums in self._sums.items()}
+        own._sums = {view: self.sums(view)[row : row + 1] for view in self._sums}
+        own._tables = {view: {0: t[row]} for view, t in self._tables.items() if row in t}
+        for view, entries_of in self._lists.items():
+            groups, *columns = entries_of.group(row)
+            own.add_to_list(view, columns, np.zeros_like(groups))
         return own

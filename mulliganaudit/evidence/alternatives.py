@@ -6,11 +6,10 @@ last axis, and depends on counts alone, so the order of the games cannot matter.
 """
 
 import numpy as np
-from scipy.special import gammaln, logsumexp
 
 from ..core.arrays import Floats, Integers, Mask, totals
 from .dirichlet import log_rising
-from .factors import log_mean
+from .factors import log_mean, log_sum
 from .histogram import Histogram
 
 # How far an alternative lies from the fair law, in standard deviations of one game. An effect of
@@ -35,7 +34,7 @@ def tilted(histogram: Histogram, scores: Floats, sizes: Floats = SIZES) -> Float
     The games' factors multiply. A typo is taken to show the count that suits the bet best.
     """
     gains = scores[..., None] * sizes
-    normalisers = logsumexp(histogram.log_laws[..., None, None] + gains, axis=1)
+    normalisers = log_sum(histogram.log_laws[..., None, None] + gains, axis=1)
     if typos := histogram.typos:
         listed = np.arange(scores.shape[1]) < histogram.lengths[:, None]
         best = np.where(listed[..., None, None], gains, -np.inf).max(axis=1)
@@ -58,18 +57,18 @@ def card_by_card(histogram: Histogram) -> Floats:
     return tilted(histogram, np.stack([counts, -counts], axis=-1))
 
 
-def reshaped(histogram: Histogram) -> Floats:
+def reshaped(histogram: Histogram, sizes: Floats = SIZES) -> Floats:
     """[group, size]: any other law for each row, under a Dirichlet prior around the fair one."""
     chances = np.maximum(histogram.chances, _SMALLEST_CHANCE)
     # A Dirichlet law lies about sqrt(cells / concentration) standard deviations from its mean.
-    trust = 1 / (chances**2).sum(axis=-1, keepdims=True) / SIZES**2
+    trust = 1 / (chances**2).sum(axis=-1, keepdims=True) / sizes**2
     again = histogram.games > 1  # what was seen once has not yet taught the alternative anything
     row, count, games = histogram.row[again], histogram.count[again], histogram.games[again]
-    gains = log_rising(trust[row] * chances[row, count, None], games[:, None], gammaln)
+    gains = log_rising(trust[row] * chances[row, count, None], games[:, None])
     gained = totals(histogram.group[again], histogram.groups, gains)
     group, row, games = histogram.rows
     again = games > 1
-    costs = log_rising(trust[row[again]], games[again, None], gammaln)
+    costs = log_rising(trust[row[again]], games[again, None])
     return gained - totals(group[again], histogram.groups, costs)
 
 
@@ -129,7 +128,7 @@ def one_cell(counts: Floats, chances: Floats, sizes: Floats = SIZES) -> Floats:
     shares = np.diff(starts, append=cells.shape[1]) / cells.shape[1]
     seen, trials, chances = cells[:, starts]
     factors = favoured(seen, trials, chances, log_odds_steps(chances, sizes))
-    return logsumexp(factors + np.log(shares)[:, None], axis=0)
+    return log_sum(factors + np.log(shares)[:, None], axis=0)
 
 
 def from_a_pool(times: Integers, chances: Floats | float) -> Floats:
@@ -138,4 +137,4 @@ def from_a_pool(times: Integers, chances: Floats | float) -> Floats:
     The log factor is the sum of this over the deals that came more than once, less its sum over
     the decks, with their games and a chance of 1.
     """
-    return log_rising(np.multiply.outer(chances, POOLS), times[:, None], gammaln)
+    return log_rising(np.multiply.outer(chances, POOLS), times[:, None])

@@ -9,11 +9,11 @@ from enum import Enum, auto
 from typing import Any
 
 import numpy as np
-from scipy.special import gammaln
 
 from ..core.arrays import Floats, totals
 from ..core.tally import Counts
 from .alternatives import now_and_then
+from .dirichlet import log_gamma
 from .factors import log_mean
 
 _SHIFTS = (0.05, 0.15)  # of the deck: the cards that become marked, or cease to be
@@ -35,8 +35,8 @@ RIVALS = [
 
 
 def whatever_the_order(counts: Counts, typos: float = 0) -> Floats:
-    """[group, rival, size], from observations of a ``HandCount``."""
-    cells = [(each.deck_size, each.in_deck, each.hand, hits) for each, hits in counts.seen]
+    """[group, rival, size], from counts of ((cards, marked, dealt, ...), hits)."""
+    cells = [(*deal[:3], hits) for deal, hits in counts.seen]
     factors = now_and_then(log_ratios(*np.transpose(cells)).T, typos, cap=2)
     by_entry = factors[counts.cell] * counts.games[:, None, None]
     return totals(counts.group, counts.groups, by_entry)
@@ -67,4 +67,5 @@ def log_ratios(size: Any, marked: Any, seen: Any, hits: Any) -> Floats:
 
 def _log_falling(cards: Any, drawn: Any) -> Floats:
     """Of the ways to draw so many cards in order; -inf if there are too few."""
-    return gammaln(cards + 1) - gammaln(np.maximum(cards - drawn + 1, 0))
+    ways = log_gamma(cards + 1) - log_gamma(np.maximum(cards - drawn + 1, 1))
+    return np.where(drawn <= cards, ways, -np.inf)

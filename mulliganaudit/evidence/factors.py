@@ -14,6 +14,14 @@ def log_mean(logs: Floats | Sequence[Any], axis: int = -1) -> Any:
     return np.logaddexp.reduce(logs, axis) - np.logaddexp.reduce(np.zeros(np.shape(logs)[axis]))
 
 
+def log_sum(logs: Floats, axis: int | tuple[int, ...], weights: Any = 1.0) -> Floats:
+    """As SciPy's ``logsumexp``, whose import would add a third to the time of a small audit."""
+    highest = np.nan_to_num(np.where(weights, logs, -np.inf).max(axis, keepdims=True), neginf=0)
+    with np.errstate(divide="ignore"):
+        sums = np.log((weights * np.exp(np.minimum(logs - highest, 0))).sum(axis))
+    return sums + highest.reshape(sums.shape)
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """logs: natural logarithms [..., prior], under priors that are equally likely. Leading axes

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..core.arrays import Floats, Integers, distinct, totals
-from ..core.records import by_name
-from ..core.statistic import HIDDEN, Statistic
+from ..core.arrays import Floats, Integers, distinct, padded, totals
+from ..core.statistic import HIDDEN
 from ..core.tally import Counts
 from .bounds import Events
 
+_MOST_DENSE = 10**6
 _FAR_TAIL = 9.0  # squared deviations are capped, or a wider law would be all tail
 
 
@@ -36,12 +36,12 @@ class Histogram:
 
     @classmethod
     def of(cls, counts: Counts, log_law: Callable[[Any], Floats], typos: float = 0.0) -> Self:
-        """From a tally of observations."""
-        rows: dict[Statistic, int] = {}
-        row = np.array([rows.setdefault(statistic, len(rows)) for statistic, _ in counts.seen])
+        """From counts of pairs: a setting, which ``log_law`` takes, and an outcome."""
+        rows: dict[Any, int] = {}
+        row = np.array([rows.setdefault(setting, len(rows)) for setting, _ in counts.seen])
         count = np.array([outcome for _, outcome in counts.seen])
         laws = list(map(log_law, rows))
-        lengths, log_laws = np.array(list(map(len, laws))), by_name(laws, float)[:, :-1]
+        lengths, log_laws = np.array(list(map(len, laws))), padded(laws, float)[:, :-1]
         log_laws = np.where(np.arange(lengths.max()) < lengths[:, None], log_laws, -np.inf)
         entries = counts.group, row[counts.cell], count[counts.cell], counts.games.astype(float)
         return cls(log_laws, lengths, *entries, counts.groups, typos)
@@ -115,10 +115,11 @@ class Histogram:
 
 
 def _summed(group: Integers, index: Integers, games: Floats, groups: int, values: Any) -> Floats:
-    if groups == 1:
-        weights = np.bincount(index, games, len(values))[None]
+    if groups * len(values) <= _MOST_DENSE:
+        cells = group * len(values) + index
+        weights = np.bincount(cells, games, groups * len(values)).reshape(groups, -1)
     else:
-        from scipy.sparse import coo_array  # one group, the usual case, is spared its import
+        from scipy.sparse import coo_array  # the usual case is spared its import
 
         weights = coo_array((games, (group, index)), shape=(groups, len(values)))
     return (weights @ values.reshape(len(values), -1)).reshape(groups, *values.shape[1:])

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import rel_entr
 
 from ..core.arrays import Floats, Mask
 
@@ -67,9 +66,11 @@ def bounded_tail(total: float, expected: float, games: float) -> float:
     """At most the chance of at least this total, of shares from 0 to 1 (Hoeffding 1963)."""
     if total <= expected:
         return 1.0
-    return float(
-        np.exp(-rel_entr(total, expected) - rel_entr(max(games - total, 0), games - expected))
-    )
+    sides = (total, expected), (games - total, games - expected)
+    with np.errstate(divide="ignore"):
+        return float(
+            np.exp(-sum(seen * np.log(seen / np.float64(fair)) for seen, fair in sides if seen > 0))
+        )
 
 
 def stopped_tail(log_gain: Callable[[Floats], Floats], variance: float) -> float:

@@ -1,33 +1,33 @@
 """The ``audit`` function: check the options, read the games, and judge them."""
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...errors import InputError
+from ...errors import FlagsNeeded, InputError
 from ...models.catalog import RuleLike, find_mulligan
-from ...readers import games as games_format
 from ...readers.arguments import read_options
 from ...readers.decklist import DeckLike
 from ...readers.lands import LandsLike
-from ...readers.logs import arena as arena_format
 from ...readers.options import ReadOptions
 from ...readers.programs import Program
 from ...readers.reader import no_games, read, read_stream
-from ...readers.sources import Data, Source, gather
-from ...readers.streams import as_file, open_text
+from ...readers.sources import Data, Source, gather, several
+from ...readers.streams import as_file
 from ...readers.tallying import study_of
 from ...report.provenance import recorded
-from ..grouping import refuse_outcomes
-from .early_stop import follow
+from ...report.words import listed
+from ..grouping import BEFORE_DEAL, comes_before_deal
+from .live import follow
+from .outcome import Outcome
 from .result import Audit
 from .settings import Settings
 from .study import Study
 
-_SOURCES_SNIFFED = 50
-_MANY_SOURCES = 20
+_PLAIN = (int, float, tuple, type(None))
 
 
 @recorded
@@ -43,9 +43,11 @@ def audit(
     deck: DeckLike | None = None,
     hand: int | None = None,
     lands: LandsLike | None = None,
+    confirmed: bool = False,
     kept_only: bool = False,
     first_hands: bool = False,
     as_dealt: bool = False,
+    ignore: str | Iterable[str] = (),
     error_rate: float = 0.0,
     column: Mapping[str, str] | None = None,
     where: Mapping[str, Any] | None = None,
@@ -57,6 +59,7 @@ def audit(
     top: int | None = None,
     copies: Sequence[int] | None = None,
     watch: str | None = None,
+    gate: bool = False,
     restart: bool = False,
     timeout: float = 30,
     time_limit: float = 600,
@@ -76,14 +79,19 @@ def audit(
     deck: the order that whole shuffles start from, or the deck of games that list none.
     hand: cards in the opening hand; 7 unless the rules or the data say otherwise.
     lands: the cards whose count in the hand is bounded; by default the first 40% of the list.
+    confirmed: every game was recorded once and as it was dealt, from the deck given. Without it,
+        only logs, programs and whole shuffles can be called biased, and other data a mismatch.
     kept_only: rejected hands were not logged.
     first_hands: each hand is the first one dealt, even beside a mulligan.
     as_dealt: rows and draws stand as they were dealt. Nothing was sorted, or pasted twice.
+    ignore: what not to judge: "row-order" or "draw-order" if they were sorted, or "draws".
     error_rate: the share of rows that may be typos, so that none can decide the verdict.
     column: the heading of the column for a role, such as ``{"hits": "Lands"}``.
-    where, by: keep some rows, and judge groups apart, by columns that were fixed before the deal.
-    before_deal: the columns of ``where`` and ``by`` were known before the deal.
+    where, by: keep some rows, and judge groups apart.
+    before_deal: the columns of ``where`` and ``by`` were known before the deal, which is
+        assumed only of such as the mode, the player and the date.
     deck_size, in_deck, returned, top, copies, watch: what a table's columns leave out.
+    gate: the games are a program's own, and the verdict decides a build.
     restart: start ``command`` afresh for each deal.
     timeout: seconds to wait for the next deal from ``command``.
     time_limit: seconds after which ``command`` is stopped and its deals so far are judged.
@@ -91,6 +99,7 @@ def audit(
     scheduler: the address of a Dask scheduler that reads the files.
     seed: fixes the simulations that name the suspect. The verdict does not depend on it.
     """
+    arguments = _not_default(locals())
     if first_hands and kept_only:
         raise InputError("--first-hands and --kept-only say opposite things. Give one of them.")
     if error_rate and command is not None:
@@ -113,33 +122,53 @@ def audit(
         copies=copies,
         watch=watch,
     )
-    options = replace(options, blank_is_rejected=not first_hands, tallies=True)
-    refuse_outcomes("--by", options.labels or (), before_deal)
-    refuse_outcomes("--where", options.where, before_deal)
+    options = replace(options, tallies=True, mode_if_any=not options.labels)
+    columns = () if before_deal else dict.fromkeys((*(options.labels or ()), *options.where))
+    chosen_by = tuple(name for name in columns if not comes_before_deal(name))
+    if gate and chosen_by:
+        raise FlagsNeeded(
+            f"A gate cannot choose games by {listed(chosen_by)}, which may follow from the cards "
+            f"that were dealt: fair games can then look biased. {BEFORE_DEAL}",
+            ["--before-deal"],
+        )
     settings = Settings(
         alpha=alpha,
         tolerance=tolerance,
         model=model,
         hand=hand,
-        lands=options.lands,
         by=options.labels or (),
-        where=tuple(options.where),
+        chosen_by=chosen_by,
+        ignore=frozenset(part for each in several(ignore) for part in str(each).split(",")),
         seed=seed,
-        first_hands=first_hands,
-        as_dealt=as_dealt or command is not None,
-        before_deal=before_deal,
         error_rate=error_rate,
+        first_hands=first_hands,
+        as_dealt=as_dealt or confirmed or command is not None,
+        confirmed=confirmed,
+        vouched=confirmed or gate or command is not None or dataset is not None,
         from_program=command is not None,
     )
     if command is not None:
         if not (data is None and tally is None and dataset is None):
             raise InputError("Give either --command or observations to read, not both.")
         program = Program(command, restart=restart, timeout=timeout, time_limit=time_limit)
-        return Audit._of(_study_program(program, options, settings, early_stop))
-    if restart:
+        study = _study_program(program, options, settings, early_stop)
+    elif restart:
         raise InputError("--restart starts a program afresh for each deal, so it needs --command.")
-    sources = gather(data, tally=tally, dataset=dataset)
-    return Audit._of(_study_sources(sources, options, settings, early_stop, scheduler))
+    else:
+        sources = gather(data, tally=tally, dataset=dataset)
+        study = _study_sources(sources, options, settings, early_stop, scheduler)
+    if not study.games:
+        raise InputError(f"No game is left to judge. {' '.join(study.log.warnings)}")
+    return Audit._of(Outcome.of(study, arguments))
+
+
+def _not_default(arguments: dict[str, Any]) -> dict[str, Any]:
+    defaults = {name: each.default for name, each in inspect.signature(audit).parameters.items()}
+    return {
+        name: value
+        for name, value in arguments.items()
+        if not (isinstance(value, _PLAIN) and value == defaults[name])
+    }
 
 
 def _study_sources(
@@ -149,41 +178,22 @@ def _study_sources(
     early_stop: bool,
     scheduler: str | None,
 ) -> Study:
-    if not settings.by and any(map(_may_have_modes, sources[:_SOURCES_SNIFFED])):
-        options = replace(options, labels=None)
-    if len(sources) == 1 and sources[0].live:
-        study = Study(settings)
-        follow(
-            read(sources[0], options, study.log), study, stop_early=early_stop, may_be_sorted=True
-        )
-        if not study.games:
-            raise no_games(sources, options, study.log)
-        return study
-    # Of many sources, the ends alone are enough points for the chart of the evidence.
-    new_study = partial(Study, settings, snapshots=len(sources) < _MANY_SOURCES)
-    return study_of(sources, options, new_study, scheduler=scheduler)
+    if len(sources) > 1 or not sources[0].live:
+        return study_of(sources, options, partial(Study, settings), scheduler=scheduler)
+    study = Study(settings)
+    follow(read(sources[0], options, study.log), study, stop_early=early_stop)
+    if not study.games:
+        raise no_games(sources, options, study.log)
+    return study
 
 
 def _study_program(
     program: Program, options: ReadOptions, settings: Settings, early_stop: bool
 ) -> Study:
     study = Study(settings)
-    options = options if settings.by else replace(options, labels=None)
     with closing(program.output()) as output:
         rows = read_stream(program.name, as_file(output), options, study.log)
-        follow(rows, study, stop_early=early_stop, may_be_sorted=not program.restart)
+        follow(rows, study, stop_early=early_stop)
     if not study.games:
         raise InputError(f"No game came from {program.name}. {' '.join(study.log.warnings)}")
     return study
-
-
-def _may_have_modes(source: Source) -> bool:
-    """Game records are shown apart by mode. Other rows are spared the cost of their labels."""
-    if source.frame is not None:
-        return "hands" in getattr(source.frame, "columns", ())
-    if source.path is None or not source.path.is_file():
-        return True
-    with suppress(InputError), open_text(source.path) as text:
-        kinds = (games_format, arena_format)
-        return any(kind.recognises(text.head, ReadOptions()) for kind in kinds)
-    return False

@@ -11,20 +11,22 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats
+from ...core.arrays import Coded, Floats
 from ...core.deck import Deck
-from ...core.marked_deck import MarkedDeck
-from ...core.tally import EVERYONE, Tally
+from ...core.games import Games
+from ...core.records import Records
+from ...core.tally import Tally
 from ...jit import new_stream
 from ...models.shuffles.faults import FAULTS, Shuffler, deal
 from ...models.shuffles.swaps import Decks
-from .finding import Test
-from .hands import MARKED_SETS, Hands, count_hands
-from .seen import Seen
-from .tallied import tallied_in
-from .views import View
-from .whole_decks.orders import Orders, count_orders
-from .whole_decks.shuffles import WholeDecks
+from ...readers.options import ReadLog
+from .bets.hand import EACH_CARD, SETS_IN_HAND
+from .bets.published import tallied_in
+from .bets.whole_shuffles import Shuffles, shuffles_in
+from .chunk import DealtDeck, chunks_of
+from .coverage import decks_in, only_deck
+from .orders import count_shuffles
+from .settings import Settings
 
 Features = list[Floats]  # blocks of rows of (mean, variance); each block must fit by itself
 
@@ -41,7 +43,7 @@ _RARE_PENALTY = 8.0  # in chi-square, for a fault that programs seldom have
 class _Suspect:
     fault: str
     shuffler: Shuffler
-    marked: MarkedDeck
+    deck: DealtDeck
 
 
 @dataclass(frozen=True)
@@ -49,32 +51,27 @@ class Matching:
     observed: Features
     games: float
     suspects: list[_Suspect]
-    describe: Callable[[MarkedDeck, Decks], Features]
+    describe: Callable[[DealtDeck, Decks], Features]
 
     @classmethod
-    def of(cls, seen: Seen, worth: float) -> "Matching | None":
-        """``worth`` is how many independent games each game counts for."""
-        hands = seen.hands
-        if seen.shuffles:
-            most = max(seen.whole_decks, key=lambda shuffles: shuffles.games)
-            return cls(_of_shuffles(most), worth * most.games, _all(most.marked), _dealt_shuffles)
-        if tables := [each for each in tallied_in(seen.tally) if _is_square(each.seen[0])]:
+    def of(cls, tally: Tally, worth: float) -> "Matching | None":
+        """``worth`` is how many independent games each game counts for.
+
+        A count of lands alone could pass for many faults, and is matched with none.
+        """
+        if shuffles := [each for _, each in shuffles_in(tally)]:
+            most = max(shuffles, key=lambda each: each.games)
+            return cls(_of_shuffles(most), worth * most.games, _all(most.deck), _dealt_shuffles)
+        if tables := [each for each in tallied_in(tally) if _is_square(each.seen[0])]:
             table = max(tables, key=lambda each: each.games[0]).seen[0]
-            marked = MarkedDeck(Deck(tuple(map(str, range(len(table))))), len(table) // 2)
-            features = [_of_places(marked, table.T, table[0].sum())]
-            return cls(features, table[0].sum(), _all(marked), _dealt_places)
-        if usual := next((deck for deck, _ in hands.decks.most_common() if deck), None):
-            return cls(_of_hands(hands), worth * hands.decks.total(), _all(usual), _dealt_hands)
-        if Test.HAND not in hands.counts:
-            return None
-        # Counts alone could pass for many faults, so only the usual one is tried, with the marked
-        # cards at either end of the list.
-        games = seen.tally[Test.HAND].pooled()
-        deck, hand, lands, *_ = max(games, key=games.__getitem__).statistic._trial()
-        decks = [MarkedDeck(order, hand, lands) for order in (deck, Deck(deck.cards[::-1]))]
-        naive = FAULTS["naive-swap"].variants[0]
-        suspects = [_Suspect("naive-swap", naive, each) for each in decks]
-        return cls(_of_hands(hands), sum(games.values()), suspects, _dealt_hands)
+            deck = DealtDeck(Deck(tuple(map(str, range(len(table))))), len(table) // 2)
+            features = [_of_places(deck, table.T, table[0].sum())]
+            return cls(features, table[0].sum(), _all(deck), _dealt_places)
+        decks = decks_in(tally)
+        if usual := next((deck for deck, _ in decks.most_common() if deck), None):
+            features = _of_hands(tally, only_deck(tally), decks.total())
+            return cls(features, worth * decks.total(), _all(usual), _dealt_hands)
+        return None
 
     def looks_fair(self) -> bool:
         return self._explains(
@@ -84,7 +81,7 @@ class Matching:
     def best_fit(self, seed: int) -> str | None:
         suspects = self.suspects
         for planned in _ROUNDS:
-            games = min(planned, _MOST_WORK // suspects[0].marked.size ** 2)
+            games = min(planned, _MOST_WORK // suspects[0].deck.size ** 2)
             models = {each: _simulated(each, games, seed, self.describe) for each in suspects}
             suspects = [each for each in suspects if self._explains(models[each], games)]
             alone = len({each.fault for each in suspects}) == 1 and planned > _ROUNDS[0]
@@ -128,9 +125,9 @@ class Matching:
         return float(misfit.sum() + prior)
 
 
-def _all(marked: MarkedDeck) -> list[_Suspect]:
+def _all(deck: DealtDeck) -> list[_Suspect]:
     return [
-        _Suspect(name, shuffler, marked)
+        _Suspect(name, shuffler, deck)
         for name, fault in FAULTS.items()
         if not fault.by_seed
         for shuffler in fault.variants
@@ -139,30 +136,28 @@ def _all(marked: MarkedDeck) -> list[_Suspect]:
 
 @lru_cache(maxsize=2**9)
 def _simulated(
-    suspect: _Suspect, games: int, seed: int, describe: Callable[[MarkedDeck, Decks], Features]
+    suspect: _Suspect, games: int, seed: int, describe: Callable[[DealtDeck, Decks], Features]
 ) -> Features:
-    marked, stream = suspect.marked, new_stream(seed, games)
-    lands = marked.likely_lands[marked.start]
-    dealt = deal(suspect.shuffler, marked.size, games, stream, hand=marked.hand, lands=lands)
-    return describe(marked, marked.start[dealt])
+    deck, stream = suspect.deck, new_stream(seed, games)
+    lands = deck.likely_lands[deck.start]
+    dealt = deal(suspect.shuffler, deck.size, games, stream, hand=deck.hand, lands=lands)
+    return describe(deck, deck.start[dealt])
 
 
-def _dealt_shuffles(marked: MarkedDeck, decks: Decks) -> Features:
-    tables = count_orders(marked, Orders.of(marked, decks))
-    return _of_shuffles(WholeDecks(marked, len(decks), tables))
+def _dealt_shuffles(deck: DealtDeck, decks: Decks) -> Features:
+    return _of_shuffles(Shuffles(deck, count_shuffles(deck, decks, None, picks_watched=0)))
 
 
-def _of_shuffles(shuffles: WholeDecks) -> Features:
-    marked = shuffles.marked
+def _of_shuffles(shuffles: Shuffles) -> Features:
+    deck = shuffles.deck
     counts = [histogram.moments() for histogram in shuffles.histograms().values()]
-    if marked.distinct:
+    if deck.distinct:
         # Picks among m cards have mean (m - 1) / 2 and variance (m * m - 1) / 12.
-        left = np.arange(marked.size, 1, -1)
-        means = shuffles.tables[Test.PICKS][:, :-1] @ np.arange(marked.size) / shuffles.games
+        left = np.arange(deck.size, 1, -1)
+        means = shuffles.tables["picks"][:, :-1] @ np.arange(deck.size) / shuffles.games
         heights = (means - (left - 1) / 2) / np.sqrt((left**2 - 1) / 12)
         counts.append(_steady(heights.sum(axis=1) / np.sqrt(len(left))))
-    places = _of_places(marked, shuffles.tables[Test.POSITIONS], shuffles.games)
-    return [np.concatenate(counts), places]
+    return [np.concatenate(counts), _of_places(deck, shuffles.tables["positions"], shuffles.games)]
 
 
 def _is_square(table: Floats) -> bool:
@@ -170,15 +165,15 @@ def _is_square(table: Floats) -> bool:
     return len(table) == table.shape[1] > 2
 
 
-def _dealt_places(marked: MarkedDeck, decks: Decks) -> Features:
-    return _dealt_shuffles(marked, decks)[1:]
+def _dealt_places(deck: DealtDeck, decks: Decks) -> Features:
+    return _dealt_shuffles(deck, decks)[1:]
 
 
-def _of_places(marked: MarkedDeck, table: Floats, games: float) -> Floats:
+def _of_places(deck: DealtDeck, table: Floats, games: float) -> Floats:
     """``table`` is [place, name]."""
     # By Hoeffding's formula for sums over a permutation, these are uncorrelated with variance 1.
-    by_place, by_name = _waves(np.arange(marked.size)), _waves(marked.start)
-    return _steady((by_place.T @ table @ by_name).ravel() * np.sqrt(marked.size - 1) / games)
+    by_place, by_name = _waves(np.arange(deck.size)), _waves(deck.start)
+    return _steady((by_place.T @ table @ by_name).ravel() * np.sqrt(deck.size - 1) / games)
 
 
 def _waves(names: NDArray[np.integer]) -> Floats:
@@ -191,21 +186,24 @@ def _waves(names: NDArray[np.integer]) -> Floats:
     return axes[:, lengths > 1e-6] / np.sqrt(copies)[:, None]
 
 
-def _dealt_hands(marked: MarkedDeck, decks: Decks) -> Features:
-    tally, first = Tally({EVERYONE: 0}), np.zeros(len(decks), np.int64)
-    count_hands(tally, marked.marks, first, decks[:, : marked.hand], first + 1, first)
-    tally.add(View.DECKS, [marked], first, 1, 0)
-    return _of_hands(Hands(tally))
+def _dealt_hands(deck: DealtDeck, decks: Decks) -> Features:
+    tally, ones = Tally(), np.ones(len(decks), np.int64)
+    records = Records.of_shuffles(deck.marks.lists[0], decks, deck.hand)
+    rows = {"files": Coded.repeated("", len(decks)), "lines": ones, "counts": ones}
+    games = Games(records=records, whole_decks=True, **rows)  # type: ignore[arg-type]
+    for chunk in chunks_of(games, tally.numbers([()])[ones - 1], Settings(), ReadLog(), {}):
+        for bet in (EACH_CARD, *SETS_IN_HAND):
+            bet.count(chunk, tally)
+    return _of_hands(tally, deck, len(decks))
 
 
-def _of_hands(hands: Hands) -> Features:
-    counts = map(hands.counts.get, MARKED_SETS)
+def _of_hands(tally: Tally, deck: DealtDeck | None, games: int) -> Features:
+    counts = (bet.histogram(tally) for bet in SETS_IN_HAND)
     blocks = [histogram.moments() if histogram else np.zeros((0, 2)) for histogram in counts]
-    if marked := hands.only_deck:
-        held, games = hands.cards.seen[0, : len(marked.names)], hands.decks.total()
-        share = marked.hand / marked.size
-        spread = np.sqrt(share * (1 - share) * marked.size / (marked.size - 1))
-        blocks.append(_steady(held @ _waves(marked.start) / spread / games))
+    if deck:
+        held, share = EACH_CARD.events(tally).seen[0, : len(deck.names)], deck.hand / deck.size
+        spread = np.sqrt(share * (1 - share) * deck.size / (deck.size - 1))
+        blocks.append(_steady(held @ _waves(deck.start) / spread / games))
     return blocks
 
 

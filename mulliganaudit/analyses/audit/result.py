@@ -8,11 +8,10 @@ from typing import Any, Self
 from ...report.document import Document
 from ...report.result import Result
 from ..grouping import name_of
-from .finding import Stage
-from .study import Study
-from .suspects import Audited, audited
+from .coverage import Stage
+from .outcome import Outcome
+from .scores import REPORTED
 from .verdict import Judgement, Verdict
-from .views import View
 from .words.report import document
 
 _ALWAYS_LISTED = ("first_hand_lands", "drawn_lands", "returned_drawn")
@@ -24,7 +23,9 @@ class Audit(Result):
     """A verdict on a shuffle.
 
     games, skipped: the games that were judged, and those that were not, or only in part.
-    verdict: "biased", "fair" or "inconclusive".
+    verdict: "biased", "fair" or "inconclusive"; or "mismatch", where the games do not match a fair
+        deal as it was described, and nobody has vouched for the description.
+    explanations: after a mismatch, the ``code`` and ``text`` of each innocent cause that fits.
     log10_evidence: the Bayes factor against a fair shuffle; positive means biased. It is infinite
         where a deal was impossible.
     bound: the largest error in a chance per game that the data still allows, at any stage; None
@@ -43,31 +44,29 @@ class Audit(Result):
     log10_evidence: float
     bound: float | None
     suspect: str | None
+    explanations: list[Mapping[str, str]]
     games_needed: int | None
     tests: Mapping[str, float]
     stages: Mapping[str, Mapping[str, Any] | None]
-    _audited: Audited
+    _outcome: Outcome
     groups: Mapping[str, "Audit"] = field(default_factory=dict)
 
     @classmethod
-    def _of(cls, study: Study) -> Self:
-        return cls._from(audited(study))
-
-    @classmethod
-    def _from(cls, audited: Audited) -> Self:
-        judgement = audited.judgement
+    def _of(cls, outcome: Outcome) -> Self:
+        judgement = outcome.judgement
         return cls(
             games=judgement.games,
-            skipped=audited.study.log.skipped + judgement.count(View.BLANK_ROWS),
+            skipped=outcome.skipped,
             verdict=judgement.verdict,
             log10_evidence=judgement.log10_evidence,
             bound=judgement.bound,
-            suspect=audited.suspect,
+            suspect=outcome.suspect,
+            explanations=[{"code": e.code, "text": e.text} for e in outcome.explanations],
             games_needed=judgement.games_needed,
             tests=judgement.tests,
-            stages={str(stage): _stage(judgement, stage) for stage in Stage},
-            _audited=audited,
-            groups={name_of(group): cls._from(part) for group, part in audited.groups.items()},
+            stages={str(stage): _stage(judgement, stage) for stage in REPORTED},
+            _outcome=outcome,
+            groups={name_of(group): cls._of(part) for group, part in outcome.groups.items()},
         )
 
     @property
@@ -75,17 +74,17 @@ class Audit(Result):
         """For each total over the games: what was ``observed`` and ``expected``, and the chance
         that a fair deal gives ``at_most`` or ``at_least`` as much. None where there is no data.
         """
-        figures = {figure.name: figure.keys() for figure in self._audited.luck.figures}
+        figures = {figure.name: figure.keys() for figure in self._outcome.luck.figures}
         return dict.fromkeys(_ALWAYS_LISTED) | figures
 
     def _luck_keys(self) -> dict[str, Any]:
-        luck = self._audited.luck
+        luck = self._outcome.luck
         worst = luck.worst and {
             "name": luck.worst.name,
             "chance": luck.worst.chance,
             "chance_of_any": luck.chance_of_any,
         }
-        hands = {"mean_lands_error": luck.hands.mean_limits, "smoothing": luck.hands.smoothing}
+        hands = {"mean_lands_error": luck.hands.mean_limits, "smoothing": luck.smoothing}
         return {"luck": self.luck, "worst_luck": worst, "first_hands": hands}
 
     def _summary(self) -> dict[str, Any]:
@@ -93,7 +92,8 @@ class Audit(Result):
         return {key: getattr(self, key) for key in keys}
 
     def _keys(self, *, with_luck: bool = True) -> Mapping[str, Any]:
-        keys = self._summary() | {"tests": self.tests, "stages": self.stages}
+        keys = self._summary() | {"explanations": self.explanations}
+        keys |= {"tests": self.tests, "stages": self.stages}
         keys |= (
             self._luck_keys() if with_luck else dict.fromkeys(("luck", "worst_luck", "first_hands"))
         )
@@ -104,15 +104,15 @@ class Audit(Result):
 
     def _records(self) -> list[dict[str, Any]]:
         """A row a group, with its value in each column; or else one row for all the games."""
-        by = self._audited.study.settings.by or ("mode",)
+        by = self._outcome.study.settings.by or ("mode",)
         rows = [
             {"group": name, **dict(zip(by, values, strict=True)), **group._summary()}
-            for values, (name, group) in zip(self._audited.groups, self.groups.items(), strict=True)
+            for values, (name, group) in zip(self._outcome.groups, self.groups.items(), strict=True)
         ]
         return rows or [self._summary()]
 
     def _document(self) -> Document:
-        return document(self._audited)
+        return document(self._outcome)
 
 
 def _stage(judgement: Judgement, stage: Stage) -> dict[str, Any] | None:

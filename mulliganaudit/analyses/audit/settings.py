@@ -1,36 +1,40 @@
-"""What an audit is told: what counts as fair, and how sure it must be."""
+"""What an audit is told: what counts as fair, how sure it must be, and who vouches for the data."""
 
 from dataclasses import dataclass
 
-from ...errors import InputError, between, whole_number
+from ...errors import between, unknown, whole_number
 from ...limits import MAX_DECK_SIZE, MAX_SEED
 from ...models.catalog import FULL_SHUFFLE
 from ...models.model import Model
 
 USUAL_HAND = 7
+CAN_BE_IGNORED = ("row-order", "draw-order", "draws")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """model: the fair law of every game; None leaves it to each record.
+    """Those that are not explained here are the options of ``audit``.
+
+    model: the fair law of every game; None leaves it to each record.
     by: the label columns to group by; with none, game records are grouped by their mode.
-    where: the columns that the rows were chosen by.
-    first_hands, as_dealt, before_deal, error_rate: as in ``audit``.
-    from_program: the rows are a program's own output, which is taken at its word.
+    chosen_by: the columns of ``by`` and ``where`` that may have followed from the deal.
+    vouched: all the games were recorded as they were dealt, whatever their source.
+    from_program: they are a program's own output, so whoever reads the report has its code.
     """
 
     alpha: float = 0.001
     tolerance: float = 0.025
     model: Model | None = None
     hand: int | None = None
-    lands: frozenset[str] | None = None
     by: tuple[str, ...] = ()
-    where: tuple[str, ...] = ()
+    chosen_by: tuple[str, ...] = ()
+    ignore: frozenset[str] = frozenset()
     seed: int = 0
+    error_rate: float = 0.0
     first_hands: bool = False
     as_dealt: bool = False
-    before_deal: bool = False
-    error_rate: float = 0.0
+    confirmed: bool = False
+    vouched: bool = False
     from_program: bool = False
 
     def __post_init__(self) -> None:
@@ -41,19 +45,10 @@ class Settings:
             between("--error-rate", self.error_rate, 0, 0.5)
         if self.hand is not None:
             whole_number("--hand", self.hand, 1, MAX_DECK_SIZE)
+        for name in self.ignore.difference(CAN_BE_IGNORED):
+            raise unknown("part to --ignore:", name, CAN_BE_IGNORED)
 
     @property
     def fair_mulligan(self) -> Model:
-        """For counts that were written down."""
+        """For repeats and positions."""
         return self.model or FULL_SHUFFLE
-
-    def hand_from(self, deck_size: int) -> int:
-        """Of a whole shuffle."""
-        if self.hand is None:
-            hand = self.model.rule.hand if self.model else USUAL_HAND
-            return hand if hand < deck_size else max(1, deck_size // 2)
-        if self.hand >= deck_size:
-            raise InputError(
-                f"A hand of {self.hand} leaves nothing of a deck of {deck_size}. Lower --hand."
-            )
-        return self.hand

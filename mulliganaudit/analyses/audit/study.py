@@ -1,59 +1,88 @@
-"""What one source gives an audit, and what sources merge into."""
+"""What some sources give an audit: one tally for all the bets, and their first games."""
 
-from typing import Self
+from dataclasses import replace
+from typing import Any, Self
 
-from ...core.rows import Rows
+from ...core.games import Games, Rows, Tallies
+from ...core.tally import Tally
 from ...readers.options import ReadLog
 from ..grouping import check_groups, group_rows
-from .counting import RowCounter
-from .seen import Seen
+from .bets import BETS
+from .chunk import chunks_of, no_guarantee_here
+from .coverage import GAMES, count_coverage, count_tallies
+from .luck.counts import count_luck
 from .settings import Settings
 
-_FIRST_SNAPSHOT = 4
+SAMPLE_ROWS = 100_000
+# Fewer rows are kept of long shuffles, or where each game has a deck of its own.
+_SAMPLE_CARDS, _SAMPLE_DECKS = 8_000_000, 2_000
 
 
 class Study:
     """log: what the counting had to leave out or assume.
-    snapshots: the pooled games each time that they doubled, while the rows have an order.
+    sample: the first rows, on which explanations are tried and from which charts are drawn.
+    vouched: every row came from a log or a program.
     """
 
-    def __init__(self, settings: Settings, *, ordered: bool = True, snapshots: bool = True) -> None:
-        self.settings, self.ordered = settings, ordered
-        self.seen, self.log = Seen(settings), ReadLog()
-        self.games, self.stopped_early = 0, False
-        self.snapshots: list[Seen] = []
-        self._next_snapshot, self._within_sources = _FIRST_SNAPSHOT, snapshots
-        self._counter = RowCounter(settings, self.seen, self.log)
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.tally, self.log = settings, Tally(), ReadLog()
+        self.sample: list[Games] = []
+        self.vouched = self.ordered = self.sample_is_whole = True
+        self.stopped_early = False
+        self._room, self._decks = SAMPLE_ROWS, set[int]()
+        self._carried: dict[Any, Any] = {}
+
+    @classmethod
+    def of(cls, settings: Settings, tables: list[Games]) -> Self:
+        study = cls(settings)
+        for games in tables:
+            study.add(games)
+        return study
+
+    @property
+    def games(self) -> int:
+        return self.tally.total(GAMES)
 
     def add(self, rows: Rows) -> None:
+        if not len(rows):
+            return None
+        by = self.settings.by or (("mode",) if "mode" in rows.labels else ())
+        group, model = group_rows(self.tally, rows, by), self.settings.model
         self.ordered &= rows.ordered
-        wanted = self.ordered and self._within_sources
-        while wanted and len(rows) >= (until := self._next_snapshot - self.games):
-            self._add(rows.take(slice(until)))
-            self._take_snapshot()
-            rows = rows.take(slice(until, None))
-        if len(rows):
-            self._add(rows)
+        if isinstance(rows, Tallies):
+            if model and model._mulligan.has_guarantee:
+                raise no_guarantee_here(rows.file, model)
+            self.vouched = False
+            return count_tallies(rows, group, self.tally)
+        assert isinstance(rows, Games)
+        self.vouched &= bool(rows.vouched.all())
+        self._keep(rows)
+        for chunk in chunks_of(rows, group, self.settings, self.log, self._carried):
+            count_coverage(chunk, self.tally)
+            count_luck(chunk, self.tally)
+            for bet in BETS:
+                bet.count(chunk, self.tally)
+        return None
 
     def merge(self, other: Self) -> None:
-        """Take in the study of a later source. No rows may be added afterwards."""
-        self.seen.merge(other.seen)
-        check_groups(self.seen.tally)
+        """Take in the study of later sources."""
+        self.tally.merge(other.tally)
+        check_groups(self.tally)
         self.log.merge(other.log)
-        if not self.games and other.snapshots:
-            self.snapshots, self._next_snapshot = list(other.snapshots), other._next_snapshot
-        self.games += other.games
+        self.vouched &= other.vouched
         self.ordered &= other.ordered
-        if self.ordered and self.games >= self._next_snapshot:
-            self._take_snapshot()
+        for games in other.sample:
+            self._keep(games)
+        self.sample_is_whole &= other.sample_is_whole
 
-    def _add(self, rows: Rows) -> None:
-        by = self.settings.by or ("mode",) * rows.has_modes
-        group = group_rows(self.seen.tally, rows, by)
-        self._counter.add(rows, group)
-        self.games += sum(rows.counts.tolist())
-
-    def _take_snapshot(self) -> None:
-        self.snapshots.append(Seen(self.settings))
-        self.snapshots[-1].merge(self.seen, pooled=True)
-        self._next_snapshot = 2 * self.games
+    def _keep(self, games: Games) -> None:
+        if not self.sample_is_whole:
+            return
+        room = self._room
+        if games.records is not None:
+            self._decks.update(map(hash, games.records.decks.lists))
+            room = min(room, _SAMPLE_CARDS // games.records.cards.shape[1] - (SAMPLE_ROWS - room))
+        if room > 0:
+            self.sample.append(replace(games, originals=None, keys=None).take(slice(room)))
+        self._room -= len(games)
+        self.sample_is_whole = len(games) <= room and len(self._decks) <= _SAMPLE_DECKS

@@ -1,128 +1,92 @@
 """Naming the fault behind a biased verdict. Nothing here touches the verdict itself."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from math import log
 
-import numpy as np
-
-from ...core.tally import Group
-from .artefacts import refuse_artefacts
-from .finding import Finding, Test, strongest
-from .hands import MARKED_SETS
-from .luck.figures import Luck
-from .striking import HANDFUL
-from .study import Study
-from .verdict import Judgement, judge_study
-from .views import View
+from ...models.shuffles import laws
+from .bets.bet import Bet, Finding
+from .bets.hand import EACH_CARD, SETS_IN_HAND, unshuffled_hands
+from .bets.impossible import IMPOSSIBLE, LOST_CARD
+from .bets.last_shuffle import LAST_SHUFFLE
+from .bets.repeated_deals import REPEATED_DEALS
+from .bets.whole_shuffles import Shuffles, shuffles_in
+from .coverage import GUARANTEED, Shows, Stage
+from .explanations import HANDFUL
+from .verdict import Judgement
 
 UNKNOWN = "unknown"
-LOST_CARD = "lost-or-doubled-card"
-BROKEN_GUARANTEE = "broken-guarantee"
-
-_OF_THE_MULLIGAN = (Test.MULLIGAN, Test.REPEATS, Test.LATER_HANDS)  # the most exact first
-_NAME_THEIR_OWN = (Test.KEPT_HANDS, Test.CARDS_SEEN, Test.LAST_HAND, Test.SHARED_SEED, Test.PLACES)
-# A broken shuffle fails these too, so its known faults are tried first.
-_AS_A_LAST_RESORT = (Test.CLUMPED, Test.DRAWS, Test.DRAWN_CARD, Test.NEXT_CARDS, Test.DRAWN_COPIES)
+_OF_THE_MULLIGAN = (Stage.MULLIGAN, Stage.RETURNS)
+# A broken shuffle has these effects too, so its known faults are tried first.
+_BY_DESIGN = ("clumped-copies", "rigged-draws")
+_CLEAR_LEAD = 3  # times the log Bayes factor of any other bet
 
 
-@dataclass(frozen=True)
-class Audited:
-    """A judgement with its suspect, and the same for each group."""
-
-    judgement: Judgement
-    suspect: str | None
-    study: Study
-    groups: Mapping[Group, "Audited"] = field(default_factory=dict)
-
-    @cached_property
-    def luck(self) -> Luck:
-        return Luck(self.judgement.seen)
-
-    @property
-    def is_of_code(self) -> bool:
-        """Whether whoever reads the report can look into the shuffler."""
-        seen = self.judgement.battery.seen
-        return bool(seen.settings.from_program or seen.shuffles or seen.misdeals)
+def suspect_of(judgement: Judgement) -> str | None:
+    return (_suspect(judgement) or UNKNOWN) if judgement.verdict == "biased" else None
 
 
-def audited(study: Study) -> Audited:
-    overall, judgements = judge_study(study)
-    refuse_artefacts(study, overall, judgements)
-    suspects = {g: suspect_of(part, study.settings.seed) for g, part in judgements.items()}
-    suspect, named = suspect_of(overall, study.settings.seed), set(suspects.values()) - {None}
-    # A fault that strikes only some groups is diluted in the pooled games.
-    suspect = named.pop() if suspect == UNKNOWN and len(named) == 1 else suspect
-    alone = Study(study.settings)
-    parts = {
-        group: Audited(part, suspects[group], study if part is overall else alone)
-        for group, part in judgements.items()
-    }
-    return Audited(overall, suspect, study, parts)
-
-
-def suspect_of(judgement: Judgement, seed: int) -> str | None:
-    if judgement.verdict != "biased":
-        return None
-    seen, findings = judgement.seen, judgement.ran
-    if judgement.impossible:
-        if seen.misdeals:
+def _suspect(judgement: Judgement) -> str | None:
+    tally, findings = judgement.tally, judgement.alone.findings
+    if impossible := judgement.impossible:
+        named = {row.suspect for row in impossible}
+        may_be_typos = IMPOSSIBLE.games(tally)[0] <= min(HANDFUL, judgement.games / 10)
+        if LOST_CARD in named:
             return LOST_CARD
-        rows = judgement.count(View.IMPOSSIBLE)
-        may_be_typos = rows <= min(HANDFUL, judgement.games / 10) and not seen.settings.from_program
-        if may_be_typos:
-            return UNKNOWN
-        return BROKEN_GUARANTEE if seen.broken else _of_the_mulligan(findings)
-    if seen.hands.unshuffled:
-        return "partial-shuffle"
-    lead = strongest(findings)
-    decisive = [found for found in findings if found.log_factor > -np.log(judgement.alpha)]
-    if seen.guaranteed and lead.name in (Test.HAND, Test.KEPT_HANDS, Test.LATER_HANDS):
-        return UNKNOWN  # another way to keep the guarantee narrows or shifts these counts too
-    if lead.name == Test.PLACES and any(found.name == Test.REPEATS for found in decisive):
-        return _of_the_mulligan(decisive)
-    if lead.name in _OF_THE_MULLIGAN:
-        return _of_the_mulligan(decisive or [lead])
-    if lead.suspect == "hand-smoothing" or (lead.name == Test.SUCCESSION and len(decisive) < 2):
-        return lead.suspect or UNKNOWN
-    if lead.name in _NAME_THEIR_OWN:
-        return lead.suspect or UNKNOWN
-    if any(found.name == Test.SUCCESSION and found.suspect == "sattolo" for found in decisive):
-        return "sattolo"
-    if lead.name not in _AS_A_LAST_RESORT:
-        return _by_simulation(judgement, lead, decisive, seed)
-    hands_are_off = any(found.name in (Test.ONE_CARD, *MARKED_SETS) for found in decisive)
-    fault = (
-        _by_simulation(judgement, lead, decisive, seed)
-        if seen.shuffles or hands_are_off
-        else UNKNOWN
-    )
-    return (lead.suspect or UNKNOWN) if fault == UNKNOWN else fault
+        if may_be_typos and not judgement.settings.from_program:
+            return None
+        return next(filter(None, named), None) or _of_the_mulligan(findings)
+    if effect := unshuffled_hands(tally):
+        return effect.suspect
+    bet, lead = judgement.ranked[0]
+    decisive = {b: found for b, found in findings.items() if found.log > -log(judgement.alpha)}
+    if bet.stage in _OF_THE_MULLIGAN:
+        return _of_the_mulligan(decisive or {bet: lead})
+    if lead.effect.is_sure or (bet is LAST_SHUFFLE and len(decisive) < 2):
+        return lead.effect.suspect
+    if LAST_SHUFFLE in decisive and decisive[LAST_SHUFFLE].effect.is_sure:
+        return decisive[LAST_SHUFFLE].effect.suspect
+    if lead.effect.suspect not in _BY_DESIGN:
+        return _by_simulation(judgement, decisive)
+    shuffle_is_off = tally.total(Shows.SHUFFLES) or decisive.keys() & {EACH_CARD, *SETS_IN_HAND}
+    return (shuffle_is_off and _by_simulation(judgement, decisive)) or lead.effect.suspect
 
 
-def _of_the_mulligan(findings: list[Finding]) -> str:
-    named = {found.name: found.suspect for found in findings}
-    return next(filter(None, map(named.get, _OF_THE_MULLIGAN)), UNKNOWN)
+def _of_the_mulligan(findings: dict[Bet, Finding]) -> str | None:
+    named = (f.effect.suspect for bet, f in findings.items() if bet.stage in _OF_THE_MULLIGAN)
+    return next(filter(None, named), None)
 
 
-def _by_simulation(judgement: Judgement, lead: Finding, decisive: list[Finding], seed: int) -> str:
+def _by_simulation(judgement: Judgement, decisive: dict[Bet, Finding]) -> str | None:
+    tally, (bet, lead) = judgement.tally, judgement.ranked[0]
+    from_a_pool = REPEATED_DEALS in decisive and seeds_repeat(judgement)
+    if tally[GUARANTEED] or not (tally.total(Shows.CARDS) or bet.weights.get(Shows.OWN)):
+        return "repeated-seed" if from_a_pool else None  # the known faults are simulated on cards
     from .fault_matching import Matching  # brings in Numba
 
-    seen = judgement.seen
-    pooled = [found for found in decisive if found.suspect == "repeated-seed"]
-    if seen.guaranteed:  # the known faults are simulated with none
-        return "repeated-seed" if lead.suspect == "repeated-seed" else UNKNOWN
-    deals = seen.dealt_decks if seen.shuffles else seen.dealt_hands
     # Deals that come again and again tell no more of the shuffle than the distinct ones.
-    matching = Matching.of(seen, deals.worth if pooled else 1.0)
-    if matching is None:
-        return UNKNOWN
-    if pooled and matching.looks_fair():
+    matching = Matching.of(tally, REPEATED_DEALS.worth(tally) if from_a_pool else 1.0)
+    if matching and from_a_pool and matching.looks_fair():
         return "repeated-seed"
-    if fault := matching.best_fit(seed):
+    if matching and (fault := matching.best_fit(judgement.settings.seed)):
         return fault
-    if any(found.suspect == "sattolo" for found in decisive):
+    if any(found.effect.suspect == "sattolo" for found in decisive.values()):
         return "sattolo"
-    if any(shuffles.often_unshuffled for shuffles in seen.whole_decks):
+    if any(_often_unshuffled(shuffles) for _, shuffles in shuffles_in(tally)):
         return "partial-shuffle"
-    return lead.suspect if lead.name == Test.SUCCESSION and lead.suspect else UNKNOWN
+    return lead.effect.suspect if bet is LAST_SHUFFLE else None
+
+
+def seeds_repeat(judgement: Judgement) -> bool:
+    """Hands are so few that even a small pool of seeds deals a good share of them.
+
+    It shows instead by repeats that far outweigh all else: a biased deal fails other bets too.
+    """
+    again = judgement.alone.findings[REPEATED_DEALS]
+    others = (found.log for bet, found in judgement.ranked if bet is not REPEATED_DEALS)
+    leads = judgement.tally.total(Shows.RECORDS) and again.log > _CLEAR_LEAD * max(1, *others)
+    return bool(leads or again.effect.suspect)
+
+
+def _often_unshuffled(shuffles: Shuffles) -> bool:
+    """The starting order came out far more often than chance allows."""
+    times = shuffles.tables["in place"][shuffles.deck.size]
+    return bool(times > 1 + 1_000 * shuffles.games / laws.orders(shuffles.deck.copies.tolist()))

@@ -6,11 +6,9 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from scipy.special import bdtr, bdtrc, chdtrc
 
-from ....core.arrays import Floats
-from ....core.records import by_name
-from ....core.statistic import Observation
+from ....core.arrays import Floats, padded
+from ....core.tally import Tally
 from ....evidence.goodness import multinomial_p
 from ....evidence.tails import (
     Tails,
@@ -20,12 +18,13 @@ from ....evidence.tails import (
     run_chance,
     stopped_tail,
 )
-from ....models.statistics.repeats import Repeats
-from ..counting_luck import TURNS, Held
-from ..seen import Seen
-from ..tallied import Tallied, tallied_in
-from ..views import Habit, View
-from .hands import MANA_TROUBLE, HandLuck, Written, trouble_chance
+from ..bets.mulligan import RETURNS
+from ..bets.published import Tallied, tallied_in
+from ..bets.repeats import written_repeats
+from ..coverage import GAMES, Shows, Stage
+from ..settings import Settings
+from .counts import BAD_HANDS, BAD_RETURNS, DRAWN, DROPS, MANA_TROUBLE, MOST_IN_A_ROW, TURNS, stakes
+from .hands import DOUBT, HandLuck
 
 Method = Literal["exact", "bound", "approximate"]
 
@@ -67,13 +66,25 @@ class Figure:
 
 @dataclass(frozen=True)
 class Luck:
-    """Of games that are one group."""
+    """Of games that are one group. ``vouched``: the hands are sure to be as they were dealt."""
 
-    seen: Seen
+    tally: Tally
+    settings: Settings
+    vouched: bool
 
     @cached_property
     def hands(self) -> HandLuck:
-        return HandLuck.of(self.seen)
+        return HandLuck.of(self.tally)
+
+    @property
+    def smoothing(self) -> str | None:
+        """Kept hands look smoothed too, so it is likely only of hands that someone vouches for."""
+        if self.hands.log_for_smoothing is None:
+            return None
+        least, most = self.hands.log_for_smoothing
+        if most <= np.log(DOUBT):
+            return "ruled out"
+        return "likely" if self.vouched and least >= -np.log(DOUBT) else "open"
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -99,16 +110,13 @@ class Luck:
             return
         rows, games, among = hands.rows, hands.games, int(hands.games.sum())
         total, expected = int(games @ rows.hits), float(games @ hands.means)
-        if hands.written is Written.KEPT:
+        if hands.kind is Shows.KEPT:
             yield Figure("first_hand_lands", total, expected, among, None, None, 2)
-        elif hands.written is Written.CARDS_SEEN:
-            stakes = [
-                np.sum((size / np.maximum(size - 1 - np.arange(seen), 1)) ** 2)
-                for size, seen in zip(rows.deck_size, rows.size, strict=True)
-            ]
+        elif hands.kind is Shows.CARDS_SEEN:
+            staked = float(games @ list(map(stakes, rows.deck_size, rows.size)))
             gain = rows.deck_size / np.maximum(rows.deck_size - rows.size, 1)
             excess = games @ ((rows.hits - hands.means) * gain)
-            tails = _stopped(excess, excess, games @ stakes, 3 * _USUAL_DRAWS * among)
+            tails = _stopped(excess, excess, staked, 3 * _USUAL_DRAWS * among)
             yield Figure("lands_seen", total, expected, int(games @ rows.size), tails, "bound", 2)
         else:
             yield self._total("first_hand_lands", hands.laws, games, rows.hits, looks=2)
@@ -126,15 +134,13 @@ class Luck:
         return Figure(name, total, expected, int(games.sum()), (at_most, at_least), method, looks)
 
     def _of_draws(self) -> Iterator[Figure]:
-        tally = self.seen.tally
-        if (sums := tally.sums(View.LANDS_DRAWN)).ndim < 2 or not sums[0, 1]:
+        tally = self.tally
+        if (sums := tally.sums(DRAWN)).ndim < 2 or not sums[0, 1]:
             return
-        _, draws, lands, expected, over_fewest, over_most, stakes = sums[0]
-        tails = _stopped(
-            over_fewest, over_most, stakes, _USUAL_DRAWS * self.seen.total(View.RECORDS)
-        )
+        _, draws, lands, expected, over_fewest, over_most, staked = sums[0]
+        tails = _stopped(over_fewest, over_most, staked, _USUAL_DRAWS * tally.total(GAMES))
         yield Figure("drawn_lands", round(lands), expected, round(draws), tails, "bound", 2)
-        drops = tally.sums(View.LAND_DROPS)
+        drops = tally.sums(DROPS)
         for turn, sums in zip(TURNS, drops[0] if drops.ndim > 1 else (), strict=False):
             games, fair, missed, fair_with_most, missed_with_most = sums
             if games:
@@ -144,14 +150,14 @@ class Luck:
                 yield Figure(name, missed, fair, round(games), tails, "bound", about=turn)
 
     def _of_returns(self) -> Iterator[Figure]:
-        tally, fair = self.seen.tally, self.seen.settings.fair_mulligan
-        if repeats := tally[Repeats].pooled():
-            laws = by_name([fair._exact(each).probabilities for each, _ in repeats], float)
+        tally, fair = self.tally, self.settings.fair_mulligan
+        if repeats := written_repeats(tally).pooled():
+            laws = padded([fair._exact(each).probabilities for each, _ in repeats], float)
             games, counts = np.array(list(repeats.values()), float), [n for _, n in repeats]
             yield self._total("returned_drawn", [laws], games, counts)
-        elif (sums := tally.sums(View.RETURNS)).ndim > 1 and sums[0, 2].sum() > 0:
+        elif (sums := tally.sums(RETURNS)).ndim > 1 and sums[0, 2].sum() > 0:
             draws, back, expected = sums[0].sum(axis=1)
-            variance = _RETURN_VARIANCE * self.seen.total(View.MULLIGANS)
+            variance = _RETURN_VARIANCE * tally.total(Stage.MULLIGAN)
 
             def gain(way: int) -> Callable[[Floats], Floats]:
                 share = expected / draws
@@ -161,32 +167,27 @@ class Luck:
             yield Figure("returned_drawn", round(back), expected, round(draws), tails, "bound")
 
     def _streak(self) -> Iterator[Figure]:
-        shown, fair = self.seen.in_a_row.shown, self.seen.settings.fair_mulligan
-        if len(shown) < 2 or Habit.SORTED_ROWS in self.seen.habits:
+        of_hands = self.hands.are_first and self.hands.are_of_magic
+        view = BAD_HANDS if of_hands else BAD_RETURNS
+        games = self.hands.games.sum() if of_hands else written_repeats(self.tally).games.sum()
+        if (
+            not (listed := self.tally.listed(view))
+            or not 2 <= len(listed[0]) == games <= MOST_IN_A_ROW
+        ):
             return
-        if all(isinstance(each, Observation) for each in shown):
-            chance = {each: 1 - fair._exact(each.statistic).probabilities[0] for each in set(shown)}
-            bad = [each.outcome > 0 for each in shown]
-        elif self.hands.are_of_magic and self.hands.are_first:
-            shown = [each for each in shown if isinstance(each, Held) and self.hands.counts(each)]
-            chance = {each: trouble_chance(each) for each in set(shown)}
-            bad = [any(each.hits in counts for counts in MANA_TROUBLE.values()) for each in shown]
-        else:
-            return
-        chances, longest = np.array([chance[each] for each in shown]), longest_run(np.array(bad))
+        chances, longest = listed[1], longest_run(listed[2])
         tails = 1 - run_chance(chances, longest + 1), run_chance(chances, longest)
         reached = [1.0]
-        while reached[-1] > 1e-6 and len(reached) <= min(len(shown), 1_000):
+        while reached[-1] > 1e-6 and len(reached) <= min(games, 1_000):
             reached.append(run_chance(chances, len(reached)))
         method: Method = "bound" if len(self.hands.laws) > 1 else "exact"
-        of_hands = isinstance(shown[0], Held)
-        yield Figure(
-            "worst_streak", longest, sum(reached[1:]), len(shown), tails, method, 1, of_hands
-        )
+        yield Figure("worst_streak", longest, sum(reached[1:]), int(games), tails, method, 1, view)
 
     def _of_tallies(self) -> Iterator[Figure]:
-        if not (tallies := tallied_in(self.seen.tally)):
+        if not (tallies := tallied_in(self.tally)):
             return
+        from scipy.special import bdtr, bdtrc
+
         table = max(tallies, key=lambda each: each.games[0])
         seen, fair, games = table.seen[0], table.fair[0], round(table.games[0])
         if whole := _whole_tally(table):
@@ -205,17 +206,19 @@ class Luck:
         )
 
 
-def _stopped(over_fewest: float, over_most: float, stakes: float, usual_stakes: float) -> Tails:
+def _stopped(over_fewest: float, over_most: float, staked: float, usual_stakes: float) -> Tails:
     """A draw is a land or it is not, so its variance is at most 1/4 (Hoeffding 1963)."""
 
     def tail(excess: float) -> float:
-        return stopped_tail(lambda bet: bet * excess - bet**2 * stakes / 8, usual_stakes / 4)
+        return stopped_tail(lambda bet: bet * excess - bet**2 * staked / 8, usual_stakes / 4)
 
     return tail(-over_fewest), tail(over_most)
 
 
 def _whole_tally(table: Tallied) -> Figure | None:
     """Pearson's statistic. In a table of every card, both rows and columns have fixed sums."""
+    from scipy.special import chdtrc
+
     seen, expected = table.seen[0], table.fair[0] * table.games[0]
     cards, outcomes = len(seen), int(np.count_nonzero(expected[0]))
     if cards not in (1, outcomes):

@@ -1,68 +1,57 @@
 """An audit's charts, as far as its data allows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import log, log10
 
 import numpy as np
 
 from ....core.arrays import Floats
 from ....evidence.alternatives import SIZES
-from ....evidence.factors import log_mean
 from ....evidence.histogram import Histogram
 from ....report.document import BarChart, Chart, HeatMap, LineChart, Series
-from ..finding import Test, strongest
-from ..luck.figures import Luck
-from ..seen import Seen
-from ..study import Study
-from ..tallied import Tallied, tallied_in
-from ..verdict import Judgement
-from ..views import View
-from ..written_counts import histogram_under, kinds_in
-from .effects import marked_cards
+from ..bets.hand import MARKED_IN_HAND
+from ..bets.kept_hands import KEPT_HANDS
+from ..bets.marking import against_fair
+from ..bets.published import Tallied, tallied_in
+from ..bets.repeats import under, written_repeats
+from ..bets.whole_shuffles import LIST_DRIFT, shuffles_in
+from ..coverage import marked_cards
+from ..outcome import Outcome
 from .luck import hands_chart
 
 _LOG10_FACTOR = "log10 Bayes factor against fair"
 _LARGEST_MAP = 250  # cards a side
 
 
-def charts(judgement: Judgement, study: Study, luck: Luck) -> Iterator[Chart]:
+def charts(outcome: Outcome) -> Iterator[Chart]:
     """The first is the one that a player would show."""
-    seen, threshold = judgement.seen, {"biased": -log10(judgement.alpha)}
-    hands, what = seen.hands, f"number of {marked_cards(seen.hands)}"
-    of_lands = luck.hands.are_first and luck.hands.are_of_lands
-    if of_lands:
-        yield hands_chart(luck.hands)
-    for tallied in tallied_in(seen.tally):
-        yield _of_tally(tallied)
-    if Test.HAND in hands.counts and not of_lands:
-        yield _against_fair(hands.counts[Test.HAND], "Opening hands", what)
-    if hands.kept:
-        yield _against_fair(hands.kept, "First hands kept, among all games", what)
-    for kind in kinds_in(seen.tally):
-        histogram = histogram_under(study.settings.fair_mulligan, seen.tally[kind])
-        yield _against_fair(histogram, kind._heading, kind._heading.lower())
-    if judgement.impossible or not judgement.ran:
+    judgement, tally, hands = outcome.judgement, outcome.judgement.tally, outcome.luck.hands
+    what = f"number of {marked_cards(tally)}"
+    if hands.are_first and hands.are_of_lands:
+        yield hands_chart(hands)
+    elif first := MARKED_IN_HAND.histogram(tally):
+        yield _against_fair(first, "Opening hands", what)
+    yield from map(_of_tally, tallied_in(tally))
+    if kept := against_fair(tally, KEPT_HANDS.name):
+        yield _against_fair(kept, "First hands kept, among all games", what)
+    if repeats := written_repeats(tally):
+        yield _against_fair(under(judgement.settings.fair_mulligan, repeats), "Repeats", "repeats")
+    if judgement.impossible or not judgement.ranked:
         return
-    earlier = [Seen.of(part, judgement.reading) for part in study.snapshots]
-    earlier = [part for part in earlier if 0 < part.total(View.GAMES) < judgement.games]
-    if study.ordered and len(earlier) > 1:
-        points = [*(replace(judgement.alone, seen=part) for part in earlier), judgement.alone]
-        trail = [float(log_mean(point.factors[0])) / log(10) for point in points]
+    threshold = {"decisive": -log10(judgement.alpha)}
+    if len(trail := outcome.evidence_so_far()) > 2:
         yield LineChart(
-            title="Evidence as the games accumulate"
-            + ", with no regard to groups" * (len(study.seen.tally.groups) > 1),
+            title="Evidence as the games accumulate",
             x_label="games",
             y_label=_LOG10_FACTOR,
-            x=[point.seen.total(View.GAMES) for point in points],
-            lines=[Series("all games pooled", trail)],
+            x=list(trail),
+            lines=[Series("all tests", list(trail.values()))],
             levels=threshold,
             log_x=True,
         )
     by_size = {"all tests": judgement.factors}
-    if (lead := strongest(judgement.ran)).name == Test.LIST_DRIFT:  # which has no prior to vary
-        sized = strongest(finding for finding in judgement.ran if finding is not lead)
-        by_size[str(sized.name)] = sized.logs[0]
+    if judgement.ranked[0][0] is LIST_DRIFT:  # which has no prior to vary
+        by_size |= {bet.name: finding.logs[0] for bet, finding in judgement.ranked[1:2]}
     yield LineChart(
         title="Sensitivity to the prior",
         x_label="size of effect that the prior expects, in standard deviations a game",
@@ -72,9 +61,9 @@ def charts(judgement: Judgement, study: Study, luck: Luck) -> Iterator[Chart]:
         levels=threshold,
         log_x=True,
     )
-    shuffles = max(seen.whole_decks, key=lambda part: part.games, default=None)
-    if shuffles and shuffles.marked.size <= _LARGEST_MAP:
-        yield _by_position(shuffles.position_scores().T)
+    shuffles = max((each for _, each in shuffles_in(tally)), key=lambda s: s.games, default=None)
+    if shuffles and shuffles.deck.size <= _LARGEST_MAP:
+        yield _by_position(shuffles.deviations().T)
 
 
 def _of_tally(tallied: Tallied) -> Chart:

@@ -1,205 +1,247 @@
-"""What an audit assumed, and the faults that its data could not have shown."""
+"""What an audit assumed, what its verdict hangs on, and the faults that it could not have shown."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from ....errors import quoted
+from ....core.tally import Tally
+from ....errors import Caution, quoted
+from ....models.card_games import find_game
+from ....models.mulligans.families import mulligan_of
 from ....models.mulligans.words import describe
-from ....models.statistics.repeats import Repeats
+from ....readers.lands import few_basics
 from ....report.words import counted, listed
-from ..finding import Stage, Test
-from ..hands import Hands
-from ..seen import Seen
-from ..study import Study
-from ..tallied import tallied_in
+from ...grouping import name_of
+from ...reading_notes import cautions_on_games
+from ..bets.cards_seen import CARDS_SEEN
+from ..bets.hand import MARKED_IN_HAND
+from ..bets.impossible import IMPOSSIBLE
+from ..bets.kept_hands import KEPT_HANDS, NO_TOTAL
+from ..bets.last_hand import LAST_HAND
+from ..bets.last_shuffle import LAST_SHUFFLE
+from ..bets.published import tallied_in
+from ..bets.repeats import PLACES, written_repeats
+from ..bets.whole_shuffles import shuffles_in
+from ..coverage import DECKS, GUARANTEED, LEARNED, LIST_START, Shows, Stage, marked_cards, only_deck
+from ..outcome import Outcome
 from ..verdict import Judgement
-from ..views import Draw, Habit, Marking, View
-from ..written_counts import kinds_in
-from .effects import marked_cards
 
 _MOST_LISTED = 3
+_BY_LIST_PLACE = ("naive-swap", "random-sort")
+
+
+def may_mulligan(judgement: Judgement) -> bool:
+    """False where it is known that no game offered one."""
+    if model := judgement.settings.model:
+        return mulligan_of(model.rule).is_offered
+    rules = judgement.tally[GUARANTEED].pooled()
+    return sum(rules.values()) < judgement.games or any(mulligan_of(r).is_offered for r in rules)
 
 
 def bounded(judgement: Judgement) -> str:
     """The chances that the bound covers, to follow the word "no"."""
-    hands = judgement.seen.hands
-    chances = []
-    if hands.decks:
-        given = ", given how many of its kind are," * bool(judgement.seen.guaranteed)
+    tally, chances = judgement.tally, []
+    if tally[DECKS]:
+        given = ", given how many of its kind are," if tally[GUARANTEED] else ""
         chances.append(f"card's chance to be in the opening hand{given}")
-    if Test.HAND in hands.counts:
-        chances.append(f"chance of holding a given number of {marked_cards(hands)}")
-    for kind in kinds_in(judgement.seen.tally):
-        chances.append(f"chance of a given number of {kind._heading.lower()}")
-    if tallied_in(judgement.seen.tally):
+    if MARKED_IN_HAND.name in judgement.tests:
+        chances.append(f"chance of holding a given number of {marked_cards(tally)}")
+    if tallied_in(tally):
         chances.append("listed outcome's chance")
-    only_some = judgement.unjudged_draws > 0
-    later = [
-        f"the {name}" + " that could be judged" * (only_some and name == Stage.DRAWS)
-        for name in (Stage.MULLIGAN, Stage.DRAWS)
-        if (stage := judgement.stages.get(name))
-        and stage.bound is not None
-        and judgement.count(View.RECORDS) + len(hands.decks)
-    ]
-    if later:
+    if written_repeats(tally):
+        chances.append("chance of a given number of repeats")
+    elif later := [f"the {stage}" for stage in judgement.stages if stage is not Stage.HAND]:
         chances.append(f"chance per game in {' or '.join(later)}")
-    return (", nor any ".join(chances) + "," * (len(chances) > 1)).replace(",,", ",")
+    return (", nor any ".join(chances) + ("," if chances[1:] else "")).replace(",,", ",")
 
 
-def blind_spots(judgement: Judgement, of_code: bool) -> list[str]:
-    predictable = "Whether someone who knows the generator could predict the deals."
-    return [*_blind_spots(judgement, of_code), *[predictable] * of_code]
+def conditions(audit: Outcome) -> Iterator[Caution]:
+    """What the verdict hangs on. The report begins with these."""
+    for rule in audit.judgement.tally[GUARANTEED].seen:
+        if (game := find_game(rule.game)).hypotheses:
+            yield Caution(
+                "one-hypothesis",
+                f"This verdict is against {rule.name} alone. Nobody knows how the game deals its "
+                f"{rule.marked}, and an honest client that does it another way does not fit. To "
+                "weigh the hypotheses, run compare with --models "
+                f"{','.join(each.name for each in game.mulligans)}.",
+            )
 
 
-def _blind_spots(judgement: Judgement, of_code: bool) -> Iterator[str]:
-    seen, hands = judgement.seen, judgement.seen.hands
-    records, kept_only = seen.total(View.RECORDS), hands.kept_only.any()
-    if kept_only:
+def cautions(audit: Outcome) -> Iterator[Caution]:
+    judgement, tally = audit.judgement, audit.judgement.tally
+    yield from cautions_on_games(audit.study.log)
+    if kept := tally.total(NO_TOTAL):
+        yield Caution(
+            "no-rejected-hands",
+            f"{counted(kept, 'kept hand')} came with no record of any rejected hand, and could not "
+            "be judged: without the total number of games, a picky player and a smoothed shuffle "
+            "look the same. Add a row with blank hits for each rejected first hand, or give each "
+            "game's number of mulligans, free ones included.",
+        )
+    is_constant = tally[DECKS] and MARKED_IN_HAND.name not in judgement.tests
+    if is_constant and not tally[GUARANTEED] and marked_cards(tally) != LEARNED:
+        text = "The lands are none or all of the deck, so no count of them was tested. Check them."
+        yield Caution("no-lands", text)
+    if (deck := only_deck(tally)) and deck.lands is None and (few := few_basics(deck.deck)):
+        yield few
+    if audit.suspect in _BY_LIST_PLACE and tally[DECKS] and not tally.total(Shows.SHUFFLES):
+        yield Caution(
+            "similar-faults",
+            "Hands show only the top of the deck, where other faults that favour one end of the "
+            "list, such as a short range or a partial shuffle, look much the same. Whole shuffles "
+            "tell them apart.",
+        )
+    off = [name_of(name) for name, group in audit.groups.items() if group.judgement.is_decisive]
+    if off and not judgement.is_decisive:
+        found = "biased" if judgement.may_accuse else "a mismatch"
+        yield Caution("biased-group", f"Judged by itself, {listed(off)} is {found}.")
+
+
+def blind_spots(audit: Outcome) -> Iterator[str]:
+    judgement, tally = audit.judgement, audit.judgement.tally
+    records, kept, stages = tally.total(Shows.RECORDS), tally.total(Shows.KEPT), judgement.stages
+    rules = tally[GUARANTEED].seen
+    if kept:
         yield (
             "Fairness, or any bias that a keep policy could imitate: rejected hands were not "
             "logged. Only a kind of hand that is kept more often than it can be dealt shows."
         )
-    if judgement.stages.get(Stage.HAND) and not (judgement.ran or kept_only or hands.decks):
-        if seen.guaranteed:
-            yield "Any fault in the opening hand but a broken guarantee."
-        else:
-            yield "Any fault at all: every deal of these cards looks the same."
-    if any(rule.guarantee == "forced" for rule in seen.guaranteed):
+    elif Stage.HAND in stages and not judgement.tests:
+        yield (
+            "Any fault in the opening hand but a broken guarantee."
+            if rules
+            else "Any fault at all: every deal of these cards looks the same."
+        )
+    if any(rule.guarantee == "forced" for rule in rules):
         yield "How often a hand must be redrawn: only the hands that games start with were judged."
-    if seen.guaranteed and hands.decks:
+    if rules and tally[DECKS]:
         yield (
             "Copies that come together in the hand, a slight pull by place in the list, or two "
             "decks from one seed: those tests know no guarantee, and were not run under one."
         )
-    if seen.shuffles:
-        yield from _of_shuffles(seen)
-    elif tallies := tallied_in(seen.tally):
-        of_places = any(each.listing.cards for each in tallies)
-        cut = ", and a mere cut of the deck does. So places can never show fairness" * of_places
-        yield f"Any fault that leaves these counts as they should be{cut}."
+    if tallies := tallied_in(tally):
+        yield "Any fault that leaves these counts as they should be."
+        if any(each.listing.cards for each in tallies):
+            yield "Fairness: a mere cut of the deck passes any test of places."
         return
-    elif records and records == seen.total(View.UNLISTED):
+    if records and Stage.HAND not in stages:
         yield "Any fault but in where the returned cards go: the log holds no decklist."
         return
+    if tally.total(Shows.SHUFFLES):
+        yield from _of_shuffles(judgement)
     elif records:
-        such_as = ", such as Sattolo's or adjacent seeds. Record whole shuffles for these" * of_code
-        yield f"Faults that show only in whole decks{such_as}."
-    elif Test.HAND in hands.counts or kept_only or seen.tally[View.CARDS_SEEN]:
+        such_as = ", such as Sattolo's or adjacent seeds. Record whole shuffles for these"
+        yield f"Faults that show only in whole decks{such_as if audit.is_of_code else ''}."
+    elif Stage.HAND in stages:
         yield (
             "Any fault that leaves this one count as it should be: a favoured card, clumps or "
             "rigged draws. Write down every card that you see for these."
         )
-    if Stage.HAND in judgement.stages and Test.LAST_HAND not in judgement.tests:
-        why = (
-            "look sorted" if Habit.SORTED_ROWS in seen.habits else "are not successive first hands"
-        )
-        if seen.guaranteed and Test.HAND not in hands.counts:
-            why = "show no count that can vary under a known law"
-        yield f"A hand that depends on the one before, as under a pity timer: the rows {why}."
-    if seen.tally[Repeats]:
-        order = ", or in the order of the cards that come back" * (
-            Test.PLACES not in judgement.tests
-        )
-        yield f"A fault in the opening shuffle{order}."
-    elif seen.may_mulligan and not seen.total(View.MULLIGANS):
-        why = "no game shows the cards before and after one"
-        if seen.total(View.NO_LAW) and seen.total(View.GAMES_WITH_MULLIGANS):
-            why = "none could be judged"
-        yield f"A fault in the mulligan: {why}."
-    if records and not (seen.tally[Draw.LAND] or seen.tally[View.DRAWN_LANDS]):
+    if Stage.HAND in stages and LAST_HAND.name not in judgement.tests:
+        yield "A fault that depends on the order of the games, such as a pity timer."
+    if written_repeats(tally):
+        order = ", or in the order of the cards that come back"
+        yield f"A fault in the opening shuffle{'' if PLACES.name in judgement.tests else order}."
+    elif may_mulligan(judgement) and Stage.MULLIGAN not in stages:
+        yield "A fault in the mulligan: no game shows the cards before and after one."
+    if records and Stage.DRAWS not in stages:
         yield "A fault in the draws: no game lists any that can be judged."
-    if Marking.LIST_START in hands.markings:
+    if marked_cards(tally) == LIST_START:
         yield "Slight smoothing of the lands, as they were not named. Give --lands."
-    if not kept_only and max(len(hands.decks), len(hands.set_ups)) > 1:
+    if not kept and max(len(tally[DECKS].seen), len(_set_ups(tally))) > 1:
         yield "Errors that cancel between decks: the bound is on the average over all games."
+    if audit.is_of_code:
+        yield "Whether someone who knows the generator could predict the deals."
 
 
-def _of_shuffles(seen: Seen) -> Iterator[str]:
-    seeds = float(f"{seen.total(View.GAMES) ** 2 / 2:.1g}")
+def _of_shuffles(judgement: Judgement) -> Iterator[str]:
+    seeds = float(f"{judgement.games**2 / 2:.1g}")
     yield f"Seeds from a pool of over about {max(seeds, 1):,.0f}, which would not yet repeat."
     yield "Most biases by position, if each deal was shuffled from the last and not from the list."
     yield "A program that deals alike each time it starts, unless each deal had its own run."
-    if not all(part.marked.distinct for part in seen.whole_decks):
+    if not all(each.deck.distinct for _, each in shuffles_in(judgement.tally)):
         yield (
             "Faults of parity, cycles and random picks, which copies of a card hide. Shuffle "
             "distinct cards for these."
         )
-    if any(part.unpaired for part in seen.whole_decks):
-        yield (
-            "Any but overwhelming dependence between successive games, in rows that look sorted, "
-            "are fewer than the cards, or come from a tiny deck."
-        )
+    if LAST_SHUFFLE.name not in judgement.tests:
+        yield "A shuffle that depends on the one before: the rows are unordered or too few."
 
 
-def _decks(hands: Hands) -> Iterator[str]:
-    if Marking.LEARNED in hands.markings:
+def _set_ups(tally: Tally) -> Counter[tuple[int, ...]]:
+    """The games by the cards in their deck, those marked, and their hand."""
+    games: Counter[tuple[int, ...]] = Counter()
+    for view in (KEPT_HANDS.name, CARDS_SEEN.name, (MARKED_IN_HAND.name, "")):
+        for (deal, _), seen in tally[view].pooled().items():
+            games[deal[:3]] += seen
+    return games
+
+
+def _decks(tally: Tally) -> Iterator[str]:
+    if (marked := marked_cards(tally)) == LEARNED:
         yield (
             "The lands are those that the logs showed. The verdict counts one only in the games "
             "after it was first seen, as a card that was seen is likelier to have been in the hand."
         )
         return
-    set_ups = hands.set_ups
-    for count, games in set_ups.most_common(_MOST_LISTED):
+    set_ups = _set_ups(tally)
+    for (cards, in_deck, hand), games in set_ups.most_common(_MOST_LISTED):
         yield (
-            f"In {counted(games, 'game')}, a hand of {count.hand} from a deck of {count.deck_size} "
-            f"with {count.in_deck} {marked_cards(hands)}."
+            f"In {counted(games, 'game')}, a hand of {hand} from a deck of {cards} with "
+            f"{in_deck} {marked}."
         )
     if len(set_ups) > _MOST_LISTED:
         yield f"There are {len(set_ups):,} such set-ups, and each game is scored against its own."
-    if marked := hands.only_deck:
-        first = list(map(quoted, marked.names[:_MOST_LISTED]))
-        names = counted(len(marked.names), "name")
-        yield f"The deck has {names}, beginning {listed(first)}."
+    if deck := only_deck(tally):
+        first = list(map(quoted, deck.names[:_MOST_LISTED]))
+        yield f"The deck has {counted(len(deck.names), 'name')}, beginning {listed(first)}."
 
 
-def assumptions(judgement: Judgement, study: Study) -> Iterator[str]:
-    seen, settings = judgement.seen, study.settings
-    if study.stopped_early:
+def assumptions(audit: Outcome) -> Iterator[str]:
+    judgement, tally, settings = audit.judgement, audit.judgement.tally, audit.study.settings
+    if audit.study.stopped_early:
         yield "The verdict was settled, so the rest of the stream was not read."
-    yield from _decks(seen.hands)
-    for rule in seen.guaranteed[:_MOST_LISTED]:
+    yield from _decks(tally)
+    for rule in tally[GUARANTEED].seen[:_MOST_LISTED]:
         yield f"The marked cards are the {rule.marked}, and a fair deal is that of {describe(rule)}"
-    for tallied in tallied_in(seen.tally)[:_MOST_LISTED]:
+    for tallied in tallied_in(tally)[:_MOST_LISTED]:
         if tallied.listing.cards:
             places = round(1 / tallied.listing.low[0])
             yield f"A fair shuffle puts a card in each of {places} places as often."
         else:
             yield "Each game had one of the listed outcomes, whose fair chances are those given."
-    if seen.shuffles:
+    if tally.total(Shows.SHUFFLES):
         yield "Each shuffle starts from the same order: the decklist's, or else the sorted one."
-    if kinds_in(seen.tally):
+    if repeats := written_repeats(tally):
         default = "" if settings.model else ", which equals a full shuffle; change it with --rules"
         yield f"The fair law is {settings.fair_mulligan.name}{default}."
-        scenarios = dict.fromkeys(scenario for scenario, _ in seen.tally[Repeats].seen)
-        for scenario in list(scenarios)[:_MOST_LISTED]:
-            copies = f", further copies {scenario.copies}" * any(scenario.copies)
-            yield (
-                f"A deck of {scenario.deck_size}, a hand of {scenario.hand}, a library of "
-                f"{scenario._library}, {scenario.returned} {scenario.watch}{copies}, and the top "
-                f"{scenario.top} looked at."
-            )
-    if seen.total(View.RECORDS):
-        rules = (
-            settings.model.name
-            if settings.model
-            else "each game's own rules" + ", or else london" * bool(seen.total(View.RULES_GUESSED))
+        for scenario in list(dict.fromkeys(each for each, _ in repeats.seen))[:_MOST_LISTED]:
+            yield scenario._assumption
+    elif Stage.MULLIGAN in judgement.stages:
+        own = "each game's own rules, or Magic's where a game names none and is plainly of Magic"
+        yield f"The fair mulligan is {settings.model.name if settings.model else own}."
+    if tally.total(Shows.COUNTS) and may_mulligan(judgement):
+        yield "Each hand is the first one dealt. If they are the ones kept, give --kept-only."
+    if tally.total(Shows.CARDS_SEEN):
+        yield (
+            "The number of cards varies, so they were judged as the cards seen from each game's "
+            "first hand on. If each number was fixed before the deal, give --first-hands."
         )
-        if seen.may_mulligan:
-            yield f"The fair mulligan is {rules}."
+    if settings.ignore:
+        yield f"As --ignore says, these were not judged: {listed(sorted(settings.ignore))}."
     yield "Games were recorded whatever they dealt, and each only once."
     yield (
         f"The false-alarm rate is {judgement.alpha:g}. The tests' Bayes factors are averaged "
         "within a stage and multiplied from one to the next, with priors that were fixed "
         "beforehand."
     )
-    if settings.first_hands:
-        yield "Each hand is the first one dealt, as --first-hands says."
     if settings.error_rate:
         yield (
             f"Up to {settings.error_rate:.3g} of the rows may be typos. Rows that a fair deal "
-            f"cannot give: {seen.total(View.IMPOSSIBLE):,}. The bound is on the games as they are "
+            f"cannot give: {IMPOSSIBLE.games(tally)[0]:,}. The bound is on the games as they are "
             "written."
         )
-    if (groups := len(study.seen.tally.groups)) > 1:
+    if (groups := len(audit.study.tally.groups)) > 1:
         yield (
             f"Each of the {groups:,} groups is judged at that share of the rate. The "
             "overall factor is the average of the pooled one and the groups' average."

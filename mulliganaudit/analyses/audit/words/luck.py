@@ -8,8 +8,9 @@ import numpy as np
 from ....errors import quoted
 from ....report.document import BarChart, Block, Bullets, Heading, Paragraph, Series, Table
 from ....report.words import factor, listed
+from ..coverage import Shows
 from ..luck.figures import Figure, Luck
-from ..luck.hands import DOUBT, HandLuck, Written
+from ..luck.hands import DOUBT, HandLuck
 
 _ODD, _RARE = 0.1, 0.01
 _ROUGH = 0.15  # of the cards, whose types are unknown
@@ -45,8 +46,8 @@ _WORDS = {
         "Cards that you sent back came again {observed} times" + _WHERE,
     ),
     "worst_streak": (
-        "Most {bad} in a row",
-        "Your worst streak was {observed} {bad} in a row, where {expected} is usual.",
+        "Most {about} in a row",
+        "Your worst streak was {observed} {about} in a row, where {expected} is usual.",
     ),
     "tally": (
         "All the counts together (chi-square)",
@@ -64,8 +65,7 @@ _SMOOTHING = {
     "ruled out": "Arena's kind of hand smoothing is ruled out{where}.",
     "likely": "The hands{where} look smoothed, as Arena does on purpose in best-of-one: "
     "that explains them {odds} times as well as a plain shuffle.",
-    "open": "Arena's kind of hand smoothing is not ruled out yet{where}. A few "
-    "dozen more first hands usually settle it.",
+    "open": "Arena's kind of hand smoothing is not ruled out{where}.",
 }
 
 
@@ -75,24 +75,26 @@ def lead(luck: Luck, hinted: bool) -> str:
     hinted: some test hints at a bias, so nothing is called usual.
     """
     first, worst = luck.figures[0], luck.worst
-    usual = "Nothing here is unusual for a fair shuffle. " * (not hinted)
+    usual = "" if hinted else "Nothing here is unusual for a fair shuffle. "
     if worst is None:
-        unless = "If each is the first one dealt, give --first-hands." * (not luck.hands.kept_only)
         return (
-            f"These {'are' if luck.hands.kept_only else 'may be'} the hands that were kept, and "
-            f"players reject the worst, so they cannot show how lucky the deal was. {unless}"
+            "These are the hands that were kept, and players reject the worst, so they cannot show "
+            "how lucky the deal was."
         )
     if first.name == "tally":
-        return usual * (first.chance >= _ODD) + _sentence(first, luck)
+        return (usual if first.chance >= _ODD else "") + _sentence(first, luck)
     if worst.chance >= _ODD:
         told = next(figure for figure in luck.figures if figure.tails)
         return usual + _sentence(told, luck)
     if luck.chance_of_any >= _ODD:
-        opening = "Your luck is within what a fair shuffle often gives." * (not hinted)
-    elif luck.chance_of_any >= _RARE:
+        opening = "" if hinted else "Your luck is within what a fair shuffle often gives."
+    elif luck.chance_of_any >= _RARE and luck.vouched:
         opening = "This is an unusual run, though luck can explain it."
-    else:
+    elif luck.vouched:
         opening = "This is a rare run for a fair shuffle."
+    else:
+        run = "an unusual" if luck.chance_of_any >= _RARE else "a rare"
+        opening = f"This is {run} run, if these are all your games as they were dealt."
     alone = f"That happens to {_players(worst.chance, worst.method == 'bound')}"
     if luck.looks == 1:
         return f"{opening} {_sentence(worst, luck)} {alone}."
@@ -140,12 +142,10 @@ def ruled_out(luck: Luck, modes: Mapping[str, Luck]) -> Iterator[Block]:
         )
     for answer, text in _SMOOTHING.items():
         alike = {
-            m: own.hands
-            for m, own in (modes or {"": luck}).items()
-            if own.hands.smoothing == answer
+            m: own.hands for m, own in (modes or {"": luck}).items() if own.smoothing == answer
         }
         if logs := [own.log_for_smoothing[0] for own in alike.values() if own.log_for_smoothing]:
-            where = f" in {listed([mode or '(none)' for mode in alike])}" * bool(modes)
+            where = f" in {listed([mode or '(none)' for mode in alike])}" if modes else ""
             said.append(text.format(where=where, odds=factor(min(logs) / log(10))))
     if said:
         yield Heading(f"What is ruled out, with {1 - DOUBT:.0%} confidence")
@@ -216,7 +216,6 @@ def _words(figure: Figure, luck: Luck) -> list[str]:
         "expected": _amount(figure.expected),
         "chance": f"{figure.chance:.2g}",
         "about": figure.about,
-        "bad": "screws or floods" if figure.about else "games with a card back",
         "outcome": f"{quoted(card)} in {outcome}" if card else outcome,
     }
     label, sentence = (text.format(**parts) for text in _WORDS[figure.name.rstrip("_0123456789")])
@@ -285,10 +284,8 @@ def _notes(luck: Luck) -> Iterator[str]:
             "Land drops are counted as on the play, from the hand that you kept; a game that "
             "ended sooner counts by its chance."
         )
-    if hands.written is Written.REJECTED:
-        yield "Hands beside a mulligan were taken for first hands, as many are not ones to keep."
-    if hands.written is Written.KEPT and len(hands.games):
-        yield "Kept hands get no chance: players reject the worst, and these rows lack those."
+    if hands.kind is Shows.KEPT and len(hands.games):
+        yield "We cannot say how lucky your kept hands were, because you chose them."
     if len(hands.laws) > 1:
         yield (
             f"No game showed {hands.untyped:.0%} of the decks' cards. They are counted as spells, "

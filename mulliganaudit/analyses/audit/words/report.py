@@ -18,12 +18,10 @@ from ....report.document import (
 from ....report.words import counted, factor
 from ...grouping import name_of
 from ...reading_notes import file_notes
-from ..finding import Stage
-from ..suspects import Audited
-from ..verdict import HINT, Obstacle
-from .cautions import cautions, decisive
+from ..coverage import Shows, Stage
+from ..outcome import Outcome
 from .charts import charts
-from .limits import assumptions, blind_spots
+from .limits import assumptions, blind_spots, cautions, conditions
 from .luck import groups_table, is_of_tally, lead, luck_blocks, ruled_out
 from .verdict import points, short_verdict, verdict, why_inconclusive
 
@@ -31,55 +29,55 @@ _MOST_GROUPS = 60
 _MOST_LAYOUTS = 3
 
 
-def document(audit: Audited) -> Document:
+def document(audit: Outcome) -> Document:
     judgement, study, luck = audit.judgement, audit.study, audit.luck
-    pictures = cache(lambda: list(charts(judgement, study, luck)))
+    pictures = cache(lambda: list(charts(audit)))
     first, others = Charts(lambda: pictures()[:1]), Charts(lambda: pictures()[1:])
     doubts = [*cautions(audit), *_columns(audit)]
     if judgement.verdict == "inconclusive" and luck.figures and not audit.is_of_code:
-        hinted = judgement.log_evidence >= HINT or judgement.obstacle is Obstacle.GROUP
+        hinted = judgement.is_hinted or judgement.a_group_is_off
         answer = Conclusion(f"{lead(luck, hinted)} {short_verdict(audit)}".strip())
-        blocks = [*decisive(audit), answer, first, *luck_blocks(luck)]
+        blocks = [*conditions(audit), answer, first, *luck_blocks(luck)]
         blocks += [*_ruled_out(audit), *_luck_by_group(audit), *doubts]
         method = [*why_inconclusive(audit), *_groups(audit)]
-        method += [*_stages(audit), *_tests(audit)] * hinted
+        method += [*_stages(audit), *_tests(audit)] if hinted else []
     else:
         said, *reasons = verdict(audit)
-        blocks = [*decisive(audit), said, first, *reasons, *doubts, *_groups(audit)]
-        blocks += luck_blocks(luck) if is_of_tally(luck) and not judgement.biased else ()
+        blocks = [*conditions(audit), said, first, *reasons, *doubts, *_groups(audit)]
+        blocks += luck_blocks(luck) if is_of_tally(luck) and not judgement.is_decisive else ()
         method = [*_stages(audit), *_tests(audit)]
-    if not judgement.biased:
-        unseen = blind_spots(judgement, audit.is_of_code)
+    if not judgement.is_decisive:
+        unseen = list(blind_spots(audit))
         method += [others, Heading("What this data could not have shown"), Bullets(unseen)]
     else:
         method.append(others)
-    method += [Heading("Assumptions"), Bullets(list(assumptions(judgement, study)))]
+    method += [Heading("Assumptions"), Bullets(list(assumptions(audit)))]
     blocks += [Folded("Method and limits", method), *file_notes(study.log)]
     return Document(f"Audit of {counted(judgement.games, 'game')}", blocks)
 
 
-def _columns(audit: Audited) -> list[Block]:
+def _columns(audit: Outcome) -> list[Block]:
     notes = audit.study.log.column_notes
-    more = [f"And {len(notes) - _MOST_LAYOUTS:,} more layouts."] * (len(notes) > _MOST_LAYOUTS)
+    more = [f"And {len(notes) - _MOST_LAYOUTS:,} more layouts."] if notes[_MOST_LAYOUTS:] else []
     return [Paragraph(note) for note in (*notes[:_MOST_LAYOUTS], *more)]
 
 
-def _ruled_out(audit: Audited) -> Iterator[Block]:
+def _ruled_out(audit: Outcome) -> Iterator[Block]:
     by_mode = 1 < len(audit.groups) <= _MOST_GROUPS and audit.study.settings.by in ((), ("mode",))
     modes = {name_of(name): group.luck for name, group in audit.groups.items() if by_mode}
     return ruled_out(audit.luck, modes)
 
 
-def _luck_by_group(audit: Audited) -> Iterator[Block]:
+def _luck_by_group(audit: Outcome) -> Iterator[Block]:
     if 1 < len(audit.groups) <= _MOST_GROUPS:
         groups = {name_of(name): group for name, group in audit.groups.items()}
         yield Heading(f"Your luck by {'/'.join(audit.study.settings.by) or 'mode'}")
         yield from groups_table({n: (g.judgement.games, g.luck) for n, g in groups.items()})
 
 
-def _stages(audit: Audited) -> Iterator[Block]:
+def _stages(audit: Outcome) -> Iterator[Block]:
     judgement = audit.judgement
-    if len(judgement.stages) < 2 or judgement.seen.shuffles or judgement.impossible:
+    if len(judgement.stages) < 2 or judgement.tally.total(Shows.SHUFFLES) or judgement.impossible:
         return
     rows = [
         [
@@ -101,7 +99,7 @@ def _stages(audit: Audited) -> Iterator[Block]:
         )
 
 
-def _groups(audit: Audited) -> Iterator[Block]:
+def _groups(audit: Outcome) -> Iterator[Block]:
     if len(audit.groups) < 2:
         return
     groups = list(audit.groups.items())
@@ -125,10 +123,9 @@ def _groups(audit: Audited) -> Iterator[Block]:
     yield Table(["Group", "Verdict", "Suspect", "Games", "Bayes factor", "Bound"], rows, 3)
 
 
-def _tests(audit: Audited) -> Iterator[Block]:
-    if len(audit.judgement.tests) > 1 and not (
-        audit.judgement.impossible and audit.judgement.seen.misdeals
-    ):
+def _tests(audit: Outcome) -> Iterator[Block]:
+    misdealt = any(row.stage is Stage.HAND for row in audit.judgement.impossible)
+    if len(audit.judgement.tests) > 1 and not misdealt:
         ranked = sorted(audit.judgement.tests.items(), key=lambda pair: -pair[1])
         yield Heading("The tests")
         yield Table(

@@ -1,24 +1,30 @@
 """The verdict in words: what was found and at which stage, or what is and is not established."""
 
-from collections.abc import Iterator
+import os
+import shlex
+from collections.abc import Iterator, Mapping
 from math import log, log10
+from typing import Any
 
 from ....evidence.bounds import MOST_GAMES
-from ....report.document import Block, Bullets, Conclusion, Paragraph
-from ....report.words import counted, factor, percent
+from ....report.document import Block, Bullets, Code, Conclusion, Heading, Paragraph
+from ....report.words import counted, factor
 from ...grouping import name_of
-from ..finding import Finding, Sign, Stage, Test, strongest
-from ..suspects import BROKEN_GUARANTEE, LOST_CARD, UNKNOWN, Audited
-from ..verdict import HINT, Judgement, Obstacle
-from ..views import View
-from .effects import effect
-from .limits import bounded
+from ..bets.bet import Effect
+from ..bets.hand import unshuffled_hands
+from ..bets.impossible import IMPOSSIBLE, LOST_CARD
+from ..bets.published import tallied_in
+from ..bets.whole_shuffles import ABSTRACT
+from ..coverage import DECKS, Shows, Stage, unjudged
+from ..later_stages import BROKEN_GUARANTEE
+from ..outcome import Outcome, is_vouched
+from ..suspects import UNKNOWN
+from ..verdict import HINT, Judgement
+from .limits import bounded, may_mulligan
 
 ENOUGH_TO_ESTABLISH = 1_000  # games that show a stage; with fewer, its bound says little of it
-
 _MOST_LISTED = 10
 _MOST_EFFECTS = 3
-_ABSTRACT = (Test.PICKS, Test.CYCLES, Test.PARITY)  # said after what a player could notice
 _TELLING_BOUND = 0.1
 # What each suspect that is no fault of the shuffle does, and what to look for in code.
 _SUSPECTS = {
@@ -49,78 +55,88 @@ _OF_THE_MULLIGAN = (
     "The cards come back as they would under that mulligan; compare weighs the rivals.",
     "where and when returned cards go back into the library",
 )
+_LATER_STAGES = {Stage.MULLIGAN: ("The mulligan is", "one"), Stage.DRAWS: ("The draws are", "any")}
+_WHY_UNJUDGED = {
+    Stage.MULLIGAN: {
+        "no-rules": "the rules are unknown. Give --rules",
+        "no-law": "the cards of the guarantee are not named. Give --lands",
+        "misfit": "the cards listed do not fit the rules. Check --rules, and list each hand as it "
+        "was offered, before any card is bottomed",
+        "unpaid": "no card went to the bottom, though the rules say that one must. List those "
+        "cards under bottomed, or else mend the client",
+    },
+    Stage.DRAWS: {
+        "no-order": "their order is not known",
+        "no-law": "they follow a scry, or a mulligan that is unknown or leaves the library "
+        "unevenly mixed. To judge the rest, give --ignore draws",
+    },
+}
 
 
 def points(error: float) -> str:
     return f"{100 * error:.{1 if error >= 0.01 else 2}f} percentage points"
 
 
-def verdict(audit: Audited) -> Iterator[Block]:
+def verdict(audit: Outcome) -> Iterator[Block]:
     """Its conclusion comes first."""
-    if audit.judgement.biased:
+    if audit.judgement.verdict == "biased":
         yield from _biased(audit)
+    elif audit.judgement.verdict == "mismatch":
+        yield from _mismatch(audit)
     else:
-        yield Conclusion(_unbiased(audit.judgement))
+        yield Conclusion(_unbiased(audit))
         yield Paragraph(_evidence(audit, with_bound=True))
 
 
-def short_verdict(audit: Audited) -> str:
+def short_verdict(audit: Outcome) -> str:
     """Of games that are inconclusive, to follow what they do show."""
     judgement = audit.judgement
-    if _depends_on_reading(judgement):
-        return _unbiased(judgement)
-    if judgement.log_evidence >= HINT:
-        lead = strongest(judgement.ran).departure
-        narrow = lead and lead.sign is Sign.COUNT and lead.about["spread"] < 0
+    if judgement.is_hinted:
+        return f"The verdict is inconclusive, but {_hint(audit)}: {_effects(audit)[0]}"
+    if judgement.a_group_is_off:
         return (
-            "The verdict is inconclusive, but the games hint at a bias, short of proof: "
-            f"{_effects(audit)[0]}"
-            + " Smoothed hands keep close to the average in this way."
-            * bool(narrow)
+            "The verdict is inconclusive: all the games together look fair, but one group does not."
         )
-    if judgement.obstacle is Obstacle.GROUP:
-        return "The verdict is inconclusive: no bias shows in all the games, but one group has one."
-    proof = "such data cannot prove fairness"
-    proof = "to prove fairness takes many more games" if judgement.games_needed else proof
-    return f"The verdict is inconclusive: no bias was shown, and {proof}."
+    if judgement.games_needed:
+        return (
+            "The verdict is inconclusive: no bias was shown, and to prove fairness takes many "
+            "more games."
+        )
+    return "The verdict is inconclusive: no bias was shown, and such data cannot prove fairness."
 
 
-def why_inconclusive(audit: Audited) -> Iterator[Block]:
-    said = _unbiased(audit.judgement)
-    said = "" if said in short_verdict(audit) else f"{said} "
-    yield Paragraph(
-        said + _evidence(audit, with_bound=(audit.judgement.bound or 1) < _TELLING_BOUND)
-    )
+def why_inconclusive(audit: Outcome) -> Iterator[Block]:
+    with_bound = (audit.judgement.bound or 1) < _TELLING_BOUND
+    yield Paragraph(f"{_unbiased(audit)} {_evidence(audit, with_bound=with_bound)}")
 
 
-def _depends_on_reading(judgement: Judgement) -> bool:
-    return judgement.obstacle is Obstacle.READING and (judgement.literal or 0) >= HINT
+def _hint(audit: Outcome) -> str:
+    if is_vouched(audit.study) and not audit.study.settings.chosen_by:
+        return "the games hint at a bias, short of proof"
+    return "the games hint at a mismatch with a fair deal as you described it"
 
 
 def _error(judgement: Judgement) -> str:
     return f"{bounded(judgement)} is off by more than {points(judgement.bound or 0)}"
 
 
-def _unbiased(judgement: Judgement) -> str:
-    hinted = judgement.log_evidence >= HINT
-    so_far = "the games hint at a bias, short of proof" if hinted else "no bias was shown"
+def _unbiased(audit: Outcome) -> str:
+    judgement, hinted = audit.judgement, audit.judgement.is_hinted
+    so_far = _hint(audit) if hinted else "no bias was shown"
     if judgement.verdict == "fair":
         found = (
             f"Fair within the tolerance, though {so_far}:"
             if hinted
             else "Fair: no bias was found, and"
         )
-        said = f"{found} no {_error(judgement)} (the tolerance is {100 * judgement.tolerance:g})."
-    elif _depends_on_reading(judgement):
-        said = (
-            "Inconclusive: the answer depends on how these games were written down. Taken "
-            "literally they point to a bias, but so would fair games written this way. Read with "
-            f"care, {so_far}."
-        )
+        tolerance = 100 * judgement.settings.tolerance
+        said = f"{found} no {_error(judgement)} (the tolerance is {tolerance:g})."
     elif judgement.bound is None:
         said = f"Inconclusive: {so_far}, and this data cannot show fairness."
+    elif judgement.games_needed is None and judgement.a_group_is_off:
+        said = "Inconclusive: the games look fair together, but not in every group."
     elif judgement.games_needed is None:
-        said = "Inconclusive: the games look fair together, but not in every group or reading."
+        said = f"Inconclusive: {so_far}. More games will confirm that or clear it."
     else:
         few = "." if hinted else ", but these games are too few to rule one out."
         about = "about" if judgement.games_needed < MOST_GAMES else "at least"
@@ -131,106 +147,141 @@ def _unbiased(judgement: Judgement) -> str:
     return " ".join([said, *_not_established(judgement)])
 
 
-def _evidence(audit: Audited, *, with_bound: bool) -> str:
+def _evidence(audit: Outcome, *, with_bound: bool) -> str:
     judgement = audit.judgement
     said = (
         f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}, and it "
-        f"takes {factor(-log10(judgement.alpha))} to say biased."
+        f"takes {factor(-log10(judgement.alpha))} to be decisive."
     )
     if with_bound and judgement.games_needed:
         said += (
             f" So far all that is sure is that no {_error(judgement)}; the tolerance is "
-            f"{100 * judgement.tolerance:g}."
+            f"{100 * judgement.settings.tolerance:g}."
         )
-    return said + (f" The hint: {_effects(audit)[0]}" if judgement.log_evidence >= HINT else "")
+    return said + (f" The hint: {_effects(audit)[0]}" if judgement.is_hinted else "")
 
 
 def _not_established(judgement: Judgement) -> Iterator[str]:
     """The stages that nothing is claimed of. Until the games pass, only those that stop them."""
-    stages, count = judgement.stages, judgement.count
-    mulligan, draws = stages.get(Stage.MULLIGAN), stages.get(Stage.DRAWS)
-    if mulligan and mulligan.blocked:
-        why = "the count of repeats could not have come out otherwise"
-        if odd := count(View.UNPAID):
-            why = (
-                f"in {odd:,} of {counted(mulligan.games, 'mulligan')} no card went to the bottom, "
-                "though the rules say that one must. List those cards under bottomed, or else "
-                "mend the client"
-            )
-        elif odd := count(View.MISFITS):
-            why = f"{odd:,} of {counted(mulligan.games, 'mulligan')} do not fit the rules"
-        yield f"The mulligan is not established: {why}."
-    if draws and draws.blocked:
-        yield "The draws are not established, as their order is lost."
-    if judgement.verdict != "fair" or Test.LISTED in judgement.tests:
+    stages, tally = judgement.stages, judgement.tally
+    for stage, reasons in _WHY_UNJUDGED.items():
+        if stage in stages and stages[stage].bound is None:
+            games = {reason: int(each[0]) for reason, each in unjudged(tally, stage).items()}
+            why = "what was seen could not have come out otherwise"
+            if any(games.values()):
+                reason, shown = (
+                    max(games, key=games.__getitem__),
+                    counted(stages[stage].games, "game"),
+                )
+                why = f"in {games[reason]:,} of {shown}, {reasons[reason]}"
+            yield f"{_LATER_STAGES[stage][0]} not established: {why}."
+    if judgement.verdict != "fair" or tallied_in(tally):
         return
     if Stage.HAND not in stages:
         yield "The opening hand is not established: the data does not show it."
-    if not mulligan:
-        if judgement.seen.may_mulligan:
-            yield "The mulligan is not established: no game shows what one dealt."
-    elif unknown := count(View.RULES_UNKNOWN):
-        yield (
-            f"The mulligan was not judged in {counted(unknown, 'game')}, whose rules are unknown. "
-            "Give --rules."
-        )
-    elif mulligan.bound is None:
-        yield "The mulligan was not judged: no game shows enough of one."
-    elif mulligan.games < ENOUGH_TO_ESTABLISH:
-        yield f"The mulligan is not established: only {counted(mulligan.games, 'game')} had one."
-    if count(View.RULES_GUESSED) and mulligan and mulligan.bound is not None:
-        yield (
-            "With no rules named, the mulligan was not judged against the game's own, though it "
-            "passes as one of Magic's. Give --rules."
-        )
-    if (scored := count(View.GAMES_DRAWN)) < min(ENOUGH_TO_ESTABLISH, judgement.games / 2):
-        few = f"only {counted(scored, 'game')}" if scored else "no game"
-        yield f"The draws are not established: {few} had any that can be judged."
-    elif unjudged := judgement.unjudged_draws:
-        yield (
-            f"The draws are not established in {counted(unjudged, 'game')}, where the mulligan is "
-            "unknown or leaves the library unevenly mixed."
-        )
+    if Stage.MULLIGAN not in stages and may_mulligan(judgement):
+        yield "The mulligan is not established: no game shows what one dealt."
+    if Stage.DRAWS not in stages:
+        yield "The draws are not established: no game lists any."
+    for stage, (subject, some) in _LATER_STAGES.items():
+        if stage in stages and stages[stage].games < min(ENOUGH_TO_ESTABLISH, judgement.games):
+            few = counted(stages[stage].games, "game")
+            yield f"{subject} not established: only {few} had {some}."
 
 
-def _biased(audit: Audited) -> Iterator[Block]:
+def _findings(audit: Outcome, opening: str) -> Iterator[Block]:
+    """How the games differ from a fair deal, and how sure that is."""
     judgement = audit.judgement
-    if impossible := judgement.impossible:
-        yield Conclusion(f"Biased: a fair deal cannot give what is in {impossible[0]}.")
+    if impossible := [str(each.row) for each in judgement.impossible]:
+        yield Conclusion(f"{opening} A fair deal cannot give what is in {impossible[0]}.")
         if impossible[1:]:
-            yield Bullets([str(row) for row in impossible[1:_MOST_LISTED]])
-        if (rows := judgement.count(View.IMPOSSIBLE)) > _MOST_LISTED:
-            yield Paragraph(f"There are {rows:,} such games of {judgement.games:,}.")
-    else:
-        effects = _effects(audit)
-        yield Conclusion(f"Biased. {effects[0]}")
-        if effects[1:]:
-            yield Bullets(effects[1:])
-        yield Paragraph(
-            f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}. A "
-            f"fair shuffle ever reaches {factor(-log10(judgement.alpha))} with a chance of at most "
-            f"{judgement.alpha:.2g}, however often you look."
-        )
-        biased = [group for group in audit.groups.values() if group.judgement.biased]
-        if biased and len(audit.groups) > 1:
-            yield Paragraph(
-                f"Groups biased by themselves: {len(biased):,} of {len(audit.groups):,}."
-            )
-        # The bound says nothing of one deal given another, nor of a stage that few games show.
-        within = all(part.judgement.within_tolerance for part in (audit, *biased))
-        if within and not judgement.count(View.RECORDS) and audit.suspect != "pity-timer":
-            largest = max(part.judgement.bound or 0 for part in (audit, *biased))
-            yield Paragraph(
-                f"The effect on single games is within the tolerance: no {bounded(judgement)} is "
-                f"off by more than {points(largest)}."
-            )
-    advice = _advice(audit.suspect or UNKNOWN, audit.is_of_code)
-    if (
-        audit.suspect == UNKNOWN
-        and audit.is_of_code
-        and judgement.seen.hands.decks
-        and not impossible
+            yield Bullets(impossible[1:_MOST_LISTED])
+        if (games := IMPOSSIBLE.games(judgement.tally)[0]) > _MOST_LISTED:
+            yield Paragraph(f"There are {games:,} such games of {judgement.games:,}.")
+        return
+    first, *others = _effects(audit)
+    yield Conclusion(f"{opening} {first}")
+    if others:
+        yield Bullets(others)
+    yield Paragraph(
+        f"The Bayes factor against a fair shuffle is {factor(judgement.log10_evidence)}. Fair "
+        f"games, recorded as they were dealt, ever reach {factor(-log10(judgement.alpha))} with a "
+        f"chance of at most {judgement.alpha:.2g}, however often you look."
+    )
+    if len(audit.groups) > 1 and (
+        off := [g for g in audit.groups.values() if g.judgement.is_decisive]
     ):
+        yield Paragraph(
+            f"Groups that are off by themselves: {len(off):,} of {len(audit.groups):,}."
+        )
+
+
+def _mismatch(audit: Outcome) -> Iterator[Block]:
+    yield from _findings(audit, "Mismatch: these games do not fit a fair deal as you described it.")
+    yield Heading("This does not yet accuse the client")
+    if not audit.explanations:
+        yield Paragraph("None of the innocent causes that we know of would explain it.")
+    for each in audit.explanations:
+        yield Paragraph(each.text)
+        if each.options is not None:
+            yield Code(command_line({**audit.arguments, **each.options}))
+    yield Paragraph("Games that were picked for being memorable can explain anything.")
+    confirming = {} if is_vouched(audit.study) else {"confirmed": True}
+    if audit.study.settings.chosen_by:
+        confirming["before_deal"] = True
+    yield Paragraph(
+        "If every game was recorded once and as it was dealt, from the deck that you gave"
+        f"{', and was chosen before its deal' if 'before_deal' in confirming else ''}, say so. "
+        "The verdict is then about the client:"
+    )
+    yield Code(command_line({**audit.arguments, **(confirming or {"as_dealt": True})}))
+
+
+def command_line(arguments: Mapping[str, Any]) -> str:
+    """Of an audit. Data that was given in Python has no name, and stands as FILE."""
+    words = ["mulliganaudit", "audit"]
+    for name, value in arguments.items():
+        flag = "--" + name.replace("_", "-")
+        if name == "data":
+            words += map(_word, value if _is_list_of(value, str | os.PathLike) else [value])
+        elif isinstance(value, bool):
+            words.append(flag if value else flag.replace("--", "--no-"))
+        elif isinstance(value, Mapping) and name != "deck":
+            for key, values in value.items():
+                for each in values if isinstance(values, list | tuple) else [values]:
+                    words += [flag, f"{key}={each}"]
+        elif name == "by" and _is_list_of(value, str):
+            words += [word for column in value for word in (flag, column)]
+        elif name in ("tally", "copies", "ignore") and not isinstance(value, str):
+            words += [flag, ",".join(map(str, value))]
+        elif value is not None:
+            words += [flag, _word(value)]
+    return shlex.join(words)
+
+
+def _is_list_of(value: Any, kind: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(each, kind) for each in value)
+
+
+def _word(value: Any) -> str:
+    return str(value) if isinstance(value, str | os.PathLike | int | float) else "FILE"
+
+
+def _biased(audit: Outcome) -> Iterator[Block]:
+    judgement, tally = audit.judgement, audit.judgement.tally
+    yield from _findings(audit, "Biased.")
+    parts = [
+        part.judgement for part in (audit, *audit.groups.values()) if part.judgement.is_decisive
+    ]
+    # The bound says nothing of one deal given others, nor of a stage that few games show.
+    is_steady = not (tally.total(Shows.RECORDS) or judgement.ranked[0][0].is_indirect)
+    if is_steady and all(part.within_tolerance for part in parts) and not judgement.impossible:
+        yield Paragraph(
+            f"The effect on single games is within the tolerance: no {bounded(judgement)} is "
+            f"off by more than {points(max(part.bound or 0 for part in parts))}."
+        )
+    advice = _advice(audit.suspect or UNKNOWN, audit.is_of_code)
+    if audit.suspect == UNKNOWN and audit.is_of_code and tally[DECKS] and not judgement.impossible:
         advice += (
             " Most faults can be named only from the order that the shuffle starts from: if the "
             "deck is not built in the order assumed below, give that order with --deck."
@@ -238,38 +289,31 @@ def _biased(audit: Audited) -> Iterator[Block]:
     yield Paragraph(f"Suspect: {audit.suspect}. {advice}")
 
 
-def _effects(audit: Audited) -> list[str]:
-    """What the decisive tests saw, strongest first; from one group if pooling hides it."""
+def _effects(audit: Outcome) -> list[str]:
+    """What the decisive bets saw, strongest first; from one group if pooling hides it."""
     judgement, prefix = audit.judgement, ""
-    name, worst = max(
-        audit.groups.items(), key=lambda pair: pair[1].judgement.log10_evidence, default=((), audit)
-    )
-    pooled = max((finding.log_factor for finding in judgement.ran), default=0)
-    if len(audit.groups) > 1 and worst.judgement.log_evidence > max(pooled, judgement.pooled):
-        judgement, prefix = worst.judgement, f"In {name_of(name) or 'the games with no label'}: "
-    hands = judgement.seen.hands
-    effects = [effect(f.departure, hands) for f in _telling(judgement) if f.departure]
-    if hands.unshuffled:
-        effects = [
-            f"{percent(hands.unshuffled)} of first hands are one end of the decklist, as it stands."
-        ]
-    return [prefix + effects[0], *effects[1:_MOST_EFFECTS]]
+    if len(audit.groups) > 1:
+        name, worst = max(audit.groups.items(), key=lambda pair: pair[1].judgement.log_evidence)
+        if worst.judgement.log_evidence > max(found.log for _, found in judgement.ranked):
+            judgement, prefix = (
+                worst.judgement,
+                f"In {name_of(name) or 'the games with no label'}: ",
+            )
+    unshuffled = unshuffled_hands(judgement.tally)
+    first, *others = [unshuffled] if unshuffled else _telling(judgement)
+    return [prefix + first.text, *(each.text for each in others[: _MOST_EFFECTS - 1])]
 
 
-def _telling(judgement: Judgement) -> list[Finding]:
-    found = sorted(judgement.ran, key=lambda finding: -finding.log_factor)
-    lead = strongest(found)
-    # Stages whose product decides are each worth a word, and a side effect of a much stronger
-    # finding would only mislead.
-    least = -log(judgement.alpha) if lead.log_factor >= -log(judgement.alpha) else HINT
-    telling = [each for each in found[1:] if each.log_factor >= max(least, lead.log_factor / 30)]
-    # A biased deal repeats itself more often too, and is off after any hand, whatever its seeds.
-    telling = [each for each in telling if each.name not in (Test.LAST_HAND, Test.LANDS_THROUGHOUT)]
-    telling = [
-        each for each in telling if not (each.departure and each.departure.about.get("faint"))
+def _telling(judgement: Judgement) -> list[Effect]:
+    """Stages whose product decides are each worth a word, but not the side effects of a finding."""
+    (bet, lead), *others = judgement.ranked
+    least = -log(judgement.alpha) if lead.log >= -log(judgement.alpha) else HINT
+    telling = [(bet, lead)] + [
+        (bet, found)
+        for bet, found in others
+        if found.log >= max(least, lead.log / 30) and not (bet.is_indirect or found.effect.is_faint)
     ]
-    telling = [each for each in [lead, *telling] if each.name != Test.REPEATED or each.suspect]
-    return sorted(telling or [lead], key=lambda finding: finding.name in _ABSTRACT)
+    return [found.effect for bet, found in sorted(telling, key=lambda pair: pair[0] in ABSTRACT)]
 
 
 def _advice(suspect: str, of_code: bool) -> str:

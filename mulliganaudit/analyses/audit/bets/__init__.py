@@ -1,0 +1,36 @@
+"""The list of bets. A family is one file, which ends with its ``BETS``."""
+
+from . import (
+    cards_seen,
+    copies,
+    draws,
+    hand,
+    impossible,
+    kept_hands,
+    last_hand,
+    last_shuffle,
+    mulligan,
+    published,
+    repeated_deals,
+    repeats,
+    shared_seed,
+    whole_shuffles,
+)
+from .bet import Bet
+
+BETS: list[Bet] = [
+    *hand.BETS,
+    *kept_hands.BETS,
+    *cards_seen.BETS,
+    *whole_shuffles.BETS,
+    *last_shuffle.BETS,
+    *last_hand.BETS,
+    *repeated_deals.BETS,
+    *shared_seed.BETS,
+    *published.BETS,
+    *mulligan.BETS,
+    *repeats.BETS,
+    *draws.BETS,
+    *copies.BETS,
+    *impossible.BETS,
+]

@@ -1,0 +1,224 @@
+"""Auditing a program, a pipe or a function as it deals, and stopping once the verdict is settled.
+
+Looks fall at fixed numbers of games, so a result does not depend on how fast the deals arrive.
+"""
+
+import inspect
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from ...core.deck import Deck
+from ...core.game import Game
+from ...core.games import Games, Rows
+from ...errors import InputError, between, quoted, whole_number
+from ...limits import MAX_DECK_SIZE
+from ...models.catalog import RuleLike, find_mulligan
+from ...progress import progress
+from ...readers.arguments import read_options
+from ...readers.games import games_of
+from ...readers.lands import LandsLike
+from ...readers.options import ReadLog, ReadOptions
+from ...readers.programs import LONGEST_SECONDS, OutOfTime
+from ...readers.shuffles.decks import KnownDecks
+from ...readers.shuffles.lines import Line
+from .coverage import Stage
+from .outcome import Outcome, judged
+from .result import Audit
+from .row_order import shuffles_look_sorted
+from .settings import Settings
+from .study import Study
+from .verdict import Judgement
+
+_GROWTH = 1.15  # of the games, from one look to the next
+_NAMING_EVIDENCE = 40.0  # past the threshold, in natural logarithms: enough to tell faults apart
+_NAMING_GAMES = 6  # or so many times the games that first crossed it
+_LARGEST_BATCH = 1_024
+
+
+def follow(batches: Iterable[Rows], study: Study, *, stop_early: bool) -> None:
+    """Add a stream's rows to the study."""
+    looks = _Looks(study)
+    try:
+        with progress("Games audited") as advance:
+            for rows in batches:
+                stop_early &= rows.ordered  # counted rows are judged as a whole
+                if not stop_early:
+                    study.add(rows)
+                elif looks.settles(rows):
+                    study.stopped_early = True
+                    return
+                advance(len(rows))
+    except OutOfTime:
+        study.log.warn(
+            "time-limit", "The time limit ended the run. Raise --time-limit to deal more games."
+        )
+
+
+class _Looks:
+    def __init__(self, study: Study) -> None:
+        self.study, self.rows, self.next_look, self.first_alarm = study, 0, 1, 0
+
+    def settles(self, rows: Rows) -> bool:
+        """Add rows until the verdict is settled, if it is."""
+        if isinstance(rows, Games) and rows.misdeals is not None:
+            self.study.add(rows)
+            return not self.study.settings.error_rate
+        while len(rows):
+            until = self.next_look - self.rows
+            now, rows = rows.take(slice(until)), rows.take(slice(until, None))
+            self.study.add(now)
+            self.rows += len(now)
+            if len(now) == until:
+                self.next_look = math.ceil(self.next_look * _GROWTH)
+                if self.study.games and self._look():
+                    return True
+        return False
+
+    def _look(self) -> bool:
+        study, (overall, groups) = self.study, judged(self.study)[0]
+        if not overall.is_decisive:
+            parts = (overall, *groups.values())
+            return all(part.verdict == "fair" for part in parts) or _is_hopeless(overall)
+        # The start of a sorted file looks rigged, and only the rest of it shows otherwise.
+        if study.sample_is_whole and not (
+            overall.may_accuse
+            and (study.settings.as_dealt or not shuffles_look_sorted(study.sample))
+        ):
+            return False
+        self.first_alarm = self.first_alarm or self.rows
+        margin = overall.log_evidence + math.log(overall.alpha)
+        return margin >= _NAMING_EVIDENCE or self.rows >= _NAMING_GAMES * self.first_alarm
+
+
+def _is_hopeless(overall: Judgement) -> bool:
+    """The games would pass by now, but for a stage that more of the same cannot bound."""
+    hand = overall.stages.get(Stage.HAND)
+    passes = hand and hand.bound is not None and hand.bound <= overall.settings.tolerance
+    return bool(passes and overall.bound is None and not overall.in_doubt)
+
+
+def assert_fair(
+    shuffle: Callable[..., Any],
+    *,
+    rules: RuleLike | None = None,
+    deck: int | Deck | Sequence[Any] = 60,
+    hand: int | None = None,
+    lands: LandsLike | None = None,
+    alpha: float = 0.001,
+    tolerance: float = 0.025,
+    time_limit: float = 600,
+    seed: int = 0,
+) -> Audit:
+    """Call ``shuffle`` until the verdict is settled, and raise AssertionError unless it is fair.
+
+    shuffle: takes a fresh list of the cards, and shuffles it in place or returns the new order.
+        Or it takes nothing and returns one game: a record of the games format, or a ``Game``.
+    rules: the mulligan that those games must follow, unless each names its own.
+    deck: the cards, or how many to number from 0. Cards with the same ``str`` are copies.
+    time_limit: seconds after which the deals so far are judged.
+
+    The other options are those of ``audit``. A fair shuffle fails with probability at most
+    ``alpha``, and takes some 15,000 calls to pass.
+    """
+    __tracebackhide__ = True  # pytest then shows the report at the caller's line
+    if not callable(shuffle):
+        raise InputError(
+            f"assert_fair takes a function that shuffles or deals, not {quoted(shuffle)}."
+        )
+    if isinstance(deck, int):
+        deck = range(whole_number("The deck size", deck, 2, MAX_DECK_SIZE))
+    cards = list(deck.cards if isinstance(deck, Deck) else deck)
+    if len(set(map(str, cards))) < 2:
+        raise InputError("A deck needs two different cards for its shuffle to show.")
+    model = None if rules is None else find_mulligan(rules)
+    options = read_options(rule=model, lands=lands, hand=hand)
+    options = replace(options, deck=Deck(tuple(map(str, cards))))
+    settings = Settings(alpha=alpha, tolerance=tolerance, model=model, hand=hand, seed=seed)
+    study = Study(replace(settings, as_dealt=True, vouched=True, from_program=True))
+    deadline = time.monotonic() + between("time_limit", time_limit, 0, LONGEST_SECONDS)
+    deals = _takes(shuffle) and (rules is not None or not _takes(shuffle, cards))
+    rows = _games if deals else _shuffles
+    follow(rows(shuffle, cards, options, study.log, deadline), study, stop_early=True)
+    result = Audit._of(Outcome.of(study, {}))
+    if result.verdict != "fair":
+        raise AssertionError(repr(result))
+    return result
+
+
+def _takes(function: Callable[..., Any], *arguments: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # built in, with no signature
+        return bool(arguments)
+    return True
+
+
+def _calls(call: Callable[[], Any], deadline: float) -> Iterator[list[tuple[int, Any]]]:
+    """Numbered results, in batches that grow with the games so far."""
+    made = 0
+    while not made or time.monotonic() < deadline:
+        batch = []
+        for number in range(made, made + min(made // 8 + 1, _LARGEST_BATCH)):
+            batch.append((number + 1, call()))
+            if time.monotonic() > deadline:
+                break
+        made += len(batch)
+        yield batch
+    raise OutOfTime
+
+
+def _shuffles(
+    shuffle: Callable[..., Any],
+    cards: list[Any],
+    options: ReadOptions,
+    log: ReadLog,
+    deadline: float,
+) -> Iterator[Rows]:
+    name = getattr(shuffle, "__name__", "the shuffle")
+    decks = KnownDecks.declaring(f"the deals of {name}", Deck(tuple(map(str, cards))), options, log)
+
+    def order() -> list[str]:
+        fresh = cards.copy()
+        dealt = shuffle(fresh)
+        if not (dealt is None or isinstance(dealt, Iterable)) or isinstance(dealt, Mapping):
+            raise InputError(
+                f"{name} returned {quoted(dealt)}. Return the cards in their new order, or "
+                "shuffle them in place and return nothing. A function that deals a game takes no "
+                "arguments."
+            )
+        return list(map(str, fresh if dealt is None else dealt))
+
+    for batch in _calls(order, deadline):
+        yield from decks.rows([Line(*numbered) for numbered in batch])
+
+
+def _games(
+    deal: Callable[..., Any], cards: list[Any], options: ReadOptions, log: ReadLog, deadline: float
+) -> Iterator[Rows]:
+    name = getattr(deal, "__name__", "the dealer")
+
+    def record() -> dict[str, Any]:
+        game = deal()
+        if isinstance(game, Game):
+            game = {each.name: getattr(game, each.name) for each in fields(game)}
+        if not (isinstance(game, Mapping) and game.get("hands")):
+            raise InputError(
+                f"{name} returned {quoted(game)}. Return one game, as a dict with the keys deck "
+                "and hands. A function that shuffles takes the list of cards."
+            )
+        return {key: _copied(value) for key, value in game.items()}
+
+    for batch in _calls(record, deadline):
+        yield games_of(f"the games of {name}", batch, options, log)[0]
+
+
+def _copied(value: Any) -> Any:
+    """The dealer may use its lists again for the next game."""
+    if type(value) not in (list, tuple):
+        return value
+    return [list(each) if type(each) in (list, tuple) else each for each in value]

@@ -1,1 +1,0 @@
-"""The tests that need whole shuffles, counted by compiled code."""
