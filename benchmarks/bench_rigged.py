@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
+from mulliganaudit.core.rows import Rows
 from scipy.stats import hypergeom, nchypergeom_wallenius
 
 from mulliganaudit.analyses.audit.settings import Settings
 from mulliganaudit.analyses.audit.study import Study
 from mulliganaudit.analyses.audit.verdict import judge_study
-from mulliganaudit.core.rows import Rows
 from tests.audit import clients, dealers
 from tests.audit.clients import Played, lands_in
 

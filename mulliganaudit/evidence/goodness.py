@@ -61,6 +61,8 @@ def _exact_p(counts: Integers, law: Floats) -> float | None:
         whole = weight[unlikely] + left[unlikely] * log(rest.sum()) - log_factorial[left[unlikely]]
         tail += np.exp(whole + log_factorial[games]).sum()
         weight, left = weight[~unlikely], left[~unlikely]
+        if not len(left):
+            break
     return float(tail) if len(law) > 1 else 1.0
 
 

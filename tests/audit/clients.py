@@ -174,6 +174,21 @@ HABITS = {
 }
 
 
+# The options that say how the games were written down, where their rows do not.
+WHAT_TO_SAY = dict.fromkeys(
+    [
+        "beside a mulligan count",
+        "beside yes or no",
+        "hands of six",
+        "blank rows",
+        "cards seen of kept hands",
+        "last hand with a count",
+        "last hand without bottomed",
+    ],
+    {"kept_only": True},
+) | dict.fromkeys(
+    ["draws by name", "draws by cost", "lands last", "copies together"], {"ignore": "draw-order"}
+)
 # With no habit at all, every test has its data.
 PLAINLY = {"whole records": Played.record, "first hands": lambda g: g.row(g.hands[0])}
 

@@ -6,15 +6,14 @@ from functools import cmp_to_key
 
 import numpy as np
 
-from mulliganaudit import Deck
+from mulliganaudit import Deck, Game
+from mulliganaudit.analyses.audit.outcome import judged
 from mulliganaudit.analyses.audit.settings import Settings
 from mulliganaudit.analyses.audit.study import Study
-from mulliganaudit.analyses.audit.verdict import judge_study
-from mulliganaudit.core.arrays import objects
-from mulliganaudit.core.game import Game
+from mulliganaudit.core.arrays import Coded
+from mulliganaudit.core.games import Games, Trials
+from mulliganaudit.core.marking import MarkedDeck
 from mulliganaudit.core.records import Records
-from mulliganaudit.core.rows import Games, Outcomes, Shuffles
-from mulliganaudit.models.statistics.hand_count import hand_counts
 from mulliganaudit.readers.options import ReadLog, ReadOptions
 from mulliganaudit.readers.reader import read
 from mulliganaudit.readers.sources import gather
@@ -125,36 +124,37 @@ def write_records(path, records):
 
 
 def _rows(count, labels):
-    labels = {name: objects(list(map(str, values))) for name, values in labels.items()}
     return {
-        "file": "test",
+        "files": Coded.repeated("test", count),
         "lines": np.arange(count),
         "counts": np.ones(count, int),
-        "labels": labels,
+        "labels": {name: Coded.of(map(str, values)) for name, values in labels.items()},
     }
 
 
-def shuffle_rows(orders, cards=None):
+def shuffle_rows(orders, cards=None, hand=None):
     deck = Deck(tuple(map(str, range(orders.shape[1]) if cards is None else cards)))
-    return Shuffles(**_rows(len(orders), {}), deck=deck, orders=orders.astype(np.int16))
+    hand = hand or (7 if len(deck) > 7 else len(deck) // 2)
+    records = Records.of_shuffles(MarkedDeck(deck), orders.astype(np.int16), hand)
+    return Games(**_rows(len(orders), {}), records=records, whole_decks=True, vouched=True)
 
 
 def count_rows(hits, in_deck, *, kept_only=False, **labels):
-    seen, cell = hand_counts(60, in_deck, 7, hits, kept_only)
-    return Outcomes(**_rows(len(hits), labels), seen=seen, cell=cell)
+    hands = (Trials.of(60, in_deck, 7, hits),)
+    return Games(**_rows(len(hits), labels), counted_hands=hands, kept_only=kept_only)
 
 
 def game_rows(records):
     games = [Game(**record | {"deck": Deck(record["deck"])}) for record in records]
-    return Games(**_rows(len(games), {}), records=Records.of(games))
+    return Games.of(games, **_rows(len(games), {}))
 
 
 def looks(rows, every=10, **settings):
-    """The overall judgement and the groups', after each further few rows."""
-    study = Study(Settings(**settings), ordered=False)  # no snapshots are needed
+    """The overall judgement and the groups', after each further few rows that are vouched for."""
+    study = Study(Settings(vouched=True, **settings))
     for start in range(0, len(rows), every):
         study.add(rows.take(slice(start, start + every)))
-        yield judge_study(study)
+        yield judged(study)[0]
 
 
 def alarmed(rows, **settings):
@@ -179,21 +179,14 @@ def fair_games(seed, games):
     return game_rows([play(dice.choice(decks), dice) for _ in range(games)])
 
 
-def frame_rows(frame):
-    """As an audit reads them."""
-    return read(gather(frame)[0], ReadOptions(blank_is_rejected=True), ReadLog())
-
-
 def habit_alarms(habit, seed, games, every, alpha):
     """Whether fair games were ever biased. The seed picks a deck and how the player plays."""
     dice = random.Random(seed)
     deck = clients.decklist(*dice.choice([(60, 24), (40, 17), (60, 18)]))
     keep, stop = dice.choice(list(clients.KEEPS)), dice.choice(list(clients.STOPS))
     frame = clients.written(habit, clients.play(games, seed, deck=deck, keep=keep, stop=stop))
-    study = Study(Settings(alpha=alpha), ordered=False)
-    for rows in frame_rows(frame):
-        for start in range(0, len(rows), every):
-            study.add(rows.take(slice(start, start + every)))
-            if judge_study(study)[0].biased:
-                return True
-    return False
+    said = clients.WHAT_TO_SAY.get(habit, {})
+    options = ReadOptions(flags={"kept_only": True} if "kept_only" in said else {}, tallies=True)
+    (rows,) = read(gather(frame)[0], options, ReadLog())
+    ignore = frozenset([said["ignore"]] if "ignore" in said else [])
+    return alarmed(rows, every=every, alpha=alpha, ignore=ignore)

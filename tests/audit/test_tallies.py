@@ -5,11 +5,11 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from mulliganaudit.core.rows import Listing
 from scipy.stats import chisquare, multinomial
 
 from mulliganaudit import InputError, audit, compare
 from mulliganaudit.analyses.audit.tallied import Tallied
-from mulliganaudit.core.rows import Listing
 from mulliganaudit.evidence.factors import log_mean
 from tests.audit import dealers
 from tests.observations.reading import saved

@@ -7,6 +7,7 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pandas as pd
 import pytest
+from mulliganaudit.core.marked_deck import MarkedDeck
 
 from mulliganaudit import Deck, audit, simulate
 from mulliganaudit.analyses.audit.deals import hand_chances
@@ -16,7 +17,6 @@ from mulliganaudit.analyses.audit.study import Study
 from mulliganaudit.analyses.audit.verdict import judge_study
 from mulliganaudit.analyses.audit.whole_decks import kernels, succession
 from mulliganaudit.analyses.audit.whole_decks.orders import Orders, count_laws, pick_chances
-from mulliganaudit.core.marked_deck import MarkedDeck
 from mulliganaudit.core.statistic import HIDDEN
 from tests.audit import dealers
 

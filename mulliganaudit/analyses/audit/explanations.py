@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Mask
-from ...core.games import Games, Trials
+from ...core.games import Games
 from ...core.tally import Tally
 from ...errors import InputError, quoted
 from ...models.catalog import RULES, find_mulligan
@@ -44,6 +44,7 @@ HANDFUL = 5
 _FEW_GAMES = 10
 _RARE = log(1_000)
 _MOST_MISCOUNTED = 0.2  # of the deck
+_ABOUT_AS_WELL = 2.0  # in log likelihood, which is a 95% interval
 _EACH_FITTED_NUMBER = 1.5  # what it costs an explanation's fit, in natural logarithms
 _GUARANTEES = {
     "pocket-redeal": "deals again until the hand holds one of the marked cards",
@@ -82,7 +83,8 @@ def innocent_causes(study: Study) -> list[Explanation]:
         return []
     kinds = _few_rows, _duplicates, _sorted, _touched_library
     rivals = _guarantee, _kept_hands, _other_deck, _other_decklist, _other_hand
-    by_fit = [found for kind in rivals for found in kind(retrial)]
+    # Almost anything fits a handful of games.
+    by_fit = [found for kind in rivals if study.games > _FEW_GAMES for found in kind(retrial)]
     by_fit.sort(key=lambda explanation: -explanation.fit)
     return [found for kind in kinds for found in kind(retrial)] + by_fit
 
@@ -108,8 +110,20 @@ class _Retrial:
         except InputError:  # the games cannot have been dealt that way
             return False
 
+    def accounts_for(self, gain: float) -> bool:
+        """A change that leaves fewer bets to make proves nothing by clearing the games.
+
+        It must also make them about as much likelier as the evidence is strong.
+        """
+        return gain > self.evidence - self.cleared
+
     def clears_without(self, *parts: str) -> bool:
         return self.clears(ignore=self.settings.ignore.union(parts))
+
+    def clears_shifted(self, marked: int, dealt: int) -> bool:
+        tables = self.each(lambda games: shifted(games, marked, dealt))
+        hand = self.settings.hand and self.settings.hand + dealt
+        return all(map(can_be_dealt, tables)) and self.clears(tables, hand=hand)
 
     def each(self, change: Callable[[Games], Games]) -> list[Games]:
         return list(map(change, self.tables))
@@ -309,13 +323,16 @@ def _guarantee(retrial: _Retrial) -> Iterator[Explanation]:
         guarantee = RULES[name].guarantee
         fits[name] = log_likelihood(hands, lambda deal, g=guarantee: (*deal[:3], g))
     name, hand = max(fits, key=fits.__getitem__), _commonest(hands)[2]
-    if fits[name] > -inf and retrial.clears(model=_with_guarantee(retrial, name), hand=hand):
+    gain = fits[name] - log_likelihood(hands)
+    if retrial.accounts_for(gain) and retrial.clears(
+        model=_with_guarantee(retrial, name), hand=hand
+    ):
         text = (
             f"They fit a game that {_GUARANTEES[name]}, as some do by their own rules. If yours "
             f"does, name its rules, such as --rules {name}."
         )
         options = {"rules": name, "hand": hand}
-        yield Explanation("guarantee", text, options, fits[name] - log_likelihood(hands))
+        yield Explanation("guarantee", text, options, gain)
     elif not retrial.has_counts:
         yield from _guaranteed_cards(retrial)
 
@@ -356,9 +373,8 @@ def _kept_hands(retrial: _Retrial) -> Iterator[Explanation]:
     if retrial.settings.first_hands or not retrial.hands:
         return
     gain, levels = best_keep_policy(retrial.hands)
-    # Without the rejected hands there may be no bet at all, so the policy itself must fit too.
-    fits = gain > retrial.evidence - retrial.cleared
-    if fits and retrial.clears(retrial.each(lambda games: replace(games, kept_only=True))):
+    kept = retrial.each(lambda games: replace(games, kept_only=True))
+    if retrial.accounts_for(gain) and retrial.clears(kept):
         text = (
             "These may be the hands that were kept. Players mulligan the worst hands, so the rest "
             "lie close to the average under a fair shuffle too. If so, give --kept-only."
@@ -373,51 +389,48 @@ def _other_deck(retrial: _Retrial) -> Iterator[Explanation]:
         return
     cards, marked, *_ = _commonest(retrial.hands)
     most = round(_MOST_MISCOUNTED * cards)
-    for step, fit in _best_shift(retrial, [Trials.of(0, n, 0, 0) for n in range(-most, most + 1)]):
-        more = f"{abs(step.marked)} {'more' if step.marked > 0 else 'fewer'}"
-        what = (
-            "lands"
-            if any("land" in n for t in retrial.tables for n in t.columns)
-            else "marked cards"
+    gains = {more: _gain(retrial.hands, more, 0) for more in range(-most, most + 1)}
+    more = max(gains, key=gains.__getitem__)
+    if not (gains[more] > 0 and retrial.clears_shifted(more, 0)):
+        return
+    columns = {name for games in retrial.tables for name in games.columns}
+    what = "lands" if any("land" in name for name in columns) else "marked cards"
+    fit = gains[more] - _EACH_FITTED_NUMBER
+    if "in_deck" in columns:
+        text = (
+            f"They fit decks with about {abs(more)} {'more' if more > 0 else 'fewer'} {what} than "
+            "the column in_deck says. If you counted so many, correct it."
         )
-        if any("in_deck" in games.columns for games in retrial.tables):
-            text = f"They fit decks with {more} {what} than the column in_deck says. Correct it."
-            yield Explanation("other-deck", text, {}, fit)
-        else:
-            text = (
-                f"They fit a deck with {marked + step.marked} {what}, {more} than you gave. If "
-                f"you counted so many, give --in-deck {marked + step.marked}."
-            )
-            yield Explanation("other-deck", text, {"in_deck": int(marked + step.marked)}, fit)
+        yield Explanation("other-deck", text, {}, fit)
+        return
+    near = [str(marked + n) for n, gain in gains.items() if gain > gains[more] - _ABOUT_AS_WELL]
+    text = (
+        f"They fit a deck with {listed(near, 'or')} {what}, and not the {marked} that you gave. If "
+        f"you counted so many, give their number, as in --in-deck {marked + more}."
+    )
+    yield Explanation("other-deck", text, {"in_deck": marked + more}, fit)
 
 
 def _other_hand(retrial: _Retrial) -> Iterator[Explanation]:
     if not (retrial.has_counts and len({deal[2] for deal, _ in retrial.hands}) == 1):
         return
-    for step, fit in _best_shift(retrial, [Trials.of(0, 0, n, 0) for n in range(-3, 4)]):
-        hand = int(_commonest(retrial.hands)[2] + step.dealt)
-        why = ", as when the first draw is counted too" if step.dealt == 1 else ""
-        if any("hand" in games.columns for games in retrial.tables):
-            text = f"They fit hands of {hand} cards{why}. If so, correct the column hand."
-            yield Explanation("other-hand", text, {}, fit)
-        else:
-            text = f"They fit hands of {hand} cards{why}. If so, give --hand {hand}."
-            yield Explanation("other-hand", text, {"hand": hand}, fit)
+    gains = {more: _gain(retrial.hands, 0, more) for more in range(-3, 4)}
+    more = max(gains, key=gains.__getitem__)
+    if not (gains[more] > 0 and retrial.clears_shifted(0, more)):
+        return
+    hand, fit = _commonest(retrial.hands)[2] + more, gains[more] - _EACH_FITTED_NUMBER
+    why = ", as when the first draw is counted too" if more == 1 else ""
+    text = f"They fit hands of {hand} cards{why}. If so,"
+    if any("hand" in games.columns for games in retrial.tables):
+        yield Explanation("other-hand", f"{text} correct the column hand.", {}, fit)
+    else:
+        yield Explanation("other-hand", f"{text} give --hand {hand}.", {"hand": hand}, fit)
 
 
-def _best_shift(retrial: _Retrial, steps: list[Trials]) -> Iterator[tuple[Trials, float]]:
-    """The change to every row's setting that fits best, with its fit, if it clears the games."""
-    fits = [
-        log_likelihood(
-            retrial.hands, lambda d, s=step: (d[0], d[1] + int(s.marked), d[2] + int(s.dealt), d[3])
-        )
-        for step in steps
-    ]
-    step, gain = steps[int(np.argmax(fits))], max(fits) - log_likelihood(retrial.hands)
-    hand = retrial.settings.hand and retrial.settings.hand + int(step.dealt)
-    changed = retrial.each(lambda games: shifted(games, step))
-    if gain > 0 and all(map(can_be_dealt, changed)) and retrial.clears(changed, hand=hand):
-        yield step, gain - _EACH_FITTED_NUMBER
+def _gain(hands: Hands, marked: int, dealt: int) -> float:
+    """In log likelihood, if each deck had so many more marked cards, and each hand more cards."""
+    changed = log_likelihood(hands, lambda d: (d[0], d[1] + marked, d[2] + dealt, d[3]))
+    return changed - log_likelihood(hands)
 
 
 def _other_decklist(retrial: _Retrial) -> Iterator[Explanation]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Integers, padded
 from ...core.deck import Deck
-from ...core.games import Games, Trials
+from ...core.games import Games
 from ...core.marking import MarkedDeck, MarkedDecks
 from ...core.records import NO_CARD, Records
 from ...errors import InputError
@@ -35,16 +35,14 @@ def log_likelihood(hands: Hands, change: Callable[..., Deal] = lambda deal: deal
     return total
 
 
-def shifted(games: Games, step: Trials) -> Games:
-    """The same counts from decks with more marked cards, or in larger hands."""
+def shifted(games: Games, marked: int, dealt: int) -> Games:
+    """The same counts from decks with so many more marked cards, in hands of so many more."""
     hands = tuple(
-        each._replace(
-            marked=each.marked + step.marked, dealt=each.dealt + step.dealt * (each.dealt > 0)
-        )
+        each._replace(marked=each.marked + marked, dealt=each.dealt + dealt * (each.dealt > 0))
         for each in games.counted_hands
     )
     if draws := games.counted_draws:
-        draws = draws._replace(cards=draws.cards - step.dealt, marked=draws.marked + step.marked)
+        draws = draws._replace(cards=draws.cards - dealt, marked=draws.marked + marked)
     return replace(games, counted_hands=hands, counted_draws=draws)
 
 

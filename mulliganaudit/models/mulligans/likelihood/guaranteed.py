@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....core.arrays import Floats, Integers, Mask
-from ....core.marking import Marks
+from ....core.games import Trials
 from ....core.records import Records, Shape, each_card, size_of
 from ....errors import InputError
 from ..families import mulligan_of
@@ -11,20 +11,20 @@ from ..guarantees import not_named, weights
 from ..rules import Guarantee, Rule, SwapRule
 
 
-def marked_in(records: Records, marks: Marks) -> Mask:
+def marked_in(records: Records) -> Mask:
     """[game, name]: the cards that a guarantee is about. They are never guessed."""
-    return (marks.declared & marks.named[:, None] & (marks.copies > 0))[records.deck]
+    return (records.decks.lands & records.decks.named[:, None])[records.deck]
 
 
-def deal_counts(pool: Integers, dealt: Integers, marked: Mask) -> list[Integers]:
-    """For each game: the cards dealt from, the marked ones, the cards dealt, the marked ones."""
+def deal_counts(pool: Integers, dealt: Integers, marked: Mask) -> Trials:
+    """``pool`` and ``marked`` are [game, name], and ``dealt`` is a part of the records."""
     hits = each_card(marked, dealt).sum(axis=1)
-    return [pool.sum(axis=1), (pool * marked).sum(axis=1), size_of(dealt), hits]
+    return Trials(pool.sum(axis=1), (pool * marked).sum(axis=1), size_of(dealt), hits)
 
 
 def log_weights(records: Records, shape: Shape, rule: Rule) -> Floats:
     """Of records that begin with one shape, which fits the rule."""
-    marked = marked_in(records, Marks.of(records.decks))
+    marked = marked_in(records)
     if not marked.any(axis=1).all():
         raise InputError(not_named(rule))
 
