@@ -16,8 +16,8 @@ from unittest.mock import patch
 from mulliganaudit import goldfish
 from mulliganaudit.goldfish.cache import FOLDER_VARIABLE
 from mulliganaudit.goldfish.catalog import find_format
-from mulliganaudit.goldfish.decks import cross
-from mulliganaudit.goldfish.simulation import simulate
+from mulliganaudit.goldfish.engine.decks import cross
+from mulliganaudit.goldfish.engine.simulation import simulate
 
 from . import plain_curve
 from .measure import Figure, Usage, run_python, seconds

@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from mulliganaudit.goldfish.catalog import find_format
-from mulliganaudit.goldfish.simulation import simulate
+from mulliganaudit.goldfish.engine.simulation import simulate
 from mulliganaudit.jit import cores
 
 from . import plain_killturn

@@ -15,8 +15,8 @@ from mulliganaudit.analyses.fit.periods import Periods
 from mulliganaudit.cli.compare import _weights
 from mulliganaudit.cli.odds import _sizes
 from mulliganaudit.cli.values import pairs
-from mulliganaudit.goldfish import inputs as _inputs
 from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.engine import inputs as _inputs
 from mulliganaudit.models.mulligans.keeping import LandPolicy
 from mulliganaudit.readers.arguments import read_options
 from mulliganaudit.readers.decklist import read_decklist

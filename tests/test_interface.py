@@ -14,7 +14,7 @@ import mulliganaudit
 from mulliganaudit import goldfish
 from mulliganaudit.cli.main import app
 from mulliganaudit.goldfish.catalog import FORMATS
-from mulliganaudit.goldfish.format import Settings
+from mulliganaudit.goldfish.engine.format import Settings
 from mulliganaudit.models.catalog import RULES
 from mulliganaudit.models.shuffles.faults import FAULTS
 

@@ -1,10 +1,9 @@
 """A goldfish deck optimizer: exact values and proven best decks."""
 
 from .evaluation import evaluate
-from .kill_turn.definitions import define_format
+from .kill_turn.format import define_format
 from .kill_turn.python_policy import Turn
-from .mana_base.command import mana
-from .mana_base.result import ManaCheck
+from .mana_base.command import ManaCheck, mana
 from .optimization import optimize
 from .results import Evaluation, Optimum
 

@@ -8,12 +8,11 @@ from typing import Any, cast
 from ..documents import within_reason
 from ..errors import InputError, unknown
 from ..files import PathLike, is_file, read_versioned
-from .curve import definitions as curves
+from .curve import format as curves
 from .curve.format import CurveFormat
-from .format import Format, Settings
-from .kill_turn import definitions as kill_turns
+from .engine.format import Format, Settings, redraw_rule
+from .kill_turn import format as kill_turns
 from .kill_turn.format import KillTurnFormat
-from .rules import redraw_rule
 
 FormatLike = Format | PathLike
 

@@ -8,15 +8,16 @@ from ..files import PathLike
 from ..limits import MAX_SEED, MAX_SIMULATED_GAMES
 from ..models.shuffles.faults import find_shuffler
 from ..report.provenance import recorded
-from . import simulation as _simulation
 from .catalog import FormatLike, find_format
-from .format import Details, Format, OutOfReach, Settings
-from .inputs import CardsLike, deck_counts, hand_counts
-from .ranking import Counts
-from .real_lists import read_real_list
-from .results import Evaluation, Fault
-from .rules import as_intended, is_faulty
-from .words import announce
+from .curve.real_list_words import list_report
+from .curve.real_lists import read_real_list
+from .curve.tuning import tuned
+from .engine import simulation as _simulation
+from .engine.decks import Counts
+from .engine.format import Details, Format, OutOfReach, Settings, as_intended, is_faulty
+from .engine.inputs import CardsLike, deck_counts, hand_counts
+from .engine.words import announce
+from .results import Evaluation, FaultEffect
 
 USUAL_GAMES = 1_000_000
 
@@ -67,9 +68,12 @@ def evaluate(
         result = _simulated(found, counts, simulate, seed)
     else:
         result = _exact_if_possible(found, counts, USUAL_GAMES, seed)
-    is_plain = hand is None and result.change is None
-    report = real.report(result, with_tuning=is_plain, seed=seed) if real else None
-    return replace(result, _advice=advice, _list=report)
+    if real:
+        tuning = None
+        if hand is None and result.change is None:
+            tuning = tuned(real.format, counts, exact=result.games is None, seed=seed)
+        result = replace(result, _list=list_report(real, tuning, result.value))
+    return replace(result, _advice=advice)
 
 
 def _exact_if_possible(format: Format, deck: Counts, games: int, seed: int) -> Evaluation:
@@ -114,5 +118,5 @@ def _under_fault(
     # Another seed makes a simulated fair value independent, so that the variances add.
     fair = _exact_if_possible(format, deck, games, seed + 1)
     noise = (faulty.standard_error**2 + fair.standard_error**2) ** 0.5
-    fault = Fault(" and ".join(names), fair.value, faulty.value - fair.value, noise)
+    fault = FaultEffect(" and ".join(names), fair.value, faulty.value - fair.value, noise)
     return replace(faulty, _fault=fault)

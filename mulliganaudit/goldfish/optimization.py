@@ -10,16 +10,14 @@ from ..progress import progress
 from ..report.provenance import recorded
 from ..stopping import carry_on, skipped_on_ctrl_c
 from .catalog import FormatLike, find_format
-from .decks import count_decks, cross, even_deck
+from .engine.decks import Counts, DeckRanking, Limits, count_decks, cross, even_deck
+from .engine.format import Details, Format, OutOfReach, Settings, is_faulty
+from .engine.inputs import LimitLike, narrowed
+from .engine.search import article_search, search
+from .engine.simulation import simulate, simulate_change
+from .engine.words import announce
 from .evaluation import USUAL_GAMES
-from .format import Details, Format, Limits, OutOfReach, Settings
-from .inputs import LimitLike, narrowed
-from .ranking import Counts, Ranking
-from .results import Optimum, Rival, confirmation
-from .rules import is_faulty
-from .search import article_search, search
-from .simulation import simulate, simulate_change
-from .words import announce
+from .results import Optimum, RivalDeck, confirmation
 
 METHODS = ("auto", "proof", "search", "article")
 _CONFIRMING_GAMES = 4_000_000
@@ -75,7 +73,7 @@ class _Run:
 
     def __init__(self, format: Format, limits: Limits, places: int, seed: int) -> None:
         self.format, self.limits, self.seed = format, limits, seed
-        self.ranking = Ranking(format.higher_is_better, places)
+        self.ranking = DeckRanking(format.higher_is_better, places)
         self.simulated: Format | None = None  # what was played, if the ranking is not exact
         self.certified = self.in_a_hurry = False
         self.caution: str | None = None
@@ -119,7 +117,7 @@ class _Run:
         is_exact = best.standard_error is None
         deck = tuple(best.deck.values())
         error_bound = self.format.error_bound(deck) if is_exact else 0.0
-        swaps: list[Rival] = []
+        swaps: list[RivalDeck] = []
         if not self.in_a_hurry:
             with skipped_on_ctrl_c():
                 swaps = list(self._swaps(best))
@@ -152,12 +150,12 @@ class _Run:
         run = simulate(self.format, deck, _CONFIRMING_GAMES, self.seed + 3)
         return rules + confirmation(value, run.value, run.standard_error, _CONFIRMING_GAMES)
 
-    def _finalists(self) -> list[Rival]:
+    def _finalists(self) -> list[RivalDeck]:
         """The ranking. Simulated leaders were picked for their luck too, so are valued anew."""
         if not self.simulated:
             return [self._rival(deck, value, None) for deck, value in self.ranking.best]
         decks = [deck for deck, _ in self.ranking.best]
-        rivals: dict[Counts, Rival] = {}
+        rivals: dict[Counts, RivalDeck] = {}
         if not self.in_a_hurry:
             with suppress(OutOfReach), skipped_on_ctrl_c():
                 rivals = {deck: self._rival(deck, self.format.value(deck), None) for deck in decks}
@@ -169,7 +167,7 @@ class _Run:
             ranking.offer(deck, rivals[deck].value)
         return [rivals[deck] for deck, _ in ranking.best]
 
-    def _swaps(self, best: Rival) -> Iterator[Rival]:
+    def _swaps(self, best: RivalDeck) -> Iterator[RivalDeck]:
         deck = tuple(best.deck.values())
         others = cross(deck, self.limits)
         with progress("Valuing one-card swaps", len(others)) as advance:
@@ -177,7 +175,7 @@ class _Run:
                 yield self._swap(deck, best.value, other)
                 advance(1)
 
-    def _swap(self, deck: Counts, value: float, other: Counts) -> Rival:
+    def _swap(self, deck: Counts, value: float, other: Counts) -> RivalDeck:
         if not self.simulated:
             with suppress(OutOfReach):
                 return self._rival(other, self.format.value(other), None)
@@ -185,5 +183,5 @@ class _Run:
         change = simulate_change(played, deck, other, USUAL_GAMES, self.seed + 2)
         return self._rival(other, value + change.value, change.standard_error)
 
-    def _rival(self, deck: Counts, value: float, standard_error: float | None) -> Rival:
-        return Rival(self.format.named(deck), value, standard_error)
+    def _rival(self, deck: Counts, value: float, standard_error: float | None) -> RivalDeck:
+        return RivalDeck(self.format.named(deck), value, standard_error)

@@ -19,12 +19,12 @@ from ..report.document import (
 )
 from ..report.result import Result
 from ..report.words import counted
-from .format import Details, Format, Limits
-from .ranking import PRINTED, TIE
-from .words import figure
+from .engine.decks import PRINTED, TIE, Limits
+from .engine.format import Details, Format
+from .engine.simulation import CLEAR
+from .engine.words import figure
 
-_CLEAR_CHANGE = 3  # standard errors
-_CLEAR_DISAGREEMENT = 4
+_CLEAR_DISAGREEMENT = 4  # standard errors
 _SWAPS_SHOWN = 20
 
 
@@ -67,7 +67,7 @@ class _ValuedDeck(Result):
 
 
 @dataclass(frozen=True)
-class Fault:
+class FaultEffect:
     name: str
     fair_value: float
     change: float
@@ -94,7 +94,7 @@ class Evaluation(_ValuedDeck):
     games: int | None = None
     _details: Details
     _advice: Details = Details()  # noqa: RUF009 (frozen)
-    _fault: Fault | None = None
+    _fault: FaultEffect | None = None
     _why_simulated: str | None = None
     _list: ListReport | None = None
 
@@ -144,9 +144,9 @@ class Evaluation(_ValuedDeck):
         blocks += self._list.reading.blocks if self._list else []
         return Document(f"A deck in the format {self.format}", blocks)
 
-    def _cost_of(self, fault: Fault) -> str:
+    def _cost_of(self, fault: FaultEffect) -> str:
         change = figure(fault.change, fault.standard_error, signed=True)
-        if not abs(fault.change) > _CLEAR_CHANGE * fault.standard_error:
+        if not abs(fault.change) > CLEAR * fault.standard_error:
             effect = "These games cannot tell that from no change"
         elif (fault.change > 0) == self._format.higher_is_better:
             effect = "The fault helps this deck"
@@ -159,7 +159,7 @@ class Evaluation(_ValuedDeck):
 
 
 @dataclass(frozen=True)
-class Rival:
+class RivalDeck:
     """Another deck. If it was simulated as a swap, the error is that of the change in value."""
 
     deck: Mapping[str, int]
@@ -174,8 +174,8 @@ class Optimum(_ValuedDeck):
     certified: bool
     decks_covered: int
     legal_decks: int
-    runners_up: tuple[Rival, ...]
-    swaps: tuple[Rival, ...]
+    runners_up: tuple[RivalDeck, ...]
+    swaps: tuple[RivalDeck, ...]
     _limits: Limits
     _caution: str | None
     _keep_rules: Details
@@ -184,18 +184,18 @@ class Optimum(_ValuedDeck):
     def method(self) -> str:
         return "exact" if self.standard_error is None else "simulated"
 
-    def _cost(self, rival: Rival) -> float:
+    def _cost(self, rival: RivalDeck) -> float:
         """How much worse the rival is."""
         cost = (self.value - rival.value) * (1 if self._format.higher_is_better else -1)
         return cost if abs(cost) > TIE else 0.0
 
-    def _exchange(self, swap: Rival) -> tuple[str, str]:
+    def _exchange(self, swap: RivalDeck) -> tuple[str, str]:
         """The card cut and the card added."""
         cut, *_, added = sorted(self.deck, key=lambda name: swap.deck[name] - self.deck[name])
         return cut, added
 
     def _keys(self) -> Mapping[str, Any]:
-        def keys_of(rival: Rival) -> dict[str, Any]:
+        def keys_of(rival: RivalDeck) -> dict[str, Any]:
             error = rival.standard_error or 0.0
             return {"value": rival.value, "cost": self._cost(rival), "standard_error": error}
 
@@ -209,8 +209,8 @@ class Optimum(_ValuedDeck):
             **self._keep_rules.keys,
         }
 
-    def _ranked(self) -> list[Rival]:
-        return [Rival(self.deck, self.value, self.standard_error), *self.runners_up]
+    def _ranked(self) -> list[RivalDeck]:
+        return [RivalDeck(self.deck, self.value, self.standard_error), *self.runners_up]
 
     def _records(self) -> list[dict[str, Any]]:
         return [
@@ -235,14 +235,13 @@ class Optimum(_ValuedDeck):
         deck = f"{counts}, with a {self._format.score} of {self._stated_value()}"
         legal = counted(self.legal_decks, "legal deck")
         if not self.certified:
-            is_summit = self.swaps and all(
+            no_swap_gains = self.swaps and all(
                 swap.standard_error is None and self._cost(swap) >= 0 for swap in self.swaps
             )
+            swaps = " Every one-card swap was valued exactly, and none is better."
             return (
                 f"The best found is {deck}. It is not proven best: the run covered "
-                f"{self.decks_covered:,} of the {legal}."
-                + " Every one-card swap was valued exactly, and none is better."
-                * bool(is_summit)
+                f"{self.decks_covered:,} of the {legal}.{swaps if no_swap_gains else ''}"
             )
         is_tied = any(self._cost(rival) == 0 for rival in (*self.runners_up, *self.swaps))
         tie = " Others tie with it." if is_tied else ""

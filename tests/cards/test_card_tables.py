@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from mulliganaudit.errors import InputError
-from mulliganaudit.goldfish.card_words import reading_keys
+from mulliganaudit.goldfish.cards.words import reading_keys
 from tests.cards.made_up import CARDS, DECK, atomic, read, written
 
 HEADER = "count,name,mana_cost,type,produces,tapped\n"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mulliganaudit.errors import InputError
-from mulliganaudit.goldfish.cards import index
+from mulliganaudit.goldfish.cards import card_files
 from tests.cards.made_up import CARDS, DECK, atomic, read, written
 
 
@@ -17,8 +17,10 @@ def bulk(tmp_path):
 @pytest.fixture
 def readings(monkeypatch):
     """The files that were read in full."""
-    paths, read_card_file = [], index.read_card_file
-    monkeypatch.setattr(index, "read_card_file", lambda p: paths.append(p) or read_card_file(p))
+    paths, read_card_file = [], card_files.read_card_file
+    monkeypatch.setattr(
+        card_files, "read_card_file", lambda p: paths.append(p) or read_card_file(p)
+    )
     return paths
 
 

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mulliganaudit.analyses.plan.contests import Contest
+from mulliganaudit.analyses.plan.separation import Contest
 
 TRUE = [Fraction(n, 4913) for n in (1716, 2340, 793, 64)]
 RIVAL = [Fraction(n, 560) for n in (286, 234, 39, 1)]

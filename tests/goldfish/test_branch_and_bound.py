@@ -7,12 +7,17 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from mulliganaudit.goldfish.branch_and_bound import branch_and_bound
-from mulliganaudit.goldfish.decks import all_decks, count_decks, cross, even_deck, star
-from mulliganaudit.goldfish.format import Limits
-from mulliganaudit.goldfish.multisets import listing, orders
-from mulliganaudit.goldfish.polynomials import order_chances
-from mulliganaudit.goldfish.ranking import Ranking
+from mulliganaudit.goldfish.engine.branch_and_bound import branch_and_bound
+from mulliganaudit.goldfish.engine.decks import (
+    DeckRanking,
+    Limits,
+    all_decks,
+    count_decks,
+    cross,
+    even_deck,
+    star,
+)
+from mulliganaudit.goldfish.engine.multisets import listing, order_chances, orders
 
 DEGREE = 4
 
@@ -55,7 +60,7 @@ def test_the_proof_ranks_as_trying_every_deck_does(limits, higher_is_better, see
         bounds.extend(best)
         return best
 
-    bounds, proven, tried = [], Ranking(higher_is_better, 3), Ranking(higher_is_better, 3)
+    bounds, proven, tried = [], DeckRanking(higher_is_better, 3), DeckRanking(higher_is_better, 3)
     order = random.permutation(cards).tolist()
     branch_and_bound(
         polynomial[None], DEGREE, limits, proven, order=order, bound=bound, value=value

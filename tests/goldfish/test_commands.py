@@ -3,7 +3,7 @@ import pytest
 
 from mulliganaudit import Deck, InputError, goldfish
 from mulliganaudit.goldfish.catalog import FORMATS
-from mulliganaudit.goldfish.ranking import Ranking
+from mulliganaudit.goldfish.engine.decks import DeckRanking
 
 BOLTS = {"Lightning Bolt": 44, "Mountain": 16}
 
@@ -81,7 +81,7 @@ def test_help_names_every_format(cli):
 
 
 def test_a_ranking_breaks_ties_and_never_excludes_one():
-    ranking = Ranking(higher_is_better=False, places=2)
+    ranking = DeckRanking(higher_is_better=False, places=2)
     for deck, value in ((1, 1), 4.0), ((2, 0), 4.0 + 1e-12), ((0, 2), 5.0):
         ranking.offer(deck, value)
     assert [deck for deck, _ in ranking.best] == [(2, 0), (1, 1)]

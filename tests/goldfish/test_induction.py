@@ -6,7 +6,8 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from mulliganaudit.goldfish.hands import hand_chances, hands_within, laid_out, ways_to_keep
+from mulliganaudit.goldfish.engine.decks import laid_out
+from mulliganaudit.goldfish.engine.multisets import hand_chances, hands_within, ways_to_keep
 from mulliganaudit.models.mulligans.induction import Offer, chances_reached, deal_values
 
 HANDS = 3

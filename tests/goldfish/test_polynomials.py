@@ -6,16 +6,17 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from mulliganaudit.goldfish.branch_and_bound import _full_means
-from mulliganaudit.goldfish.multisets import (
+from mulliganaudit.goldfish.curve.polynomials import Moves, scores_by_turn
+from mulliganaudit.goldfish.engine.branch_and_bound import _full_means
+from mulliganaudit.goldfish.engine.multisets import (
     count_up_to,
     listing,
     numbers,
     of_size,
+    order_chances,
     orders,
     with_card,
 )
-from mulliganaudit.goldfish.polynomials import Moves, order_chances, scores_by_turn
 
 
 @pytest.mark.parametrize(("cards", "size"), [(1, 4), (2, 0), (3, 5), (6, 3)])

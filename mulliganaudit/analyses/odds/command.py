@@ -20,20 +20,29 @@ from ...report import document as doc
 from ...report.provenance import recorded
 from ...report.result import Result
 from ...report.words import counted, listed
-from .anecdote import Repetition, SeenOdds
-from .anecdote_words import one_game_blocks, repeated_blocks, seen_blocks, seen_event
-from .answers import CardOdds, JointOdds, LandOdds
-from .guaranteed import check_named, guaranteed_chance
-from .phrases import chance, wanted
-from .setting import AskedDeck, draws_by
-from .wants import LANDS, Want, qualified, read_wants
+from .chances import (
+    CardOdds,
+    JointOdds,
+    LandOdds,
+    Repetition,
+    SeenOdds,
+    check_named,
+    guaranteed_chance,
+)
+from .question import LANDS, AskedDeck, Want, draws_by, qualified, read_wants
 from .words import (
     card_assumptions,
     card_blocks,
     card_event,
+    conclusion,
     joint_blocks,
     land_blocks,
     land_summary,
+    one_game_blocks,
+    repeated_blocks,
+    seen_blocks,
+    seen_event,
+    wanted,
 )
 
 _LARGEST_HAND = 30
@@ -129,10 +138,11 @@ def odds(
     if guaranteed:
         most = most_of(0) if seen is None else mulligans or max_return
         if most or keep_lands is not None or sizes or joint or not wants:
+            remedy = " Add --max-return 0." if most and not mulligans else ""
             raise InputError(
                 f"Under the guarantee of {rule.name}, odds are exact only for the cards of one "
                 "deal and its draws. Give --want or --at-least, and no --mulligans, --keep-lands, "
-                "--sweep or --joint." + " Add --max-return 0." * bool(most and not mulligans)
+                f"--sweep or --joint.{remedy}"
             )
         wants = qualified(wants, at_least, at_most, exactly)
         looked_at, when = _looked_at(rule, size, turn, on_the_draw, seen)
@@ -215,8 +225,7 @@ def _guaranteed(rule: Rule, asked: AskedDeck, wants: list[Want], seen: int, when
     row = {"probability": guaranteed_chance(rule, asked, wants, seen), "seen": seen}
     event = f"to hold {listed([wanted(want, rule.marked) for want in wants])} {when}"
     said = f"{counted(seen, 'card')} seen, with no mulligan by choice and nothing fetched."
-    lead = [doc.Conclusion(f"The chance {event} is {chance(row['probability'])}.")]
-    return _Answer(row, [row], event, lead, [], [said])
+    return _Answer(row, [row], event, [conclusion(event, row["probability"])], [], [said])
 
 
 def _kept(rule: RedrawRule, size: int, lands: int, keeping: LandPolicy, most: int) -> _Answer:
@@ -229,7 +238,7 @@ def _kept(rule: RedrawRule, size: int, lands: int, keeping: LandPolicy, most: in
 
 def _found(found: CardOdds, when: str, cards: Deck | None) -> _Answer:
     event, said = card_event(found, when), list(card_assumptions(found.mulligan, found.search))
-    lead = [doc.Conclusion(f"The chance {event} is {chance(found.probability)}.")]
+    lead = [conclusion(event, found.probability)]
     return _Answer(found.keys, found.records, event, lead, card_blocks(found, cards), said)
 
 
@@ -248,7 +257,7 @@ def _result(answer: _Answer, repetition: Repetition | None, dealt: list[str], lo
         row = {"probability": repetition.chance(per_game), "probability_per_game": per_game}
         row |= asdict(repetition)
         keys, records = keys | row, [row]
-        lead = list(repeated_blocks(answer.event, per_game, repetition))
+        lead = list(repeated_blocks(answer.event, per_game, repetition, row["probability"]))
         lead += [doc.Heading("In one game")] if answer.blocks else []
         said.insert(0, "Every game has the same deck and a fresh shuffle, and none ends early.")
     blocks = [*log.cautions, *lead, *answer.blocks, *doc.assumptions(said)]

@@ -1,6 +1,8 @@
-"""Odds in words."""
+"""Odds in words, with what a player needs to weigh an anecdote."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import log10
 from typing import Any
 
 from ...core.deck import Deck
@@ -10,19 +12,69 @@ from ...report.document import (
     BarChart,
     Block,
     Caution,
+    Conclusion,
     Heading,
     LineChart,
     Paragraph,
     Series,
     Table,
 )
-from ...report.words import counted, listed, percent
-from .answers import CardOdds, JointOdds, LandOdds
-from .phrases import wanted
-from .wants import Want
+from ...report.words import counted, factor, listed, percent
+from .chances import CardOdds, JointOdds, LandOdds, Repetition, SeenOdds
+from .question import LANDS, Want
+
+_TINIEST = 1e-300  # near the end of a float's range
 
 _POLICIES = {"pieces": "Keeping the pieces", "best": "Best policy"}
 _MOST_ROWS = 15
+
+_RARE = 0.05
+_CROWDS = [10**power for power in range(2, 8)]
+_ROWS_EACH_SIDE = 7
+_IMPOSSIBLE = Paragraph("It cannot happen with this deck. Check the numbers.")
+_PICKED = (
+    "An event that is picked out after it happened proves little, since many other runs of luck "
+    "would have stood out as much. To test a shuffler, write down every game from now on, and "
+    "give the file to mulliganaudit audit."
+)
+
+
+def chance(share: float) -> str:
+    if not 0 < share < 0.1:
+        return percent(share, 4)
+    if share < _TINIEST:
+        return f"under 1 in {_rounded(1 / _TINIEST)}"
+    one_in = f"1 in {_rounded(1 / share)}"
+    return one_in if share < 1e-5 else f"{percent(share, 4)}, or {one_in}"
+
+
+def _rounded(number: float) -> str:
+    """To three figures or more, in the way that it would be spoken."""
+    figures = float(f"{number:.3g}")
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if size <= figures < 1e15:
+            return f"{figures / size:g} {word}"
+    return f"{number:,.0f}" if 100 <= number < 1e6 else factor(log10(number))
+
+
+def wanted(want: Want, marked: str | None = None) -> str:
+    """``marked`` is the game's own word for what stands as its lands."""
+    needed, most = want.needed, want.most
+    if most is None:
+        bound, number = "at least", needed
+    elif needed == most:
+        bound, number = "exactly", most
+    else:
+        bound, number = f"{needed} to" if needed else "at most", most
+    if want.label == LANDS and marked:
+        cards = f"{bound} {number} of the {marked}" if number else f"no {marked}"
+    elif want.label == LANDS:
+        cards = f"{bound} {counted(number, 'land')}" if number else "no lands"
+    elif most is None and needed == 1:
+        cards = want.label
+    else:
+        cards = f"{bound} {number} of {want.label}" if number else f"none of {want.label}"
+    return f"{cards} ({want.copies} in the deck)"
 
 
 def card_event(odds: CardOdds, when: str) -> str:
@@ -42,7 +94,7 @@ def card_blocks(odds: CardOdds, deck: Deck | None) -> list[Block]:
     if search.most:
         blocks += _by_limit(odds.by_limit, limit, [p for p in _POLICIES if p in odds.by_limit[0]])
         blocks += () if odds.choices is None else _choices(odds.choices, wants, limit)
-    return [*blocks, *sweep_blocks(odds.sweep)]
+    return [*blocks, *_sweep_blocks(odds.sweep)]
 
 
 def _by_limit(rows: list[dict[str, Any]], limit: str, policies: list[str]) -> Iterator[Block]:
@@ -87,7 +139,7 @@ def _choices(choices: list[Choice], wants: Sequence[Want], limit: str) -> Iterat
         yield Paragraph(f"And {counted(len(choices) - _MOST_ROWS, 'hand')} that matter less.")
 
 
-def sweep_blocks(sweep: list[dict[str, Any]]) -> Iterator[Block]:
+def _sweep_blocks(sweep: list[dict[str, Any]]) -> Iterator[Block]:
     if not sweep:
         return
     yield Heading("What each extra card costs")
@@ -176,3 +228,97 @@ def land_blocks(odds: LandOdds) -> list[Block]:
             bars=[Series(counted(cards, "card"), chances) for cards, chances in law.items()],
         ),
     ]
+
+
+def seen_event(odds: SeenOdds, when: str) -> str:
+    return f"to see {listed([wanted(want) for want in odds.wants])} {when}"
+
+
+def seen_blocks(odds: SeenOdds) -> Iterator[Block]:
+    if odds.law:
+        yield from _law_blocks(odds)
+    yield from _sweep_blocks(odds.sweep)
+
+
+def _law_blocks(odds: SeenOdds) -> Iterator[Block]:
+    law, want = odds.law, odds.wants[0]
+    asked = min(max(want.needed if want.most is None else want.most, min(law)), max(law))
+    shown = [hits for hits in law if abs(hits - asked) <= _ROWS_EACH_SIDE]
+    mean = odds.seen * want.copies / odds.deck_size
+    said = f"On average, {mean:.2f} of them are among {counted(odds.seen, 'card')}."
+    if want.needed == want.most and min(law) < want.needed < max(law):
+        said += " An exact number says little about luck: judge that by at most or at least."
+    yield Paragraph(said)
+
+    def row(hits: int) -> list[str]:
+        below = sum(share for other, share in law.items() if other < hits)
+        return [str(hits), *map(_cell, (law[hits], below + law[hits], 1 - below))]
+
+    yield Table(["Seen", "Exactly", "At most", "At least"], list(map(row, shown)))
+    yield BarChart(
+        title=f"How many are among {counted(odds.seen, 'card')}",
+        x_label="Seen",
+        y_label="Probability",
+        categories=list(map(str, shown)),
+        bars=[Series("probability", [float(law[hits]) for hits in shown])],
+    )
+
+
+def _cell(share: Fraction | int) -> str:
+    if share < 1e-5:
+        return f"{float(share):.2e}"
+    return ">0.999999" if 0 < 1 - share < 1e-6 else f"{float(share):.6f}"
+
+
+def conclusion(event: str, share: float) -> Conclusion:
+    return Conclusion(f"The chance {event} is {chance(share)}.")
+
+
+def one_game_blocks(event: str, per_game: float) -> Iterator[Block]:
+    yield conclusion(event, per_game)
+    if not per_game:
+        yield _IMPOSSIBLE
+    elif per_game < _RARE:
+        yield Paragraph(
+            f"That is for one game. {_crowd(per_game, 'play one game')} For the chance that it "
+            "happens to you sooner or later, add --games N with all the games that you have played."
+        )
+
+
+def repeated_blocks(
+    event: str, per_game: float, repetition: Repetition, overall: float
+) -> Iterator[Block]:
+    games, times = repetition.games, repetition.times
+    often = {1: "once", 2: "twice"}.get(times, f"{times:,} times")
+    # Floats give out at both ends, long before the event is impossible or certain.
+    shown = min(max(overall, _TINIEST / 10), 1 - 1e-15) if 0 < per_game < 1 else overall
+    yield Conclusion(
+        f"In one game, the chance {event} is {chance(per_game)}. The chance that it happens at "
+        f"least {often} in {counted(games, 'game')} is {chance(shown)}."
+    )
+    if not per_game:
+        yield _IMPOSSIBLE
+        return
+    yield Paragraph(
+        f"A fair shuffle does it {_rounded(games * per_game)} times in {counted(games, 'game')} on "
+        f"average. {_crowd(overall, 'play as many')}"
+    )
+    if overall < _RARE:
+        yield Paragraph(_PICKED)
+
+
+def _crowd(share: float, playing: str) -> str:
+    crowd = next((size for size in _CROWDS if size * share >= 5), _CROWDS[-1])
+    players = f"{crowd:,} players who each {playing}"
+    if crowd * share < 0.05:
+        return (
+            f"Even among {players}, it would hardly happen to anyone. Check the numbers, and "
+            "whether cards were fetched, scried or put on the bottom."
+        )
+    if crowd * share < 1:
+        return f"Among {players}, it may well happen to nobody, but it could happen to one."
+    if share > 0.995:
+        return "It happens to nearly every player."
+    someone = ", so it is all but sure to happen to someone" if crowd * share >= 5 else ""
+    ending = someone if share < _RARE else ""
+    return f"Among {players}, it happens to about {crowd * share:,.0f}{ending}."

@@ -1,18 +1,89 @@
-"""``plan``: the games that a study needs, before any is played."""
+"""The ``plan`` function and its results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ...errors import InputError, between, whole_number
 from ...files import PathLike
 from ...limits import MAX_SEED
 from ...models.catalog import RuleLike, find_mulligan
-from ...readers.blank_sheet import write_blank_sheet
+from ...readers.blank_sheet import Sheet, columns_of, write_blank_sheet
+from ...report.document import Document
 from ...report.provenance import recorded
+from ...report.result import Result
 from ..own_models.finding import ModelLike, find_models
 from ..own_models.precision import TIME_LIMIT
-from .fairness import plan_fairness
-from .result import FairnessPlan, Plan, SeparationPlan
-from .separation import plan_separation
+from .fairness import Fairness, plan_fairness
+from .separation import Separation, plan_separation
+from .words import fairness_document, separation_document
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Result):
+    """games: how many to play; None if no number would do.
+    power: the chance of a clear answer that was planned for.
+    """
+
+    games: int | None
+    power: float
+    _sheet: Sheet | None
+
+    @property
+    def sheet(self) -> str | None:
+        """The blank sheet that was written, if one was asked for."""
+        return self._sheet.path if self._sheet else None
+
+
+@dataclass(frozen=True, repr=False)
+class SeparationPlan(Plan):
+    true_model: str
+    bayes_factor: float
+    _plan: Separation
+
+    def _keys(self) -> Mapping[str, Any]:
+        names = [rival.name for rival in self._plan.rivals]
+        return {
+            "games": self.games,
+            "true_model": self.true_model,
+            "bayes_factor": self.bayes_factor,
+            "power": self.power,
+            "rivals": {record.pop("rival"): record for record in self._records()},
+            "inseparable": self._plan.inseparable,
+            "better_scenarios": [
+                asdict(better.scenario) | {"games": dict(zip(names, better.games, strict=True))}
+                for better in self._plan.better
+            ],
+            "sheet": self.sheet,
+        }
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            {"rival": rival.name, "games": rival.games, "games_if_rival_true": rival.games_if_true}
+            | asdict(rival.scenario)
+            for rival in self._plan.rivals
+        ]
+
+    def _document(self) -> Document:
+        return separation_document(self._plan, self._sheet)
+
+
+@dataclass(frozen=True, repr=False)
+class FairnessPlan(Plan):
+    record: str
+    tolerance: float
+    alpha: float
+    _plan: Fairness
+
+    def _keys(self) -> Mapping[str, Any]:
+        names = ("games", "record", "tolerance", "alpha", "power", "sheet")
+        return {name: getattr(self, name) for name in names} | columns_of(self._plan.statistic)
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [{"tolerance": t, "games": n} for t, n in self._plan.games_by_tolerance.items()]
+
+    def _document(self) -> Document:
+        return fairness_document(self._plan, self._sheet)
 
 
 @recorded

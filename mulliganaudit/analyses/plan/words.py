@@ -1,5 +1,6 @@
 """Both kinds of plan in words."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from ...readers.blank_sheet import Sheet
 from ...report.document import (
     Block,
-    Bullets,
     Caution,
     Conclusion,
     Document,
@@ -16,6 +16,7 @@ from ...report.document import (
     Paragraph,
     Series,
     Table,
+    assumptions,
 )
 from ...report.words import column_names, counted, factor, listed
 from ..own_models.precision import FEWEST_A_GAME
@@ -74,8 +75,7 @@ def fairness_document(plan: Fairness, sheet: Sheet | None) -> Document:
                 log_x=True,
             ),
             *_about_sheet(sheet, plan.games, what_to_write.get(plan.record, ""), "audit"),
-            Heading("Assumptions"),
-            Bullets(
+            *assumptions(
                 [
                     f"Each game has {assumed}.",
                     f"The audit is run at alpha {plan.alpha:g}, on one group of games.",
@@ -104,20 +104,19 @@ def separation_document(plan: Separation, sheet: Sheet | None) -> Document:
         "and change the other cells of a game that went differently.",
         "compare",
     )
-    assumptions = [
-        *(
-            f"{_purpose(plan, scenario)} has {scenario}."
-            for scenario in dict.fromkeys(rival.scenario for rival in plan.rivals)
-        ),
-        *[_UNDER_A_REDRAW] * (plan.true._mulligan.limit == "mulligans" and not plan.of_hands),
-        "The number of games is fixed beforehand, and one of the models is exactly right.",
-        *[_ONLY_REPEATS] * (not plan.of_hands),
-        *(
-            f"The law of {name} is that of {n:,} simulated games."
-            for name, n in plan.simulated.items()
-        ),
-    ]
-    return Document("Games to play", [*blocks, Heading("Assumptions"), Bullets(assumptions)])
+    return Document("Games to play", [*blocks, *assumptions(_assumed(plan))])
+
+
+def _assumed(plan: Separation) -> Iterator[str]:
+    for scenario in dict.fromkeys(rival.scenario for rival in plan.rivals):
+        yield f"{_purpose(plan, scenario)} has {scenario}."
+    if plan.true._mulligan.limit == "mulligans" and not plan.of_hands:
+        yield _UNDER_A_REDRAW
+    yield "The number of games is fixed beforehand, and one of the models is exactly right."
+    if not plan.of_hands:
+        yield _ONLY_REPEATS
+    for name, games in plan.simulated.items():
+        yield f"The law of {name} is that of {games:,} simulated games."
 
 
 def _conclusion(plan: Separation) -> str:
@@ -131,9 +130,9 @@ def _conclusion(plan: Separation) -> str:
             for part, games in parts.items()
         ]
     )
-    against = f"for each of {listed(rivals)}, " * (len(rivals) > 1)
+    against = f"for each of {listed(rivals)}, " if len(rivals) > 1 else ""
     return (
-        f"Play about {counted(plan.games, 'game')}{f': {split}' * (len(parts) > 1)}. "
+        f"Play about {counted(plan.games, 'game')}{f': {split}' if len(parts) > 1 else ''}. "
         f"If {plan.true.name} is right, then {against}the chance is at least "
         f"{plan.power * 100:g}% that {plan.true.name} beats {'it' if against else rivals[0]} "
         f"by a Bayes factor of {factor(np.log10(plan.bayes_factor))} or more."
@@ -149,11 +148,11 @@ def _cannot_tell(plan: Separation) -> str:
         )
     hidden = [index for index, rival in enumerate(plan.rivals) if rival.games is None]
     helps = any(better.games[index] for better in plan.better for index in hidden)
+    deeper = "" if plan.of_hands else "Look deeper (--top), or log whole games."
     remedy = (
         "A set-up that can is under What to build."
         if helps
-        else "None of the nearby set-ups can either. "
-        + "Look deeper (--top), or log whole games." * (not plan.of_hands)
+        else f"None of the nearby set-ups can either. {deeper}"
     )
     return (
         f"No number of games can tell {plan.true.name} from "
@@ -177,18 +176,13 @@ def _table(plan: Separation) -> Table:
 
 
 def _chart(plan: Separation) -> LineChart:
-    most = 4 * max(plan.games or 1, 3)
-    games = sorted(set(np.geomspace(1, most, 25).round().astype(int).tolist()))
+    games, powers = plan.power_curves()
     return LineChart(
         title=f"The chance of a clear answer, if {plan.true.name} is right",
         x_label="Games",
         y_label="Chance (%)",
         x=games,
-        lines=[
-            Series(r.name, [100 * r.contest.power(n, plan.bayes_factor) for n in games])
-            for r in plan.rivals
-            if r.games
-        ],
+        lines=[Series(name, [100 * power for power in curve]) for name, curve in powers.items()],
         levels={"planned": 100 * plan.power},
         log_x=True,
     )
@@ -235,7 +229,7 @@ def _shown(games: int | None) -> str:
 def _about_sheet(sheet: Sheet | None, games: int | None, what: str, command: str) -> list[Block]:
     if sheet is None:
         return []
-    too_few = " Copy them for the further games." * (sheet.rows < (games or 0))
+    too_few = " Copy them for the further games." if sheet.rows < (games or 0) else ""
     return [
         Paragraph(
             f"{sheet.path} has {counted(sheet.rows, 'row')} to fill in.{too_few} {what} Log every "

@@ -1,27 +1,22 @@
 """What the user must be told about the facts that a deck was read with."""
 
-from collections.abc import Iterable
 from difflib import get_close_matches
 
 from ...core.cards import CardList
 from ...errors import InputError, quoted
 from ...readers.options import ReadLog
 from .card_files import WHERE_TO_GET
-from .doubts import AT_BEST, NOT_COUNTED
-from .library import Known, some_of
-from .names import by_key, key_of, look_up
-from .rows import Row
+from .facts import by_key, key_of, look_up
+from .lookup import KnownCard, named
+from .rules_text import AT_BEST, NOT_COUNTED
+from .tables import CardRow
 
 _SLIP = 0.85  # how alike two spellings of one name are
 _FEW_LANDS = 0.15  # of all the lands: above this, the table of readings is not warning enough
 
 
-def _named(names: Iterable[str]) -> str:
-    return some_of(list(map(quoted, names)))
-
-
-def check_facts(known: dict[str, Known], log: ReadLog, *, colours: bool) -> None:
-    if lands := _named(name for name, each in known.items() if each.lacks_colours):
+def check_facts(known: dict[str, KnownCard], log: ReadLog, *, colours: bool) -> None:
+    if lands := named(name for name, each in known.items() if each.lacks_colours):
         if colours:
             raise InputError(
                 f"Nothing says what mana these lands make: {lands}. {WHERE_TO_GET} Or give a "
@@ -39,7 +34,7 @@ def check_facts(known: dict[str, Known], log: ReadLog, *, colours: bool) -> None
             f"{quoted(untold[0])}, so tapped lands and spells that make mana may have been "
             "missed. Give a card file as --cards.",
         )
-    if halved := _named(name for name, each in known.items() if each.facts.lacks_a_face):
+    if halved := named(name for name, each in known.items() if each.facts.lacks_a_face):
         log.warn(
             "missing-face",
             f"Only the front of these cards is known, so a land or a cheaper spell on the other "
@@ -54,9 +49,9 @@ def check_facts(known: dict[str, Known], log: ReadLog, *, colours: bool) -> None
         )
 
 
-def check_without_commander(known: dict[str, Known], log: ReadLog) -> None:
+def check_without_commander(known: dict[str, KnownCard], log: ReadLog) -> None:
     fronts = {name: each.facts.faces[0] for name, each in known.items()}
-    if asking := _named(
+    if asking := named(
         name
         for name, face in fronts.items()
         if face.is_a("land") and "commander's color identity" in (face.text or "")
@@ -68,10 +63,12 @@ def check_without_commander(known: dict[str, Known], log: ReadLog) -> None:
         )
 
 
-def note_overrides(overrides: dict[str, Row], known: dict[str, Known], log: ReadLog) -> None:
+def note_overrides(
+    overrides: dict[str, CardRow], known: dict[str, KnownCard], log: ReadLog
+) -> None:
     keyed = by_key(overrides)
     used = {look_up(name, keyed) for name in known}
-    if changed := _named(name for name in known if look_up(name, keyed)):
+    if changed := named(name for name in known if look_up(name, keyed)):
         log.note(f"Read as the overrides say: {changed}.")
     spelled = {key_of(name): name for name in known}
     unused = [name for name, row in overrides.items() if row not in used]
@@ -84,12 +81,12 @@ def note_overrides(overrides: dict[str, Row], known: dict[str, Known], log: Read
                 f"{quoted(spelled[key])}, correct its spelling.",
             )
     if unused:
-        log.note(f"These overrides match no card of the deck: {_named(unused)}.")
+        log.note(f"These overrides match no card of the deck: {named(unused)}.")
 
 
 def check_lands(cards: CardList, log: ReadLog, *, colours: bool) -> None:
     lands = {card: card.land for card in cards.copies if card.land}
-    if idle := _named(
+    if idle := named(
         card.name
         for card, land in lands.items()
         if land.fetch and not any(map(land.fetch.finds, lands.values()))
@@ -121,4 +118,4 @@ def _many_lands(cards: CardList, doubt: str) -> tuple[str, str] | None:
     count, total = sum(lands[card] for card in doubted), sum(lands.values())
     if count <= _FEW_LANDS * total:
         return None
-    return f"{count} of the {total} lands", _named(card.name for card in doubted)
+    return f"{count} of the {total} lands", named(card.name for card in doubted)

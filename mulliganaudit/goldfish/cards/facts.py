@@ -1,10 +1,13 @@
-"""What is printed on a card, from the records of MTGJSON and Scryfall."""
+"""What is printed on a card: its faces as MTGJSON and Scryfall record them, its name and cost."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
+from ...core.cards import COLOURS, Colours, Cost
+from ...errors import InputError, quoted
 from ...readers.cells import as_label
 
 Record = Mapping[str, Any]  # its keys are in small letters
@@ -14,6 +17,27 @@ BASIC_TYPES = {"Plains": "W", "Island": "U", "Swamp": "B", "Mountain": "R", "For
 # None of these is shuffled into a deck, and some share the name of a card that is.
 _NO_CARD_LAYOUT = re.compile("token|emblem|art_series|planar|scheme|vanguard|front_card")
 _NO_CARD_TYPE = re.compile(r"(?i)(token|emblem|card|stickers|dungeon)\b")
+
+_Value = TypeVar("_Value")
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'")
+    | dict.fromkeys("\u201c\u201d", '"')
+    | dict.fromkeys("\u2010\u2011\u2013\u2014", "-")
+    | {"\u00e6": "ae"}
+)
+_BETWEEN_FACES = " // "
+
+_SYMBOL = r"[0-9]{1,7}|[2WUBRGC](?:/[WUBRG])?(?:/P)?|[XYZS]"
+_ONE = re.compile(
+    rf"[{{(]({_SYMBOL})[}})]|([2WUBRGC](?:/[WUBRGP])+|[0-9]{{1,2}}(?![0-9])|[WUBRGCXS])"
+)
+_SIMPLIFIED = {
+    "[XYZ]": "X is taken to be 1",
+    ".*/P": "Phyrexian mana is paid with life",
+    "2/.": "a symbol such as {2/W} is paid with its colour",
+    "S": "snow mana is paid by any land",
+}
 
 
 @dataclass(frozen=True)
@@ -130,3 +154,59 @@ def _type_line(record: Record) -> str:
 def _text(record: Record, *keys: str) -> str:
     value = next(filter(None, map(record.get, keys)), "")
     return " ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def key_of(name: str) -> str:
+    """Commas and spaces stay, as they alone tell some cards apart."""
+    plain = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
+    return re.sub(" ?/+ ?", _BETWEEN_FACES, re.sub("[\u0300-\u036f]", "", plain))
+
+
+def keys_of(name: str) -> list[str]:
+    """Of the whole name, and then of its front face if it has several."""
+    key = key_of(name)
+    return list(dict.fromkeys([key, key.partition(_BETWEEN_FACES)[0]]))
+
+
+def by_key(by_name: Mapping[str, _Value]) -> dict[str, _Value]:
+    """A whole name wins over another card's front face, and an earlier card over a later."""
+    keyed = [(keys_of(name), known) for name, known in reversed(list(by_name.items()))]
+    return {keys[place]: known for place in (-1, 0) for keys, known in keyed}
+
+
+def look_up(name: str, keyed: Mapping[str, _Value]) -> _Value | None:
+    return next((keyed[key] for key in keys_of(name) if key in keyed), None)
+
+
+def symbols_in(printed: str) -> list[str]:
+    """Of ``{1}{W}{U/B}`` or ``1WU/B``."""
+    text = "".join(printed.upper().split())
+    if _ONE.sub("", text):
+        raise InputError(f"{quoted(printed)} is not a mana cost such as {{1}}{{W}}{{U/B}} or 1WU.")
+    return [braced or bare for braced, bare in _ONE.findall(text)]
+
+
+def cost_of(printed: str) -> Cost | None:
+    if not (symbols := symbols_in(printed)):
+        return None
+    paid = [symbol for symbol in symbols if not symbol.endswith("/P")]
+    generic = sum(int(s) if s.isdecimal() else 1 for s in paid if not colours_in(s))
+    coloured = tuple(filter(None, map(colours_in, paid)))
+    return Cost("".join(f"{{{symbol}}}" for symbol in symbols), generic, coloured)
+
+
+def simplifications(printed: str) -> list[str]:
+    symbols = symbols_in(printed)
+    return [
+        words
+        for pattern, words in _SIMPLIFIED.items()
+        if any(re.fullmatch(pattern, symbol) for symbol in symbols)
+    ]
+
+
+def letters_of(colours: Colours) -> str:
+    return "".join(colour for colour in COLOURS if colour in colours)
+
+
+def colours_in(symbols: str) -> Colours:
+    return frozenset(re.findall("[WUBRGC]", symbols.upper()))

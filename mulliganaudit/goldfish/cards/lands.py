@@ -4,9 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from ...core.cards import Colours, Land
-from .abilities import (
+from .facts import BASIC_TYPES, Face, colours_in
+from .rules_text import (
+    ANY_CARD,
+    AT_BEST,
+    CHOSEN_ONCE,
     COLOURLESS,
     LAND_TYPE,
+    NOT_COUNTED,
+    OTHER_MANA,
     ManaAbility,
     adds_otherwise,
     land_search,
@@ -15,10 +21,7 @@ from .abilities import (
     phrases_for,
     rules_of,
 )
-from .costs import colours_in
-from .doubts import ANY_CARD, AT_BEST, CHOSEN_ONCE, NOT_COUNTED, OTHER_MANA
-from .facts import BASIC_TYPES, Face
-from .rows import Row
+from .tables import CardRow
 
 _BASIC = "basic land"
 _ASKS_FOR_TYPE = rf"(?:you control|reveal) an? (?:{LAND_TYPE}|{_BASIC})"
@@ -44,7 +47,7 @@ _DRAWBACKS = {
 
 
 @dataclass(frozen=True)
-class Setting:
+class DeckContext:
     """What some lands ask about the deck and the game.
 
     colours: the commanders' colour identity. land_kinds: as ``kinds_of`` gives them.
@@ -64,17 +67,17 @@ def kinds_of(face: Face) -> set[str]:
     return kinds | {_BASIC} if face.is_a("basic") else kinds
 
 
-def read_land(face: Face, row: Row, setting: Setting) -> tuple[Land, list[str]]:
+def read_land(face: Face, row: CardRow, context: DeckContext) -> tuple[Land, list[str]]:
     """The land, and what is left out of it. What the row says leaves no doubt."""
     rules = rules_of(face)
-    tapped, entering = _enters_tapped(rules, setting)
+    tapped, entering = _enters_tapped(rules, context)
     # A land that is a creature cannot tap on its first turn.
     land = Land(frozenset(), tapped or face.is_a("creature"), face.land_types, face.is_a("basic"))
     if row.produces:
         land = replace(land, makes=row.produces.colours, fetch=row.produces.fetch)
         doubts = [_SEVERAL] if row.produces.mana > 1 else []
     else:
-        makes, doubts = _colours(face, rules, setting)
+        makes, doubts = _colours(face, rules, context)
         land, unsearched = _searching(replace(land, makes=makes), rules)
         doubts += [unsearched, *phrases_for(rules, OTHER_MANA)]
     if search := land.fetch and land_search(rules):
@@ -98,7 +101,7 @@ def _is_only_a_copy(rules: str) -> bool:
     return "enter tapped as a copy" in rules and not mana_abilities(rules)
 
 
-def _colours(face: Face, rules: str, setting: Setting) -> tuple[Colours, list[str]]:
+def _colours(face: Face, rules: str, context: DeckContext) -> tuple[Colours, list[str]]:
     makes = frozenset(BASIC_TYPES[kind] for kind in _types(face, rules))
     if face.text is None:
         if listed := colours_in(face.produces) - makes:
@@ -108,9 +111,9 @@ def _colours(face: Face, rules: str, setting: Setting) -> tuple[Colours, list[st
         return COLOURLESS, [NOT_COUNTED + "the colours of the land that it copies"]
     doubts = [CHOSEN_ONCE] if "~ is the chosen type" in rules else []
     for ability in mana_abilities(rules):
-        if obstacle := _obstacle(ability, setting):
+        if obstacle := _obstacle(ability, context):
             doubts.append(NOT_COUNTED + obstacle)
-        elif (colours := ability.colours(setting.colours)) is None:
+        elif (colours := ability.colours(context.colours)) is None:
             makes |= COLOURLESS
             doubts.append(NOT_COUNTED + "colours that depend on other cards")
         else:
@@ -121,7 +124,7 @@ def _colours(face: Face, rules: str, setting: Setting) -> tuple[Colours, list[st
     return makes, doubts
 
 
-def _obstacle(ability: ManaAbility, setting: Setting) -> str:
+def _obstacle(ability: ManaAbility, context: DeckContext) -> str:
     """Why its mana cannot be relied on for a spell on curve, if it cannot."""
     is_stocked = re.fullmatch(
         r"remove an? (?!storage)\w+ counter from ~|pay \{e\}", ability.other_costs
@@ -134,7 +137,7 @@ def _obstacle(ability: ManaAbility, setting: Setting) -> str:
         return ""
     if not re.search(_ASKS_FOR_TYPE, condition):
         return "mana that needs a condition"
-    return "" if setting.can_meet(condition) else "mana that needs a land that the deck lacks"
+    return "" if context.can_meet(condition) else "mana that needs a land that the deck lacks"
 
 
 def _simplifications(ability: ManaAbility) -> list[str]:
@@ -150,7 +153,7 @@ def _simplifications(ability: ManaAbility) -> list[str]:
     return [phrase for phrase, applies in differences.items() if applies]
 
 
-def _enters_tapped(rules: str, setting: Setting) -> tuple[bool, str]:
+def _enters_tapped(rules: str, context: DeckContext) -> tuple[bool, str]:
     found = re.search(r"(?m)^.*(?:~|\bit) enters tapped.*", own_rules(rules))
     if not found:
         return _is_only_a_copy(rules), ""
@@ -160,12 +163,12 @@ def _enters_tapped(rules: str, setting: Setting) -> tuple[bool, str]:
     if re.search(r"pay \w+ life", line):
         return False, ""
     if "two or more opponents" in line:
-        if setting.is_multiplayer:
+        if context.is_multiplayer:
             return False, "tapped with one opponent: taken as untapped"
         return True, "untapped with two opponents: taken as tapped"
     if when := phrases_for(line, _MOSTLY_UNTAPPED):
         return False, AT_BEST + when[0]
-    if re.search(_ASKS_FOR_TYPE, line) and setting.can_meet(line):
+    if re.search(_ASKS_FOR_TYPE, line) and context.can_meet(line):
         return False, AT_BEST + "tapped without the right land"
     return True, _SOMETIMES_UNTAPPED if re.search(r"\b(?:unless|if)\b", line) else ""
 

@@ -1,25 +1,39 @@
 """From a decklist to its cards, with what each costs and what mana it makes."""
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 
-from ...core.cards import Card, CardList
+from ...core.cards import Card, CardList, Land, Source
 from ...errors import InputError, quoted
 from ...files import PathLike, read_small_text
 from ...readers.decklist import DeckLike
-from ...readers.decklist.entries import COMMANDER, Entry, cards_in
+from ...readers.decklist.entries import COMMANDER, DECK, SIDEBOARD, Entry, cards_in
 from ...readers.decklist.reader import Listing, read_listing, shuffled
+from ...readers.decklist.sections import ABOVE_THE_DECK, AFTER_THE_DECK
 from ...readers.options import ReadLog
 from . import cautions
-from .abilities import ANY_COLOUR
-from .commanders import MOST_COMMANDERS, with_commanders
-from .costs import colours_in
-from .lands import Setting, kinds_of
-from .library import Known, Library
-from .names import by_key, look_up
-from .rows import Row, facts_in, read_rows, reprinted
-from .understanding import card_of
+from .facts import (
+    BASIC_TYPES,
+    Face,
+    Facts,
+    by_key,
+    colours_in,
+    cost_of,
+    letters_of,
+    look_up,
+    simplifications,
+)
+from .lands import DeckContext, kinds_of, read_land
+from .lookup import CardLookup, KnownCard
+from .rules_text import ANY_COLOUR, CHOSEN_ONCE
+from .spells import read_spell
+from .tables import CardRow, facts_in, read_rows, reprinted
 
-_COMMANDER_SIZES = (98, 99, 100)
+COMMANDER_SIZES = (98, 99, 100)
+
+_MOST_COMMANDERS = 2
+_WITH_COMMANDERS = 100
 
 
 def read_card_list(
@@ -36,23 +50,23 @@ def read_card_list(
     """
     listing = read_listing(deck, log)
     rows = {} if overrides is None else read_rows(str(overrides), read_small_text(overrides))
-    corrections, library = by_key(rows), Library(cards, log)
+    corrections, lookup = by_key(rows), CardLookup(cards, log)
 
-    def find(entry: Entry) -> Known | None:
-        return _overridden(library.find(listing.file, entry), look_up(entry.name, corrections))
+    def find(entry: Entry) -> KnownCard | None:
+        return _overridden(lookup.find(listing.file, entry), look_up(entry.name, corrections))
 
-    listing = with_commanders(listing, lambda entry: _can_command(find(entry)), log)
+    listing = _with_commanders(listing, lambda entry: _can_command(find(entry)), log)
     main, commanders = shuffled(listing, log), _commanders(listing)
     found = {entry.name: find(entry) for entry in reversed([*commanders, *main])}
     known = {name: each for name, each in reversed(found.items()) if each}
     if len(known) < len(found):
-        raise library.unknown([name for name in reversed(found) if name not in known])
+        raise lookup.unknown([name for name in reversed(found) if name not in known])
     cautions.check_facts(known, log, colours=colours)
     cautions.note_overrides(rows, known, log)
     if not commanders:
         cautions.check_without_commander(known, log)
-    setting = _setting([known[entry.name] for entry in commanders], known, cards_in(main))
-    read = {name: _card(name, each, setting) for name, each in known.items()}
+    context = _context([known[entry.name] for entry in commanders], known, cards_in(main))
+    read = {name: _card(name, each, context) for name, each in known.items()}
     copies: Counter[Card] = Counter()
     for entry in main:
         copies[read[entry.name]] += entry.cards
@@ -61,15 +75,15 @@ def read_card_list(
     return card_list
 
 
-def _overridden(known: Known | None, row: Row | None) -> Known | None:
+def _overridden(known: KnownCard | None, row: CardRow | None) -> KnownCard | None:
     if row is None:
         return known
     if known is None:
-        return Known(facts, row) if (facts := facts_in(row)) else None
-    return Known(reprinted(known.facts, row), row.over(known.row))
+        return KnownCard(facts, row) if (facts := facts_in(row)) else None
+    return KnownCard(reprinted(known.facts, row), row.over(known.row))
 
 
-def _can_command(known: Known | None) -> bool:
+def _can_command(known: KnownCard | None) -> bool:
     """A table's types may leave out "Legendary"."""
     if known is None:
         return True
@@ -79,7 +93,7 @@ def _can_command(known: Known | None) -> bool:
 
 def _commanders(listing: Listing) -> list[Entry]:
     entries = [entry for entry in listing.entries if entry.part == COMMANDER and entry.cards]
-    if (count := sum(entry.cards for entry in entries)) > MOST_COMMANDERS:
+    if (count := sum(entry.cards for entry in entries)) > _MOST_COMMANDERS:
         raise InputError(
             f"{listing.file} has {count:,} commanders, and a deck has one or two. Put the other "
             "cards under the heading Deck."
@@ -87,23 +101,137 @@ def _commanders(listing: Listing) -> list[Entry]:
     return [entry for entry in entries for _ in range(entry.cards)]
 
 
-def _setting(commanders: list[Known], known: dict[str, Known], size: int) -> Setting:
+def _context(commanders: list[KnownCard], known: dict[str, KnownCard], size: int) -> DeckContext:
     """A table gives no colour identity, but every card of a legal deck lies within it."""
     is_told = commanders and all(each.has_text for each in commanders)
     facts = [each.facts for each in (commanders if is_told else known.values())]
     symbols = (card.identity + "".join(face.cost for face in card.faces) for card in facts)
     lands = [face for each in known.values() for face in each.facts.land_faces]
-    return Setting(
+    return DeckContext(
         colours_in("".join(symbols)) & ANY_COLOUR,
-        is_multiplayer=bool(commanders) or size in _COMMANDER_SIZES,
+        is_multiplayer=bool(commanders) or size in COMMANDER_SIZES,
         land_kinds=frozenset().union(*map(kinds_of, lands)),
     )
 
 
-def _card(name: str, known: Known, setting: Setting) -> Card:
+def _card(name: str, known: KnownCard, context: DeckContext) -> Card:
     try:
-        return card_of(name, known.facts, known.row, setting)
+        return _card_of(name, known.facts, known.row, context)
     except InputError as error:
         raise InputError(
             f"For {quoted(name)}, {error} Give its mana_cost in a table as --overrides."
         ) from error
+
+
+def _with_commanders(
+    listing: Listing, can_command: Callable[[Entry], bool], log: ReadLog
+) -> Listing:
+    """One or two cards that stand apart, and that make the deck up to 100, are its commanders."""
+    entries = listing.entries
+    if not entries or cards_in(entries, COMMANDER):
+        return listing
+    groups = {group for group in _apart(entries) if _completes(group, entries)}
+    likely = [group for group in groups if all(map(can_command, group))]
+    if len(likely) != 1:
+        return listing
+    log.note(
+        f"Taken for the {'commanders' if likely[0][1:] else 'commander'}, by the place in the "
+        f"list: {'; '.join(entry.name for entry in likely[0])}."
+    )
+    marked = [replace(each, section=COMMANDER) if each in likely[0] else each for each in entries]
+    return replace(listing, entries=marked)
+
+
+def _apart(entries: list[Entry]) -> list[tuple[Entry, ...]]:
+    """The first and last paragraphs, and what is set aside. MTGO uses the sideboard."""
+    listed = [e for e in entries if e.part in (DECK, SIDEBOARD, ABOVE_THE_DECK, AFTER_THE_DECK)]
+    ends = [
+        tuple(each for each in listed if each.paragraph == end.paragraph)
+        for end in listed[:1] + listed[-1:]
+    ]
+    unfiled = [group for group in ends if not any(each.categories for each in group)]
+    return [*unfiled, tuple(each for each in listed if each.part != DECK)]
+
+
+def _completes(group: tuple[Entry, ...], entries: list[Entry]) -> bool:
+    size = cards_in(entries, DECK) - cards_in(group, DECK) + len(group)
+    are_single = all(each.cards == 1 for each in group)
+    return 0 < len(group) <= _MOST_COMMANDERS and are_single and size == _WITH_COMMANDERS
+
+
+def _card_of(name: str, facts: Facts, row: CardRow, context: DeckContext) -> Card:
+    """row: what tables say of its mana, which wins over its text."""
+    land, doubts = _land(facts.land_faces, row, context)
+    cost, source = None, None
+    if facts.faces[0].is_a("land"):
+        if any(face.cost.strip("{0}") for face in facts.faces):
+            doubts.append("its spell is never cast")
+    else:
+        face = _cast_face(facts)
+        if cost := cost_of(face.cost):
+            # The row of a spell with a land on its back speaks of the land.
+            source, left_out = read_spell(face, CardRow(name, row.cost) if land else row)
+            doubts += [*simplifications(face.cost), *left_out, *_other_face(facts, row)]
+        else:
+            doubts.append("it has no mana cost, and is never cast")
+    if facts.lacks_a_face:
+        doubts.append("its other face, which the file lacks")
+    return Card(
+        name, cost, land, source, _reading(land, source, bool(cost)), tuple(dict.fromkeys(doubts))
+    )
+
+
+def _land(faces: list[Face], row: CardRow, context: DeckContext) -> tuple[Land | None, list[str]]:
+    if not faces:
+        return None, []
+    land, doubts = read_land(faces[0], row, context)
+    if faces[1:] and not row.produces:
+        back, _ = read_land(faces[1], row, context)
+        return replace(land, makes=land.makes | back.makes), [*doubts, CHOSEN_ONCE]
+    return land, doubts
+
+
+def _other_face(facts: Facts, row: CardRow) -> list[str]:
+    if facts.land_faces and facts.faces[0].text is None and not row.produces:
+        return ["its back is taken to be playable, which it is not if the card transforms"]
+    if sum(bool(face.cost) for face in facts.faces) < 2 or facts.layout == "reversible_card":
+        return []
+    return ["only its cheaper half is cast" if _is_split(facts) else "only its main face is cast"]
+
+
+def _is_split(facts: Facts) -> bool:
+    """Either half can be cast from the hand."""
+    texts = (face.text or "" for face in facts.faces)
+    return facts.layout == "split" and not any(text.startswith("Aftermath") for text in texts)
+
+
+def _cast_face(facts: Facts) -> Face:
+    halves = [(cost.mana, face) for face in facts.faces if (cost := cost_of(face.cost))]
+    if halves and _is_split(facts):
+        return min(halves, key=lambda half: half[0])[1]
+    return facts.faces[0]
+
+
+def _reading(land: Land | None, source: Source | None, is_spell: bool) -> str:
+    """How its land and its source were understood, in words."""
+    spell = (
+        f"{source.mana} mana, {'from the next turn' if source.waits else 'at once'}"
+        if source
+        else ""
+    )
+    if land is None:
+        return spell
+    if source:
+        return f"{spell}; or a land: {_land_words(land)}"
+    return ("spell or land: " if is_spell else "") + _land_words(land)
+
+
+def _land_words(land: Land) -> str:
+    tapped = ", tapped" if land.tapped else ""
+    if land.fetch:
+        kinds = " or ".join(kind for kind in BASIC_TYPES if kind in land.fetch.types) or "land"
+        return f"fetches {'basic ' if land.fetch.basic_only else ''}{kinds}{tapped}"
+    colours = letters_of(land.makes)
+    if colours == "C":
+        return f"colourless{tapped}"
+    return "/".join(colours) + tapped if colours else "no mana"

@@ -1,16 +1,21 @@
-"""Keep this hand? Exactly where the best mulligans can be solved, and by simulation elsewhere."""
+"""Which hands to keep: advice on one hand, and rules that are short enough to remember.
+
+The advice is exact where the best mulligans can be solved, and simulated elsewhere.
+"""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats
-from ..hands import Hands, laid_out, ways_to_keep
-from ..ranking import Counts
-from .model import HAND, CurveModel
+from ...core.arrays import Floats, Mask
+from ..engine.decks import Counts, laid_out
+from ..engine.multisets import Hands, ways_to_keep
+from ..engine.simulation import CLEAR, Mean, deal_mean
+from .model import DEAREST, HAND, CurveModel
 from .optimal import BestMulligans
 from .play import NO_CARD, card_rows
 from .simulator import Draws, play_out
@@ -19,13 +24,13 @@ _GAMES = 100_000
 _HANDS = 4_000  # sampled for each later deal
 _GAMES_A_HAND = (40, 50, 10)
 _SHORTFALL = 0.005  # of its value: how far a sampled mulligan may fall short of the best one
-_CLEAR = 3  # standard errors
+
+
+_WORTH_REMEMBERING = 0.01  # of compounded mana: what a need must add to a deal
 
 
 @dataclass(frozen=True)
-class Noise:
-    """Standard errors."""
-
+class StandardErrors:
     keep: float
     mulligan: float
 
@@ -42,18 +47,18 @@ class Advice:
     bottoms: Hands  # the best first
     keep_values: Floats  # by bottom
     mulligan_value: float | None
-    noise: Noise | None = None
+    noise: StandardErrors | None = None
 
     @property
     def is_close(self) -> bool:
         if self.noise is None or self.mulligan_value is None:
             return False
-        noise = _CLEAR * math.hypot(self.noise.keep, self.noise.mulligan)
+        noise = CLEAR * math.hypot(self.noise.keep, self.noise.mulligan)
         lead = self.keep_values[0] - self.mulligan_value
         return bool(-noise <= lead <= noise + _SHORTFALL * self.mulligan_value)
 
 
-def solved(best: BestMulligans, hand: Counts, mulligans: int) -> Advice:
+def exact_advice(best: BestMulligans, hand: Counts, mulligans: int) -> Advice:
     row, ways, values = best.policy.row(hand), best.ways[mulligans], best.way_values[mulligans]
     own = np.flatnonzero(ways.hand_of == row)
     ranked = own[np.argsort(-values[own].round(9), kind="stable")]
@@ -65,7 +70,9 @@ def solved(best: BestMulligans, hand: Counts, mulligans: int) -> Advice:
     )
 
 
-def simulated(model: CurveModel, deck: Counts, hand: Counts, mulligans: int, seed: int) -> Advice:
+def simulated_advice(
+    model: CurveModel, deck: Counts, hand: Counts, mulligans: int, seed: int
+) -> Advice:
     """For a model with one seat."""
     dealt, random = np.array([hand], np.int8), np.random.default_rng(seed)
     _, ways = ways_to_keep(dealt, model.bottomed[mulligans])
@@ -74,23 +81,22 @@ def simulated(model: CurveModel, deck: Counts, hand: Counts, mulligans: int, see
     values = np.array([_scores(model, kept[None], draws).mean() for kept in ways])
     ranked = np.argsort(-values, kind="stable")
     # The winner was picked for its luck too, so it plays new games.
-    kept = _scores(model, ways[ranked[:1]], _draws(model, library, _GAMES, random))[0]
-    values += kept.mean() - values.max()
-    fresh, fresh_error = _after_mulligan(model, deck, mulligans, random)
+    kept = Mean.of(_scores(model, ways[ranked[:1]], _draws(model, library, _GAMES, random))[0])
+    values += kept.value - values.max()
+    fresh = _after_mulligan(model, deck, mulligans, random)
+    is_last = mulligans + 1 == len(model.bottomed)
     return Advice(
-        keep=fresh is None or bool(kept.mean() >= fresh),
+        keep=kept.value >= fresh.value,
         bottoms=dealt - ways[ranked],
         keep_values=values[ranked],
-        mulligan_value=fresh,
-        noise=Noise(_standard_error(kept), fresh_error),
+        mulligan_value=None if is_last else fresh.value,
+        noise=StandardErrors(kept.standard_error, fresh.standard_error),
     )
 
 
-def _after_mulligan(
-    model: CurveModel, deck: Counts, mulligans: int, random: Generator
-) -> tuple[float | None, float]:
-    """The next deal's value and its standard error, from sampled hands, the last deal first."""
-    decklist, value, error = laid_out(model.whole_deck(deck)), None, 0.0
+def _after_mulligan(model: CurveModel, deck: Counts, mulligans: int, random: Generator) -> Mean:
+    """The next deal's value, from sampled hands, the last deal first. With no deal left it is 0."""
+    decklist, mean = laid_out(model.whole_deck(deck)), Mean(0.0, 0.0)
     for bottomed in reversed(model.bottomed[mulligans + 1 :]):
         shuffled = random.permuted(np.tile(decklist, (_HANDS, 1)), axis=1)
         dealt = np.eye(len(model.kinds), dtype=np.int8)[shuffled[:, :HAND]].sum(1, dtype=np.int8)
@@ -101,11 +107,9 @@ def _after_mulligan(
         hand_of, ways = ways_to_keep(dealt, bottomed)
         tried = _scores(model, ways, picking[:, hand_of]).mean(axis=1)
         kept = ways[np.lexsort((-tried, hand_of))[np.searchsorted(hand_of, np.arange(_HANDS))]]
-        keeps = _scores(model, kept, deciding).mean(axis=1) >= (value or 0.0)
-        worth = np.where(keeps, _scores(model, kept, scoring).mean(axis=1), value or 0.0)
-        value = float(worth.mean())
-        error = math.hypot(_standard_error(worth), (1 - keeps.mean()) * error)
-    return value, error
+        keeps = _scores(model, kept, deciding).mean(axis=1) >= mean.value
+        mean = deal_mean(keeps, _scores(model, kept, scoring).mean(axis=1), mean)
+    return mean
 
 
 def _draws(model: CurveModel, libraries: NDArray, games: int, random: Generator) -> Draws:
@@ -123,5 +127,73 @@ def _scores(model: CurveModel, kept: Hands, draws: Draws) -> Floats:
     return np.reshape(sum(map(np.multiply, model.turns_in_play, turns)), draws.shape[1:])
 
 
-def _standard_error(scores: Floats) -> float:
-    return float(scores.std(ddof=1) / math.sqrt(len(scores)))
+@dataclass(frozen=True)
+class Need:
+    """At least so many spells with a cost in this range or, with no range, of the ramp."""
+
+    cards: int
+    costs: tuple[int, int] | None
+
+    def met_by(self, model: CurveModel, hands: Hands) -> Mask:
+        if self.costs is None:
+            return model.sources(hands)[2] >= self.cards
+        costs = range(self.costs[0], self.costs[1] + 1)
+        return model.held(hands, lambda kind: kind.cost in costs and not kind.is_fast) >= self.cards
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Keep the hands with so many lands, with a fast rock or without, that meet the need."""
+
+    has_fast: bool
+    fewest: int
+    most: int
+    need: Need | None
+
+
+@dataclass(frozen=True)
+class KeepRules:
+    clauses: list[list[Clause]]  # by mulligans taken, up to the hand that must be kept
+    value: float  # exact, with the best cards bottomed
+
+
+def hands_by_lands(model: CurveModel, best: BestMulligans) -> Iterator[tuple[bool, int, Mask]]:
+    """The hands that the deck can deal, by whether they have a fast rock and by their lands."""
+    lands, fast, _ = model.sources(best.policy.dealt)
+    for has_fast in (False, True):
+        for count in range(HAND + 1):
+            if (alike := (lands == count) & ((fast > 0) == has_fast) & (best.chances > 0)).any():
+                yield has_fast, count, alike
+
+
+def keep_rules(model: CurveModel, best: BestMulligans) -> KeepRules:
+    """From the last deal back, each against a mulligan that follows the later rules."""
+    costs = [(1, cost) for cost in range(1, 5)] + [(cost, DEAREST) for cost in range(3, 7)]
+    needs = [Need(cards, within) for cards in (1, 2, 3) for within in (None, *costs)]
+    met = {need: need.met_by(model, best.policy.dealt) for need in needs}
+    value, deals = best.deal_values[-1], []
+    for offer in reversed(best.offers[:-1]):
+        gains, clauses = offer.kept - offer.chances * value, list[Clause]()
+        for has_fast, lands, alike in hands_by_lands(model, best):
+            need, gain = _best_need(gains * alike, met)
+            if gain > 0:
+                value += gain
+                _extend(clauses, Clause(has_fast, lands, lands, need))
+        deals.append(clauses)
+    return KeepRules(deals[::-1], value)
+
+
+def _best_need(gains: Floats, met: dict[Need, Mask]) -> tuple[Need | None, float]:
+    """And what it gains to keep these hands if they meet it."""
+    by_need = {need: float(np.sum(gains, where=hands)) for need, hands in met.items()}
+    need, always = max(by_need, key=lambda need: round(by_need[need], 9)), float(gains.sum())
+    is_worthwhile = by_need[need] > max(always, 0) + _WORTH_REMEMBERING
+    return (need, by_need[need]) if is_worthwhile else (None, always)
+
+
+def _extend(clauses: list[Clause], new: Clause) -> None:
+    last = clauses[-1] if clauses else None
+    if last and (last.has_fast, last.need, last.most + 1) == (new.has_fast, new.need, new.most):
+        clauses[-1] = replace(last, most=new.most)
+    else:
+        clauses.append(new)

@@ -11,16 +11,14 @@ from ...core.arrays import Floats
 from ...limits import MAX_EXACT_MULTISETS
 from ...models.mulligans.induction import chances_reached
 from ...progress import progress
-from ..branch_and_bound import branch_and_bound
 from ..cache import cached
-from ..format import Limits, OutOfReach
-from ..hands import distinct_hands
-from ..multisets import count_up_to, numbers, of_size, orders
-from ..polynomials import order_chances, scores_by_turn, without_last_card
-from ..ranking import Counts, Ranking
-from .model import HAND, CurveModel, Outlook
-from .moves import moves_from
+from ..engine.branch_and_bound import branch_and_bound
+from ..engine.decks import Counts, DeckRanking, Limits
+from ..engine.format import OutOfReach
+from ..engine.multisets import count_up_to, distinct_hands, numbers, of_size, order_chances, orders
+from .model import HAND, CurveModel, Expectation
 from .mulligans import MulliganPolicy, fixed_policy
+from .polynomials import moves_from, scores_by_turn, without_last_card
 
 
 @dataclass(frozen=True)
@@ -77,23 +75,25 @@ def _build(model: CurveModel, policy: MulliganPolicy, seats: Sequence[bool]) -> 
 
 
 @lru_cache(maxsize=1)  # a result asks for the value and then for the details
-def outlook(model: CurveModel, deck: Counts) -> Outlook:
-    return _outlook(model, _polynomials(model), deck)
+def expectation(model: CurveModel, deck: Counts) -> Expectation:
+    return _expectation(model, _polynomials(model), deck)
 
 
-def outlook_under(model: CurveModel, policies: Sequence[MulliganPolicy], deck: Counts) -> Outlook:
+def expectation_under(
+    model: CurveModel, policies: Sequence[MulliganPolicy], deck: Counts
+) -> Expectation:
     """With any policy for each seat."""
     seats = [
-        _outlook(model, _build(model, policy, [seat]), deck)
+        _expectation(model, _build(model, policy, [seat]), deck)
         for policy, seat in zip(policies, model.seats, strict=True)
     ]
-    return Outlook(
+    return Expectation(
         np.mean([seat.spent for seat in seats], axis=0),
         np.mean([seat.mulligans for seat in seats], axis=0),
     )
 
 
-def _outlook(model: CurveModel, polynomials: _Polynomials, deck: Counts) -> Outlook:
+def _expectation(model: CurveModel, polynomials: _Polynomials, deck: Counts) -> Expectation:
     chances = order_chances(np.array(deck, np.int64), HAND + model.turns)
 
     def evaluated(terms: Floats, size: int) -> Floats:
@@ -103,10 +103,10 @@ def _outlook(model: CurveModel, polynomials: _Polynomials, deck: Counts) -> Outl
     rejected = evaluated(polynomials.rejected, HAND)
     reached = chances_reached(rejected[:-1])
     spent = [evaluated(polynomials.spent, HAND + turn + 1) for turn in range(model.turns)]
-    return Outlook(np.array(spent) @ reached, reached * np.maximum(1 - rejected, 0))
+    return Expectation(np.array(spent) @ reached, reached * np.maximum(1 - rejected, 0))
 
 
-def prove(model: CurveModel, limits: Limits, ranking: Ranking) -> None:
+def prove(model: CurveModel, limits: Limits, ranking: DeckRanking) -> None:
     polynomials, cards, deals = _polynomials(model), len(model.listed), len(model.bottomed)
     # The scores of the deals, then the chances that each deal but the last is rejected.
     chain = np.zeros((2 * deals - 1, polynomials.spent.shape[1]))
@@ -132,7 +132,7 @@ def prove(model: CurveModel, limits: Limits, ranking: Ranking) -> None:
         ranking,
         order=deciding + drops,
         bound=_chain_bound,
-        value=lambda deck: outlook(model, deck).value,
+        value=lambda deck: expectation(model, deck).value,
         merge=merge,
     )
 

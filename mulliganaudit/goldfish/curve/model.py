@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats
-from ..hands import Hands
-from ..ranking import Counts
+from ..engine.decks import Counts
+from ..engine.multisets import Hands
 
 HAND = 7
 MOST_BOTTOMED = 3  # a hand of four is always kept
@@ -18,7 +18,7 @@ MOST_MANA = 3  # from one source
 
 
 @dataclass(frozen=True)
-class Kind:
+class CardKind:
     """A land, a source of mana or a drop. A format has at most one drop of each cost.
 
     mana: what a source gives on each turn.
@@ -49,13 +49,13 @@ class Kind:
         return self.mana > 0 and not self.is_fast
 
 
-def drop(cost: int) -> Kind:
-    return Kind(f"{cost}-drop", cost, worth=float(cost))
+def drop(cost: int) -> CardKind:
+    return CardKind(f"{cost}-drop", cost, worth=float(cost))
 
 
-def source(name: str, cost: int, mana: int, tapped: bool) -> Kind:
+def source(name: str, cost: int, mana: int, tapped: bool) -> CardKind:
     """One that takes more from this turn than it gives to the next is not worth a dearer drop."""
-    return Kind(name, cost, mana=mana, tapped=tapped, early=cost - mana * (not tapped) <= mana)
+    return CardKind(name, cost, mana=mana, tapped=tapped, early=cost - mana * (not tapped) <= mana)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +70,8 @@ class CurveModel:
     seats: whether there is a draw on turn 1, for each of the equally likely seats.
     """
 
-    listed: tuple[Kind, ...]
-    always: Kind | None = None
+    listed: tuple[CardKind, ...]
+    always: CardKind | None = None
     deck_size: int
     commanders: tuple[int, ...] = ()
     pairs: bool = False
@@ -80,7 +80,7 @@ class CurveModel:
     turns: int = 7
 
     @property
-    def kinds(self) -> tuple[Kind, ...]:
+    def kinds(self) -> tuple[CardKind, ...]:
         return (*self.listed, self.always) if self.always else self.listed
 
     @property
@@ -109,12 +109,12 @@ class CurveModel:
         """The most copies of each kind among so many cards of any deck."""
         return self.whole_deck((cards,) * len(self.listed))
 
-    def where(self, is_wanted: Callable[[Kind], object]) -> list[int]:
+    def where(self, is_wanted: Callable[[CardKind], object]) -> list[int]:
         """The places of such kinds: the dearest first, and tapped before untapped."""
         places = [card for card, kind in enumerate(self.kinds) if is_wanted(kind)]
         return sorted(places, key=lambda at: (-self.kinds[at].cost, not self.kinds[at].tapped))
 
-    def held(self, hands: Hands, is_wanted: Callable[[Kind], object]) -> Hands:
+    def held(self, hands: Hands, is_wanted: Callable[[CardKind], object]) -> Hands:
         """Such cards in each hand."""
         return hands[..., self.where(is_wanted)].sum(axis=-1, dtype=np.int8)
 
@@ -128,7 +128,7 @@ class CurveModel:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Expectation:
     """The mean worth of the drops cast on each turn, and the chance of each number of mulligans."""
 
     spent: Floats

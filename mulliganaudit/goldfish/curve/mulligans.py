@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hands import Hands, hands_within
-from ..ranking import Counts
-from .model import HAND, MOST_BOTTOMED, CurveModel, Kind
+from ..engine.decks import Counts
+from ..engine.multisets import Hands, hands_within
+from .model import HAND, MOST_BOTTOMED, CardKind, CurveModel
 
 _IDEAL_LANDS = 3
 
@@ -54,7 +54,7 @@ def _keeps(model: CurveModel, hands: Hands, mulligans: int) -> NDArray[np.bool_]
 def _after_bottoming(model: CurveModel, dealt: Hands, cards: int) -> Hands:
     hands, owed = dealt.copy(), np.full(len(dealt), cards, np.int8)
 
-    def bottom(is_wanted: Callable[[Kind], object], spare: Hands | int = HAND) -> None:
+    def bottom(is_wanted: Callable[[CardKind], object], spare: Hands | int = HAND) -> None:
         for card in model.where(is_wanted):
             copies = np.clip(spare, 0, np.minimum(owed, hands[:, card]))
             hands[:, card] -= copies

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Floats
 from ...jit import kernel
-from ..hands import Hands
+from ..engine.multisets import Hands
 from .model import DEAREST, CurveModel, drop
 
 Games = NDArray[np.int8]  # by row and game

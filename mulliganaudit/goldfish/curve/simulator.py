@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Floats
 from ...jit import Stream, inlined, kernel, random_below, random_bits
-from ..format import Libraries, Played, Player
-from ..hands import Hands, laid_out
-from ..multisets import count_up_to, numbers, with_card
-from ..ranking import Counts
+from ..engine.decks import Counts, laid_out
+from ..engine.format import Libraries, PlayedGames, Player
+from ..engine.multisets import Hands, count_up_to, numbers, with_card
 from .model import HAND, CurveModel
 from .mulligans import MulliganPolicy
 from .play import NO_CARD, card_rows, opening_games, take_turn
@@ -35,7 +34,7 @@ def player(
     bottomed_to: str = "bottom",
     like: Counts | None = None,
 ) -> Player:
-    """``policies`` has one policy for each seat. The tally adds up to an ``Outlook``.
+    """``policies`` has one policy for each seat. The tally adds up to an ``Expectation``.
 
     like: a deck whose cards keep their places in the list, so that a swap changes the fewest games.
     """
@@ -45,7 +44,7 @@ def player(
     added, seats = with_card(len(kinds), HAND - 1).view(np.uint32), np.array(model.seats)
     cards_under = {"top": 0, "shuffle": len(decklist) - HAND}.get(bottomed_to)
 
-    def play(games: int, stream: Stream, libraries: Libraries | None) -> Played:
+    def play(games: int, stream: Stream, libraries: Libraries | None) -> PlayedGames:
         scores, spent = np.zeros(games), np.zeros(model.turns)
         mulligans = np.zeros(len(model.bottomed), np.int64)
         for start in range(0, games, _BATCH):
@@ -60,7 +59,7 @@ def player(
             for turn, worth in enumerate(play_out(model, hands.take(kept, axis=0), draws)):
                 spent[turn] += worth.sum()
                 scores[batch] += (model.turns - turn) * worth
-        return Played(scores, np.append(spent, mulligans))
+        return PlayedGames(scores, np.append(spent, mulligans))
 
     return play
 

@@ -8,11 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from ...progress import progress
-from ..decks import cross
-from ..ranking import TIE, Counts
-from ..simulation import simulate, simulate_change
+from ..engine.decks import TIE, Counts, cross
+from ..engine.simulation import CLEAR, simulate, simulate_change
 from .format import CurveFormat
-from .model import CurveModel, Kind
+from .model import CardKind, CurveModel
 
 _LAND_SHARES = (0.25, 0.55)
 _LANDS_AROUND = 3
@@ -20,7 +19,7 @@ _SWAPS = 5
 _SCREENING_GAMES = 50_000
 _LAND_GAMES = 200_000
 _SWAP_GAMES = 300_000
-_CLEAR = 3  # standard errors
+
 
 Mixture = dict[Counts, float]  # decks, with chances that sum to 1
 
@@ -32,13 +31,13 @@ class Change:
 
     @property
     def is_clear(self) -> bool:
-        return self.gain > _CLEAR * (self.standard_error or 0) + TIE
+        return self.gain > CLEAR * (self.standard_error or 0) + TIE
 
 
 @dataclass(frozen=True)
-class Swap:
-    cut: Kind
-    added: Kind
+class CardSwap:
+    cut: CardKind
+    added: CardKind
     change: Change
 
 
@@ -46,7 +45,7 @@ class Swap:
 class Tuning:
     lands: int
     by_lands: dict[int, Change]
-    swaps: list[Swap]  # the best few that clearly gain, the best first
+    swaps: list[CardSwap]  # the best few that clearly gain, the best first
 
     @property
     def best_lands(self) -> int:
@@ -76,11 +75,11 @@ def tuned(format: CurveFormat, deck: Counts, *, exact: bool, seed: int) -> Tunin
                 advance(1)
         changes = _simulated_swaps(format, deck, swapped, seed)
     ranked = sorted(changes, key=lambda other: -round(changes[other].gain, 9))
-    swaps = [Swap(*_exchange(model, deck, other), changes[other]) for other in ranked]
+    swaps = [CardSwap(*_exchange(model, deck, other), changes[other]) for other in ranked]
     return Tuning(lands, by_lands, [swap for swap in swaps if swap.change.is_clear][:_SWAPS])
 
 
-def _exchange(model: CurveModel, deck: Counts, other: Counts) -> tuple[Kind, Kind]:
+def _exchange(model: CurveModel, deck: Counts, other: Counts) -> tuple[CardKind, CardKind]:
     """The kind cut and the kind added."""
     more = np.subtract(other, deck)
     return model.listed[more.argmin()], model.listed[more.argmax()]

@@ -15,13 +15,12 @@ from ...report.document import (
     Table,
 )
 from ...report.words import counted, listed, percent
-from ..format import Details
-from ..hands import Hands
-from ..ranking import Counts
-from ..words import close_call, decision, simulated_stakes, stakes
-from .advice import Advice
-from .keep_rules import Clause, KeepRules, Need, hands_by_lands
-from .model import HAND, CurveModel, Kind, Outlook
+from ..engine.decks import Counts
+from ..engine.format import Details
+from ..engine.multisets import Hands
+from ..engine.words import close_call, decision, simulated_stakes, stakes
+from .advice import Advice, Clause, KeepRules, Need, hands_by_lands
+from .model import HAND, CardKind, CurveModel, Expectation
 from .optimal import BestMulligans
 
 SCORE = "compounded mana"
@@ -53,7 +52,7 @@ def assumptions(model: CurveModel, is_optimal: bool) -> Iterator[str]:
     yield f"London mulligans go down to four cards{free}. Keeping and bottoming {how}."
 
 
-def one(kind: Kind) -> str:
+def one(kind: CardKind) -> str:
     """Such as "a land", "a Signet" or "an 8-drop"."""
     name = kind.name.removesuffix(" (mana rock)")
     name = name.lower() if name in ("Land", "Tapped land") else name
@@ -64,11 +63,11 @@ def capitalized(words: str) -> str:
     return words[0].upper() + words[1:]
 
 
-def _is_sol_ring(kind: Kind) -> bool:
+def _is_sol_ring(kind: CardKind) -> bool:
     return (kind.name, kind.cost, kind.mana, kind.tapped) == ("Sol Ring", 1, 2, False)
 
 
-def _described(kind: Kind) -> str | None:
+def _described(kind: CardKind) -> str | None:
     subject = capitalized(one(kind))
     if kind.land:
         waits = f"{subject} is played first, unless an untapped one lets more be cast."
@@ -79,17 +78,17 @@ def _described(kind: Kind) -> str | None:
     return f"{subject} counts {kind.worth:g}." if kind.worth != kind.cost else None
 
 
-def games(model: CurveModel, outlook: Outlook) -> Details:
+def games(model: CurveModel, expectation: Expectation) -> Details:
     """Mana spent by turn, and the chance of each mulligan."""
     turns = [str(turn + 1) for turn in range(model.turns)]
-    spent, in_play = outlook.spent.tolist(), outlook.spent.cumsum().tolist()
+    spent, in_play = expectation.spent.tolist(), expectation.spent.cumsum().tolist()
     by_turn = list(zip(turns, spent, in_play, strict=True))
     mulligans = [
         [str(taken), str(HAND - model.bottomed[taken]), percent(chance, 2)]
-        for taken, chance in enumerate(outlook.mulligans)
+        for taken, chance in enumerate(expectation.mulligans)
     ]
     return Details(
-        keys={"mana_spent": spent, "mulligan_chances": outlook.mulligans.tolist()},
+        keys={"mana_spent": spent, "mulligan_chances": expectation.mulligans.tolist()},
         records=[
             {"turn": int(turn), "mana_spent": cast, "mana_in_play": total}
             for turn, cast, total in by_turn

@@ -15,15 +15,12 @@ from ...core.arrays import Floats, Mask
 from ...errors import InputError
 from ...models.mulligans.induction import Offer
 from ...models.mulligans.rules import RedrawRule
-from ..hands import Hands, distinct_hands, ways_to_keep
-from ..multisets import orders
-from .automaton import Automaton
-from .policy import DRAW, OVER
-from .situations import Situations
+from ..engine.multisets import Hands, distinct_hands, orders, ways_to_keep
+from .automaton import DRAW, OVER, Automaton, Situations
 
 
 @dataclass(frozen=True)
-class Plan:
+class KeepPlan:
     """What the player does with each hand of one deal."""
 
     hands: Hands
@@ -55,9 +52,9 @@ class Deal:
         firsts = np.cumsum(counts) - counts
         return firsts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)
 
-    def fixed_plan(self) -> Plan:
+    def fixed_plan(self) -> KeepPlan:
         """The plan of a deal that leaves no choice."""
-        return Plan(self.hands, self.may_keep, self.kept, self.leaves_top[:, :, 0])
+        return KeepPlan(self.hands, self.may_keep, self.kept, self.leaves_top[:, :, 0])
 
     def by_opening(self, of_hands: NDArray) -> NDArray:
         return np.repeat(of_hands[self.hand_of], self.leaves_top[0].size, axis=0)

@@ -17,14 +17,10 @@ from ...core.arrays import Floats, Mask
 from ...limits import MAX_KILL_TURN_MOVES
 from ...models.mulligans.induction import Offer, chances_reached, deal_values
 from ...progress import progress
-from ..hands import hand_chances
-from ..multisets import numbers
-from ..polynomials import order_chances
-from ..ranking import PRINTED, TIE, Counts
-from .automaton import FIRST_RUNNING, Automaton
-from .deals import Deal, Plan
-from .policy import NOT_WON
-from .situations import Situations, unfold
+from ..engine.decks import PRINTED, TIE, Counts
+from ..engine.multisets import hand_chances, numbers, order_chances
+from .automaton import FIRST_RUNNING, NOT_WON, Automaton, Situations, unfold
+from .deals import Deal, KeepPlan
 
 LOW, HIGH = 0, 1  # the last axis of a bracket
 _FIRST_THRESHOLD, _LAST_THRESHOLD = 1e-5, 1e-20
@@ -36,7 +32,7 @@ _GROWTH = 1.7  # a round has at least about this many times the moves of the one
 
 
 @dataclass(frozen=True)
-class Decisions(Plan):
+class Decisions(KeepPlan):
     """A plan with its reasons. ``keep_scores`` brackets the mean score of keeping each hand."""
 
     chances: Floats

@@ -1,7 +1,7 @@
-"""A kill-turn format, as the engine sees it."""
+"""A kill-turn format: as the engine sees it, and as users define it in TOML or Python."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
@@ -9,21 +9,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Mask
-from ...errors import InputError, whole_number
-from ...limits import MAX_PLANNED_HANDS
-from ..format import Details, Format, Limits, OutOfReach, Player, Settings
-from ..inputs import true_or_false
-from ..multisets import count_up_to
-from ..ranking import Counts, Ranking
-from ..words import announce
-from . import advice_words, proof, words
-from .policy import LAST_TURN, NOT_WON, Policy
+from ...errors import InputError, check_keys, quoted, unknown, whole_number
+from ...limits import MAX_KILL_TURN_CARDS, MAX_PLANNED_HANDS
+from ...models.catalog import RuleLike
+from ..engine.decks import Counts, DeckRanking, Limits
+from ..engine.format import Details, Format, OutOfReach, Player, Settings, redraw_rule
+from ..engine.inputs import (
+    LIMIT_KEYS,
+    LimitLike,
+    card_sections,
+    checked_card_names,
+    checked_name,
+    limits_in,
+    narrowed,
+    true_or_false,
+)
+from ..engine.multisets import count_up_to
+from ..engine.words import announce
+from . import proof, wolf_run, words
+from .automaton import LAST_TURN, NOT_WON, Policy
+from .keep_table import keep_table
+from .python_policy import PythonPolicy, Turn
 from .simulator import MULLIGANS
 from .solver import Solver
-from .toml_policy import MOST
+from .toml_policy import MAX_BYTE, MOST_COMBO_PIECES, TomlCard, TomlPolicy
 
 _QUICK_HANDS = 800  # with so few possible hands, a search can plan anew for each deck
 _LARGEST_HAND = 30
+
+_KEYS = ("version", "name", "score", "deck_size", "life", "rules", "on_the_draw", "cards")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -40,7 +54,7 @@ class KillTurnFormat(Format):
     keeps_like: Counts | None = None  # every deck is simulated with this deck's plan
 
     def __post_init__(self) -> None:
-        whole_number("The life total", self.life, 1, MOST)
+        whole_number("The life total", self.life, 1, MAX_BYTE)
         true_or_false("on_the_draw", self.on_the_draw)
         super().__post_init__()
         largest = min(self.limits.size - 1, _LARGEST_HAND)
@@ -78,7 +92,10 @@ class KillTurnFormat(Format):
         return self._solver.solution(deck).error
 
     def details(self, deck: Counts) -> Details:
-        return words.solved(self._solver.solution(deck), self.cards, self._is_land, self.rule)
+        solution = self._solver.solution(deck)
+        return words.exact_details(
+            solution, self.cards, keep_table(solution, self._is_land), self.rule
+        )
 
     def advice(self, deck: Counts, hand: Counts, mulligans: int, seed: int) -> Details:
         is_ruled = not self.is_optimal
@@ -87,8 +104,8 @@ class KillTurnFormat(Format):
         except OutOfReach as error:
             announce(f"{error} Simulating this hand instead.")
             simulated = self._solver.simulated_advice(deck, hand, mulligans, seed)
-            return advice_words.simulated(simulated, self.cards, str(error), is_ruled=is_ruled)
-        return advice_words.solved(advice, self.cards, is_ruled=is_ruled)
+            return words.simulated_advice(simulated, self.cards, str(error), is_ruled=is_ruled)
+        return words.exact_advice(advice, self.cards, is_ruled=is_ruled)
 
     def player(self, deck: Counts) -> Player:
         simulator = self._solver.simulator((self.keeps_like or deck) if self.is_optimal else None)
@@ -96,7 +113,9 @@ class KillTurnFormat(Format):
 
     def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
         fell_back = self.is_optimal and not self._solver.plan(self.keeps_like or deck)
-        return words.simulated(tally[:MULLIGANS] / games, tally[MULLIGANS:] / games, fell_back)
+        return words.simulated_details(
+            tally[:MULLIGANS] / games, tally[MULLIGANS:] / games, fell_back
+        )
 
     def stand_in(self, near: Counts | None) -> Format | None:
         if not self.is_optimal or count_up_to(len(self.cards), self.rule.hand) < _QUICK_HANDS:
@@ -106,7 +125,7 @@ class KillTurnFormat(Format):
         closer = replace(self, keeps_like=near)
         return closer if closer._solver.plan(near) else None
 
-    def prove(self, limits: Limits, ranking: Ranking) -> None:
+    def prove(self, limits: Limits, ranking: DeckRanking) -> None:
         proof.prove(self._solver, limits, ranking)
 
     @property
@@ -117,3 +136,129 @@ class KillTurnFormat(Format):
     def _solver(self) -> Solver:
         policy = partial(self.policy, self.life, self.on_the_draw)
         return Solver(policy, self.rule, self._is_land, is_fixed=not self.is_optimal)
+
+
+def define_format(
+    name: str,
+    cards: Sequence[str],
+    policy: Callable[[Turn], object],
+    *,
+    lands: Sequence[str] = (),
+    limits: Mapping[str, LimitLike] | None = None,
+    deck_size: int = 60,
+    life: int = 20,
+    rules: RuleLike = "paris",
+    on_the_draw: bool = False,
+    description: Sequence[str] = (),
+) -> KillTurnFormat:
+    """A kill-turn format for ``evaluate`` and ``optimize``, played by a Python function.
+
+    policy: plays one ``Turn``. Its answers are remembered, so it must depend on nothing else.
+    lands: the cards by which keep tables are sorted, and which the fixed keep rule counts.
+    limits: by card, an exact count, or ``(fewest, most)`` with None for an open end.
+    description: sentences on the cards and their play, for the results to repeat.
+    """
+    if not callable(policy):
+        raise InputError(f"A policy is a function of one turn, not {quoted(policy)}.")
+    names = checked_card_names(cards, MAX_KILL_TURN_CARDS)
+    told = [description] if isinstance(description, str) else description
+    table = {"deck_size": deck_size, "life": life, "rules": rules, "on_the_draw": on_the_draw}
+    return _format(
+        name, names, partial(PythonPolicy, policy, names), lands, limits or {}, told, table
+    )
+
+
+def wolf_run_format() -> KillTurnFormat:
+    lands = wolf_run.WOLF_RUN, wolf_run.TURF
+    return define_format(
+        "wolf-run", wolf_run.CARDS, wolf_run.play, lands=lands, description=wolf_run.RULES
+    )
+
+
+def from_table(table: dict[str, Any]) -> KillTurnFormat:
+    check_keys("a format", table, _KEYS)
+    entries = card_sections(table)
+    names = checked_card_names([entry.get("name") for entry in entries], MAX_KILL_TURN_CARDS)
+    cards = [_card(entry, names) for entry in entries]
+    _check_pool(cards)
+    return _format(
+        table["name"],
+        names,
+        partial(TomlPolicy, cards),
+        [card.name for card in cards if card.land],
+        limits_in(entries),
+        words.described(cards),
+        table,
+    )
+
+
+def _format(
+    name: object,
+    cards: tuple[str, ...],
+    policy: Callable[[int, bool], Policy],
+    lands: Sequence[str],
+    limits: Mapping[str, LimitLike],
+    description: Sequence[str],
+    table: Mapping[str, Any],
+) -> KillTurnFormat:
+    for land in (lands := [lands] if isinstance(lands, str) else lands):
+        if land not in cards:
+            raise unknown("land", land, cards)
+    size = whole_number("deck_size", table.get("deck_size", 60), 1, MAX_BYTE)
+    return KillTurnFormat(
+        name=checked_name("A format", name),
+        cards=cards,
+        lands=tuple(lands),
+        limits=narrowed(Limits(size, (0,) * len(cards), (size,) * len(cards)), cards, (), limits),
+        rule=redraw_rule(table.get("rules", "paris")),
+        life=table.get("life", 20),
+        on_the_draw=table.get("on_the_draw", False),
+        policy=policy,
+        description=tuple(map(str, description)),
+    )
+
+
+def _card(entry: dict[str, Any], names: Sequence[str]) -> TomlCard:
+    kinds = {field.name: field.type for field in fields(TomlCard)}
+    what = f"the card {quoted(entry['name'])}"
+    check_keys(what, entry, [*kinds, *LIMIT_KEYS])
+    for key, value in entry.items():
+        if kinds.get(key) is int:
+            whole_number(f"The {key} of {what}", value, 0, MAX_BYTE)
+        elif kinds.get(key) is bool:
+            true_or_false(f"For {what}, {key}", value)
+    card = TomlCard(**{key: value for key, value in entry.items() if key not in LIMIT_KEYS})
+    if card.wins_with is not None and card.wins_with not in names:
+        raise unknown(f"card in wins_with of {what}:", card.wins_with, names)
+    if problem := _contradiction(card, entry.keys() & kinds.keys()):
+        raise InputError(f"Cannot play {what}: {problem}.")
+    return card
+
+
+def _contradiction(card: TomlCard, keys: Iterable[str]) -> str | None:
+    """What the policy would silently ignore."""
+    used = {key for key in keys if getattr(card, key)} - {"name"}
+    if card.land and used != {"land"}:
+        return "a land taps for one mana and does nothing else; remove its other keys"
+    if card.mana and (used - {"mana", "cost"} or card.mana <= card.cost):
+        return "a source of one-shot mana has only a cost, which must be below its mana"
+    if card.haste and not card.power:
+        return "haste needs power"
+    if card.refund > card.cost:
+        return "a refund cannot exceed the cost; use mana for a source of one-shot mana"
+    if not card.land and used - {"mana"} and "cost" not in keys:
+        return "it needs a cost, which may be 0"
+    return None
+
+
+def _check_pool(cards: Sequence[TomlCard]) -> None:
+    pieces = {card.wins_with for card in cards} - {None}
+    if len(pieces) > MOST_COMBO_PIECES:
+        raise InputError(f"wins_with may name at most {MOST_COMBO_PIECES} different cards.")
+    for card in cards:
+        if card.name in pieces and (card.land or card.mana):
+            raise InputError(f"wins_with must name a permanent, not {quoted(card.name)}.")
+    if all(card.cost for card in cards):
+        raise InputError("No deck could cast anything. Add a card with land = true.")
+    if not any(card.power or card.burn or card.wins_with for card in cards):
+        raise InputError("No deck could win. Add a card with power, burn or wins_with.")

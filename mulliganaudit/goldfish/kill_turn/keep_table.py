@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Mask
-from ..hands import Hands
-from .exact import Decisions
+from ..engine.multisets import Hands
+from .exact import Decisions, Solution
 
 _MOST_CONDITIONS = 3  # alternatives in one rule
 
 
-class Held(NamedTuple):
+class CopyRange(NamedTuple):
     """A test of the copies of one card in a hand."""
 
     card: int
@@ -24,7 +24,7 @@ class Held(NamedTuple):
 class Exceptions(NamedTuple):
     """The hands that pass each test of some condition, and a few others that no condition names."""
 
-    conditions: tuple[tuple[Held, ...], ...] = ()
+    conditions: tuple[tuple[CopyRange, ...], ...] = ()
     others: int = 0
     others_share: float = 0.0
 
@@ -45,7 +45,7 @@ class KeepRule(NamedTuple):
     bottom: Bottoming | None = None
 
 
-class Line(NamedTuple):
+class KeepRow(NamedTuple):
     """The hands of one deal with these numbers of lands: their chance, and the share kept."""
 
     lands: list[int]
@@ -54,13 +54,19 @@ class Line(NamedTuple):
     rule: KeepRule
 
 
-def lines(decisions: Decisions, is_land: Mask) -> Iterator[Line]:
+def keep_table(solution: Solution, is_land: Mask) -> dict[int, list[KeepRow]]:
+    """By mulligans taken, for each deal that can be reached."""
+    deals = enumerate(solution.decisions)
+    return {n: list(_rows(deal, is_land)) for n, deal in deals if solution.reached[n] > 0}
+
+
+def _rows(decisions: Decisions, is_land: Mask) -> Iterator[KeepRow]:
     lands = decisions.hands[:, is_land].sum(axis=1)
     rules = {int(held): _rule(decisions, lands == held, is_land) for held in np.unique(lands)}
     for rule, run in groupby(rules, rules.__getitem__):
         chances = decisions.chances * np.isin(lands, counts := list(run))
         kept = chances[decisions.keep].sum() / chances.sum()
-        yield Line(counts, chances.sum(), round(kept, 12), rule)
+        yield KeepRow(counts, chances.sum(), round(kept, 12), rule)
 
 
 def _rule(decisions: Decisions, among: Mask, is_land: Mask) -> KeepRule:
@@ -89,16 +95,16 @@ def _bottoming(decisions: Decisions, among: Mask, is_land: Mask) -> Bottoming | 
 
 def _exceptions(hands: Hands, wanted: Mask, chances: Floats) -> Exceptions:
     """Conditions of one test or two that only wanted hands meet, picked greedily by chance."""
-    tests: dict[Held | None, Mask] = {None: np.ones(len(hands), bool)}
+    tests: dict[CopyRange | None, Mask] = {None: np.ones(len(hands), bool)}
     for card, held in enumerate(hands.T):
         for count in range(held.min(), held.max()):
-            tests[Held(card, count + 1, None)] = held > count
-            tests[Held(card, 0, count)] = held <= count
+            tests[CopyRange(card, count + 1, None)] = held > count
+            tests[CopyRange(card, 0, count)] = held <= count
         for fewest, most in combinations_with_replacement(range(held.min() + 1, held.max()), 2):
-            tests[Held(card, fewest, most)] = (fewest <= held) & (held <= most)
+            tests[CopyRange(card, fewest, most)] = (fewest <= held) & (held <= most)
     listed, passes = list(tests), np.array(list(tests.values()), float)
     is_safe = np.triu(passes[:, ~wanted] @ passes[:, ~wanted].T == 0)
-    conditions: list[tuple[Held, ...]] = []
+    conditions: list[tuple[CopyRange, ...]] = []
     uncovered = wanted.copy()
     while len(conditions) < _MOST_CONDITIONS:
         gains = ((passes * (chances * uncovered)) @ passes.T) * is_safe

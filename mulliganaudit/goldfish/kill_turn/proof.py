@@ -1,25 +1,45 @@
-"""The proof of the best deck: sieve all decks with ever later horizons, then value those left."""
+"""The proof of the best deck: sieve all decks with ever later horizons, then value those left.
 
+Score every game that is not won before a horizon as won on that turn. No game scores worse for
+it, so neither does the best mulligan policy: the result is a lower bound. An opening's cost is then
+a short polynomial in the deck's counts, with a term for each multiset of cards that wins in time.
+The mulligan decisions are taken on these costs, anew for each deck.
+"""
+
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
 
 from ...core.arrays import Floats
-from ...limits import MAX_DECKS_SIEVED, MAX_DECKS_VALUED
+from ...jit import cores, kernel
+from ...limits import MAX_DECKS_SIEVED, MAX_DECKS_VALUED, MAX_KILL_TURN_MOVES
+from ...models.mulligans.induction import deal_values
+from ...parallel import thread_pool
 from ...progress import progress
-from ..decks import all_decks, count_decks
-from ..format import Limits, OutOfReach
-from ..ranking import PRINTED, Counts, Ranking
-from .bounds import Decks, lower_bounds
-from .policy import NOT_WON
+from ..engine.decks import PRINTED, Counts, DeckRanking, Limits, all_decks, count_decks
+from ..engine.distinct_rows import DistinctRows, blank_rows
+from ..engine.format import OutOfReach
+from ..engine.multisets import orders
+from .automaton import DRAW, FIRST_RUNNING, NOT_WON, Situations, unfold
+from .deals import Deal
 from .solver import Solver
 
 _SAMPLE = 500  # decks that find the first horizon worth a pass over all decks
 _USEFUL_GAIN = 0.3  # turns by which the best bound must beat its horizon
 _FEW = 6  # decks: to value so many costs about as much as one more horizon
 
+Decks = NDArray[np.uint8]  # counts, by deck and card
 
-def prove(solver: Solver, limits: Limits, ranking: Ranking) -> None:
+_CARDS_A_TURN = 3  # drawn or found; a game that takes more than that in all counts as won at once
+_MOST_CARDS = 90  # in all, which keeps falling factorials within a float
+_BATCH = 128  # decks evaluated side by side,
+_BATCH_VALUES = 20_000_000  # or fewer if their rows and terms would be more than this
+
+
+def prove(solver: Solver, limits: Limits, ranking: DeckRanking) -> None:
     if (legal := count_decks(limits)) > MAX_DECKS_SIEVED:
         raise OutOfReach(
             f"A proof covers at most {MAX_DECKS_SIEVED:,} decks, and there are {legal:,}; "
@@ -53,7 +73,7 @@ def prove(solver: Solver, limits: Limits, ranking: Ranking) -> None:
 class _Contenders:
     """The decks that are neither valued nor excluded yet."""
 
-    def __init__(self, decks: Decks, solver: Solver, ranking: Ranking) -> None:
+    def __init__(self, decks: Decks, solver: Solver, ranking: DeckRanking) -> None:
         self.decks = decks
         self.bounds: Floats = np.zeros(len(decks))
         self._solver, self._ranking = solver, ranking
@@ -98,3 +118,146 @@ def _first_horizon(solver: Solver, left: _Contenders) -> int:
                 left.offer(sample[bounds.argmin()])
                 return horizon
     return NOT_WON
+
+
+class _DependsOnCount(Exception):
+    """A search succeeds only while a copy is left, which no one polynomial can express."""
+
+    def __init__(self, card: int) -> None:
+        self.card = card
+
+
+def lower_bounds(
+    solver: Solver, decks: Decks, horizon: int, advance: Callable[[float], None]
+) -> Floats:
+    try:
+        costs = _Costs(solver, decks, horizon)
+    except _DependsOnCount as search:
+        bounds, counts = np.empty(len(decks)), decks[:, search.card]
+        for count in np.unique(counts):
+            bounds[counts == count] = lower_bounds(solver, decks[counts == count], horizon, advance)
+        return bounds
+    size = min(_BATCH, 1 + _BATCH_VALUES // len(costs))
+    batches = [decks[start : start + size] for start in range(0, len(decks), size)]
+    found = []
+    with thread_pool(cores()) as pool:
+        for batch in pool.map(costs.best, batches):
+            found.append(batch)
+            advance(len(batch))
+    return horizon + np.concatenate(found)
+
+
+class _Costs:
+    """For each deal, a row of terms for each opening's cost and one for each hand's chance.
+
+    A cost is counted from the horizon, so that the many games that do not beat it need no term.
+    """
+
+    def __init__(self, solver: Solver, decks: Decks, horizon: int) -> None:
+        self._automaton, self._horizon = solver.automaton(), horizon
+        self._copies, self._size = decks.max(axis=0).astype(np.int64), int(decks[0].sum())
+        self._varying = np.flatnonzero(decks.min(axis=0) < self._copies)
+        self.deals = solver.deals(self._copies)
+        self._multisets = DistinctRows(len(self._copies))
+        rows = [part for deal in self.deals for part in self._rows_of(deal)]
+        for part in rows:
+            part.resize(part.shape[0], self._multisets.count)
+        self._ends = np.cumsum([part.shape[0] for part in rows])[:-1]
+        terms = vstack(rows, format="csr")
+        self._starts = terms.indptr.astype(np.uint32)
+        self._columns = terms.indices.astype(np.uint32)
+        self._seen = self._multisets.rows[:, : len(self._copies)].copy()
+        sizes = self._seen.sum(axis=1)
+        ways_to_draw = np.cumprod([1.0, *(self._size - np.arange(sizes.max()))])
+        self._coefficients = terms.data / ways_to_draw[sizes][terms.indices]
+
+    def __len__(self) -> int:
+        return len(self._starts) + len(self._seen)
+
+    def best(self, decks: Decks) -> Floats:
+        """The cost of each deck under its best decisions."""
+        values = _values(decks, self._seen, self._starts, self._columns, self._coefficients)
+        parts = np.split(values, self._ends)
+        by_deal = zip(self.deals, parts[::2], parts[1::2], strict=True)
+        offers = [deal.offer(chances, deal.keep_costs(costs)) for deal, costs, chances in by_deal]
+        return deal_values(offers)[0]
+
+    def _rows_of(self, deal: Deal) -> Sequence[csr_array]:
+        situations, hand_orders = deal.openings(self._automaton)
+        is_possible = (situations.seen <= self._copies).all(axis=1)
+        count = len(situations)
+        reach = _one_a_row(hand_orders, np.arange(count), count)  # orders, by opening and situation
+        costs = csr_array((count, self._multisets.count))
+        for cards_left in range(min(_CARDS_A_TURN * self._horizon, _MOST_CARDS), -1, -1):
+            gains = self._horizon - self._automaton.table.turns[situations.states].astype(int)
+            matters = is_possible & (gains > 0)
+            is_played = matters & (situations.states >= FIRST_RUNNING) & (cards_left > 0)
+            ended, played = np.flatnonzero(matters & ~is_played), np.flatnonzero(is_played)
+            wins = reach[:, ended] @ self._terms(-gains[ended], situations[ended].seen)
+            costs.resize(wins.shape)
+            costs += wins
+            if not len(played):
+                break
+            onward, situations = self._unfold(situations[played], reach.nnz)
+            reach, is_possible = reach[:, played] @ onward, np.ones(len(situations), bool)
+        return costs, self._terms(orders(deal.hands), deal.hands)
+
+    def _terms(self, coefficients: NDArray, seen: NDArray) -> csr_array:
+        rows = blank_rows(*seen.shape)
+        rows[:, : seen.shape[1]] = seen
+        columns = self._multisets.number(rows)
+        return _one_a_row(coefficients, columns, self._multisets.count)
+
+    def _unfold(self, situations: Situations, paths: int) -> tuple[csr_array, Situations]:
+        wants = self._automaton.table.wants[situations.states]
+        for card in np.intersect1d(wants[wants != DRAW], self._varying):
+            raise _DependsOnCount(card)
+        if paths * len(self._copies) > MAX_KILL_TURN_MOVES:
+            raise OutOfReach(
+                f"There are too many ways to play {self._horizon - 1} turns for a proof."
+            )
+        return unfold(self._automaton, situations, self._copies, self._size, count_orders=True)
+
+
+def _one_a_row(values: NDArray, columns: NDArray, width: int) -> csr_array:
+    starts = np.arange(len(values) + 1)
+    return csr_array((values.astype(float), columns, starts), (len(values), width))
+
+
+@kernel
+def _values(
+    decks: Decks,
+    seen: NDArray[np.uint8],
+    starts: NDArray[np.uint32],
+    columns: NDArray[np.uint32],
+    coefficients: Floats,
+) -> Floats:
+    """Each row's value for each deck. A term is its coefficient times the falling factorials.
+
+    The innermost loops run over decks, so that they compile to vector instructions.
+    """
+    values = np.zeros((len(starts) - 1, len(decks)))
+    products = _falling_products(decks, seen)
+    for row in range(len(values)):
+        for place in range(starts[row], starts[row + 1]):
+            coefficient, term = coefficients[place], columns[place]
+            for deck in range(len(decks)):
+                values[row, deck] += coefficient * products[term, deck]
+    return values
+
+
+@kernel
+def _falling_products(decks: Decks, seen: NDArray[np.uint8]) -> Floats:
+    """By multiset and deck: the ways to pick real cards for one order of the multiset."""
+    falling = np.ones((np.int64(seen.max()) + 1, len(decks)))
+    products = np.ones((len(seen), len(decks)))
+    for card in range(decks.shape[1]):
+        for copies in range(np.int64(seen[:, card].max())):
+            for deck in range(len(decks)):
+                left = max(np.int64(decks[deck, card]) - copies, 0)
+                falling[copies + 1, deck] = falling[copies, deck] * left
+        for term in range(len(seen)):
+            copies_seen = seen[term, card]
+            for deck in range(len(decks)):
+                products[term, deck] *= falling[copies_seen, deck]
+    return products

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError, quoted, unknown
-from ..distinct_rows import blank_rows
-from ..hands import Hands
-from .policy import DRAW, NOT_WON, OVER, TURN, WANTS, Positions
+from ..engine.distinct_rows import blank_rows
+from ..engine.multisets import Hands
+from .automaton import DRAW, NOT_WON, OVER, TURN, WANTS, Positions
 
 _MOST_CARDS_A_TURN = 250
 

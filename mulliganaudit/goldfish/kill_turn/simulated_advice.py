@@ -1,10 +1,13 @@
-"""Keep or mulligan, by simulation: for decks whose games are too many to follow."""
+"""Keep or mulligan, by simulation: for decks whose games are too many to follow.
+
+The ways to keep one hand meet the same draws, so their differences have little noise.
+"""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,23 +16,93 @@ from ...core.arrays import Floats, Mask
 from ...jit import play_in_blocks
 from ...models.mulligans.rules import RedrawRule
 from ...progress import progress
-from ..hands import Hands
-from ..ranking import TIE, Counts
-from .automaton import Automaton
-from .deals import Deal, Plan, free_deal
-from .policy import NOT_WON
+from ..engine.decks import TIE, Counts
+from ..engine.multisets import Hands
+from ..engine.simulation import CLEAR, Mean, deal_mean
+from .automaton import DRAW, FIRST_RUNNING, NOT_WON, Automaton, Situations
+from .deals import Deal, KeepPlan, free_deal
 from .simulator import Simulator
-from .trials import Scores, Trials
 
-CLEAR = 3  # standard errors between two choices that can be told apart
+Scores = NDArray[np.uint8]  # by way, top card, option and game; 0 where nothing was played
+
 _FEWEST_GAMES = 200  # from each opening of the hand asked about
 _RARER = 3  # each later deal gets so many times fewer hands than the one before
-_FEWEST_HANDS = (
-    200  # fewer can miss a combo deck's rare good hands, and the error would not show it
-)
+# Fewer can miss a combo deck's rare good hands, and the error would not show it.
+_FEWEST_HANDS = 200
 _TRIAL_GAMES = 192  # from each way to keep a later hand, shared among the cards a scry may show
 _COUNTED_SHARE = 1 / 4  # as many again value the best way; most noise is in which hands are dealt
 _HANDS_AT_ONCE = 100
+
+
+class BestOptions(NamedTuple):
+    """The best options of one sample. Its own scores flatter them, so value them on another."""
+
+    ways: NDArray[np.intp]  # by hand
+    options: NDArray[np.intp]  # by way and top card
+
+
+class Trials:
+    def __init__(
+        self, automaton: Automaton, deal: Deal, copies: NDArray[np.int64], rng: np.random.Generator
+    ) -> None:
+        self._automaton, self._deal, self._copies, self._rng = automaton, deal, copies, rng
+        self._openings, _ = deal.openings(automaton)
+        # Without a scry, no card is seen, which counts as one top card that is certain.
+        left = (copies - deal.hands)[deal.hand_of] if deal.scry else np.ones((len(deal.kept), 1))
+        self.top_chances: Floats = left / left.sum(axis=1, keepdims=True)  # by way and top card
+
+    def play(self, games: int, only: BestOptions | None = None) -> Scores:
+        """Fresh games from every opening that can occur, or only from those chosen."""
+        deal = self._deal
+        played = self._openings_of(only) & (self.top_chances > 0)[:, :, None]
+        ways, tops, _ = np.nonzero(played)
+        first_luck = (deal.hand_of[ways] * played.shape[1] + tops) * games
+        luck = np.add.outer(first_luck, np.arange(games)).ravel()
+        starts = self._openings[np.repeat(np.flatnonzero(played), games)]
+        scores = np.zeros((*played.shape, games), np.uint8)
+        scores[played] = self._play_on(starts, luck).reshape(-1, games)
+        return scores
+
+    def best(self, scores: Scores) -> BestOptions:
+        options = scores.mean(axis=3).argmin(axis=2)
+        means, ways = self.by_way(scores, options).mean(axis=1), self._deal.ways
+        return BestOptions(ways[np.arange(len(ways)), means[ways].argmin(axis=1)], options)
+
+    def by_way(self, scores: Scores, options: NDArray[np.intp]) -> Floats:
+        """Each way's independent scores under these options, each a mean over the top cards."""
+        chosen = np.take_along_axis(scores, options[:, :, None, None], axis=2)[:, :, 0]
+        return np.asarray(np.einsum("wt,wtg->wg", self.top_chances, chosen))
+
+    def _openings_of(self, choice: BestOptions | None) -> Mask:
+        openings = np.full(self._deal.leaves_top.shape, choice is None)
+        if choice is not None:
+            tops = np.arange(choice.options.shape[1])
+            openings[choice.ways[:, None], tops, choice.options[choice.ways]] = True
+        return openings
+
+    def _play_on(self, starts: Situations, luck: NDArray[np.intp]) -> Scores:
+        """The score of each game. Those with one number in ``luck`` share their random numbers."""
+        states, lucks = starts.states.copy(), int(luck.max()) + 1
+        running = np.flatnonzero(states >= FIRST_RUNNING)
+        library = self._copies.astype(np.uint8) - starts.seen[running]
+        while len(running):
+            wants = self._automaton.table.wants[states[running]]
+            cards = _take(library, wants, self._rng.random(lucks)[luck[running]])
+            states[running] = self._automaton.after(states[running], cards)
+            goes_on = states[running] >= FIRST_RUNNING
+            running, library = running[goes_on], library[goes_on]
+        return states.astype(np.uint8)
+
+
+def _take(library: NDArray[np.uint8], wants: NDArray[np.uint8], luck: Floats) -> NDArray[np.intp]:
+    """Take from each library the card drawn or searched for. One past the last card means none."""
+    no_card, games = library.shape[1], np.arange(len(library))
+    up_to = library.cumsum(axis=1, dtype=np.uint8)
+    place = (luck * up_to[:, -1]).astype(np.uint8)
+    cards = np.where(wants == DRAW, (up_to[:, :-1] <= place[:, None]).sum(axis=1), wants)
+    is_there = library[games, cards] > 0
+    library[games, cards] -= is_there
+    return np.where(is_there, cards, no_card)
 
 
 class Effort(NamedTuple):
@@ -41,25 +114,17 @@ USUAL_EFFORT = Effort(games=250_000, hands=3_000)
 PYTHON_EFFORT = Effort(games=40_000, hands=400)  # a user's function is about ten times slower
 
 
-class Mean(NamedTuple):
-    value: float
-    standard_error: float
-
-    @classmethod
-    def of(cls, scores: Floats) -> Self:
-        return cls(float(scores.mean()), float(scores.std(ddof=1)) / math.sqrt(len(scores)))
-
-    def beats(self, other: "Mean") -> bool:
-        """Is it clearly the faster of two independent means?"""
-        noise = math.hypot(self.standard_error, other.standard_error)
-        return other.value - self.value > CLEAR * noise + TIE
+def _is_faster(one: Mean, other: Mean) -> bool:
+    """Beyond the noise of two independent means."""
+    noise = math.hypot(one.standard_error, other.standard_error)
+    return other.value - one.value > CLEAR * noise + TIE
 
 
 @dataclass(frozen=True)
 class Kept:
     """The way to keep a hand that did best, and the rivals that it did not clearly beat."""
 
-    plan: Plan
+    plan: KeepPlan
     mean: Mean
     kill_turns: Floats
     close_bottoms: Hands
@@ -86,7 +151,7 @@ def weigh(deal: Deal, kept: Kept, rejected: Rejected | None) -> SimulatedAdvice:
     if rejected is None:
         return SimulatedAdvice(True, kept, None)
     [keep] = deal.offer(np.ones(1), np.array([kept.mean.value])).keeps(rejected.mean.value, TIE)
-    is_clear = kept.mean.beats(rejected.floor) or rejected.mean.beats(kept.mean)
+    is_clear = _is_faster(kept.mean, rejected.floor) or _is_faster(rejected.mean, kept.mean)
     return SimulatedAdvice(bool(keep), kept, rejected, not is_clear)
 
 
@@ -104,7 +169,7 @@ def best_keep(
     chosen = way, np.arange(len(top_chances)), options[way]
     kill_turns = np.bincount(scores[chosen].ravel(), top_chances.repeat(games), NOT_WON + 1) / games
     return Kept(
-        Plan(deal.hands, np.array([True]), deal.kept[[way]], deal.leaves_top[chosen][None]),
+        KeepPlan(deal.hands, np.array([True]), deal.kept[[way]], deal.leaves_top[chosen][None]),
         Mean.of(by_way[way]),
         kill_turns,
         (deal.hands - deal.kept)[_rivals(by_way, way)],
@@ -163,13 +228,8 @@ def tried_mulligan(
                 advance(len(hands))
             flattered, fresh = np.hstack(tried)
             keeps = flattered <= floor.value
-            played, floor = _deal_mean(keeps, fresh, played), _deal_mean(keeps, flattered, floor)
+            played, floor = deal_mean(keeps, fresh, played), deal_mean(keeps, flattered, floor)
     return Rejected(played, min(floor, played))  # where little is lost, noise may swap the two
-
-
-def _deal_mean(keeps: Mask, if_kept: Floats, if_rejected: Mean) -> Mean:
-    value, error = Mean.of(np.where(keeps, if_kept, if_rejected.value))
-    return Mean(value, math.hypot(error, (~keeps).mean() * if_rejected.standard_error))
 
 
 def _try_hands(

@@ -10,13 +10,11 @@ from numpy.typing import NDArray
 from ...core.arrays import Mask
 from ...jit import Stream, inlined, kernel, random_below, random_bits
 from ...models.mulligans.rules import RedrawRule
-from ..format import Libraries, Played
-from ..hands import Hands, laid_out
-from ..multisets import count_up_to, numbers, with_card
-from ..ranking import Counts
-from .automaton import FIRST_RUNNING, UNKNOWN, Automaton, States
-from .deals import Plan, refuse_search_before_draw
-from .policy import DRAW
+from ..engine.decks import Counts, laid_out
+from ..engine.format import Libraries, PlayedGames
+from ..engine.multisets import Hands, count_up_to, numbers, with_card
+from .automaton import DRAW, FIRST_RUNNING, UNKNOWN, Automaton, States
+from .deals import KeepPlan, refuse_search_before_draw
 
 MULLIGANS = FIRST_RUNNING  # a tally counts games by score, and from here on by mulligans taken
 
@@ -42,12 +40,17 @@ class Simulator:
     """Plays any deck by one set of plans. Of two plans for a hand, the later one holds."""
 
     def __init__(
-        self, automaton: Callable[[], Automaton], rule: RedrawRule, plans: Sequence[Sequence[Plan]]
+        self,
+        automaton: Callable[[], Automaton],
+        rule: RedrawRule,
+        plans: Sequence[Sequence[KeepPlan]],
     ) -> None:
         self._current_automaton, self._rule, self._plans = automaton, rule, plans
         self._prepared, self._lock = self._prepare(), Lock()
 
-    def play(self, deck: Counts, games: int, stream: Stream, libraries: Libraries | None) -> Played:
+    def play(
+        self, deck: Counts, games: int, stream: Stream, libraries: Libraries | None
+    ) -> PlayedGames:
         with self._lock:
             if self._prepared[0].is_spent:
                 self._prepared = self._prepare()
@@ -64,7 +67,7 @@ class Simulator:
                 waiting, stream[0], listed, libraries, opening, successors, wants, scores, tally
             )
             automaton.after(states, cards)
-        return Played(scores, tally)
+        return PlayedGames(scores, tally)
 
     def _prepare(self) -> tuple[Automaton, _Opening]:
         automaton, rule = self._current_automaton(), self._rule

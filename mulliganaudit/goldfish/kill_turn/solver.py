@@ -10,16 +10,13 @@ from numpy.typing import NDArray
 from ...core.arrays import Mask
 from ...limits import MAX_EXACT_OPENINGS, MAX_PLANNED_HANDS, MAX_SEED
 from ...models.mulligans.rules import RedrawRule
-from ..format import OutOfReach
-from ..hands import Hands, hands_within
-from ..multisets import count_up_to
-from ..ranking import TIE, Counts
-from ..rules import as_intended
+from ..engine.decks import TIE, Counts
+from ..engine.format import OutOfReach, as_intended
+from ..engine.multisets import Hands, count_up_to, hands_within
 from . import exact
-from .automaton import Automaton
-from .deals import Deal, Plan, fixed_deal, free_deal
+from .automaton import Automaton, Policy
+from .deals import Deal, KeepPlan, fixed_deal, free_deal
 from .exact import Decisions, Solution
-from .policy import Policy
 from .python_policy import PythonPolicy
 from .simulated_advice import (
     PYTHON_EFFORT,
@@ -43,7 +40,7 @@ _DECKS_REMEMBERED = 64
 
 
 @dataclass(frozen=True)
-class Advice:
+class ExactAdvice:
     """The game if one hand is kept, and if it is rejected, unless it is the last."""
 
     keep: bool
@@ -82,7 +79,7 @@ class Solver:
     def solution(self, deck: Counts) -> Solution:
         return _within(self._solve(deck, exact.TIGHT), _WIDEST_ERROR)
 
-    def advice(self, deck: Counts, hand: Counts, mulligans: int) -> Advice:
+    def advice(self, deck: Counts, hand: Counts, mulligans: int) -> ExactAdvice:
         def game(deals: list[Deal]) -> Solution:
             return _within(exact.solve(self.automaton(), deals, deck), _WIDEST_ERROR)
 
@@ -91,10 +88,10 @@ class Solver:
         deal = self._deal(mulligans, np.array([hand], np.int8))
         kept = game([replace(deal, may_keep=np.array([True]), may_reject=np.array([False]))])
         if rejected is None:
-            return Advice(True, kept, None)
+            return ExactAdvice(True, kept, None)
         [keep] = deal.offer(np.ones(1), np.array([kept.value])).keeps(rejected.value, TIE)
         is_close = abs(kept.value - rejected.value) <= max(kept.error, rejected.error, TIE)
-        return Advice(bool(keep), kept, rejected, is_close)
+        return ExactAdvice(bool(keep), kept, rejected, is_close)
 
     def simulated_advice(
         self, deck: Counts, hand: Counts, mulligans: int, seed: int
@@ -147,7 +144,7 @@ class Solver:
         return Simulator(self.automaton, self._rule, [self._fixed_plans, own or []])
 
     @cached_property
-    def _fixed_plans(self) -> list[Plan]:
+    def _fixed_plans(self) -> list[KeepPlan]:
         offers = enumerate(self._hands(np.full(len(self._is_land), self._rule.hand)))
         return [fixed_deal(self._rule, *offered, self._is_land).fixed_plan() for offered in offers]
 

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit import inlined, kernel
-from ..distinct_rows import blank_rows
-from ..hands import Hands
-from .policy import DRAW, NOT_WON, OVER, TURN, WANTS, Positions
+from ..engine.distinct_rows import blank_rows
+from ..engine.multisets import Hands
+from .automaton import DRAW, NOT_WON, OVER, TURN, WANTS, Positions
 
-MOST = 255  # what a byte of a position holds
+MAX_BYTE = 255  # what a byte of a position holds
 MOST_COMBO_PIECES = 8  # a bit each
 
 # The policy's part of a position. PIECES has a bit for each combo piece in play, and READY for
@@ -32,7 +32,7 @@ _Cards = NDArray[Any]  # of _CARD, in the order of casting
 
 
 @dataclass(frozen=True)
-class Card:
+class TomlCard:
     """The fields are the keys of a card in a TOML format, which docs/goldfish.md explains."""
 
     name: str
@@ -52,7 +52,7 @@ class Card:
 class TomlPolicy:
     """The ``Policy`` of a list of cards."""
 
-    def __init__(self, cards: Sequence[Card], life: int, on_the_draw: bool) -> None:
+    def __init__(self, cards: Sequence[TomlCard], life: int, on_the_draw: bool) -> None:
         self._life, self._on_the_draw = life, on_the_draw
         pieces = dict.fromkeys(card.wins_with for card in cards if card.wins_with)
         bits: dict[str | None, int] = {name: 1 << place for place, name in enumerate(pieces)}
@@ -82,7 +82,7 @@ class TomlPolicy:
 
 @kernel
 def _play_on(games: Positions, drawn: NDArray[np.intp], cards: _Cards) -> None:
-    scratch = np.empty(MOST + 1, np.int64)
+    scratch = np.empty(MAX_BYTE + 1, np.int64)
     for number in range(len(games)):
         game = games[number]
         game[DRAWS_DUE] -= 1
@@ -118,7 +118,7 @@ def _mana_within_reach(game: _Game, cards: _Cards) -> int:
     for card in cards[::-1]:
         if card.mana and card.cost <= mana:
             mana += game[card.slot] * (card.mana - card.cost)
-    return min(mana, MOST)
+    return min(mana, MAX_BYTE)
 
 
 @inlined
@@ -156,7 +156,7 @@ def _cast_early_cards(game: _Game, cards: _Cards, within_reach: int) -> None:
                 mana += card.refund - card.cost
                 _resolve(game, card)
     pool = _use_one_shots(game, cards, within_reach - never_touched)
-    game[MANA] = min(pool - (within_reach - mana), MOST)
+    game[MANA] = min(pool - (within_reach - mana), MAX_BYTE)
 
 
 @inlined
@@ -216,4 +216,4 @@ def _begin_next_turn(game: _Game) -> None:
 
 @inlined
 def _gain(game: _Game, part: int, amount: int) -> None:
-    game[part] = min(max(numba.int64(game[part]) + amount, 0), MOST)
+    game[part] = min(max(numba.int64(game[part]) + amount, 0), MAX_BYTE)

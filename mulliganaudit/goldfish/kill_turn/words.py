@@ -1,29 +1,33 @@
-"""What a kill-turn format says about its cards or a deck."""
+"""What a kill-turn format says about its cards, a deck or one hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Floats, Mask
+from ...core.arrays import Floats
 from ...models.mulligans.rules import RedrawRule
 from ...report.document import (
     BarChart,
     Block,
     Caution,
+    Conclusion,
     Heading,
     Paragraph,
     Series,
     Table,
 )
 from ...report.words import counted, listed, percent
-from ..format import Details
-from . import keep_table
-from .deals import Plan
+from ..engine.format import Details
+from ..engine.simulation import CLEAR
+from ..engine.words import close_call, decision, figure, simulated_stakes, stakes
+from .automaton import LAST_TURN, NOT_WON
+from .deals import KeepPlan
 from .exact import HIGH, LOW, Decisions, Solution
-from .keep_table import Held, KeepRule
-from .policy import LAST_TURN, NOT_WON
-from .toml_policy import Card
+from .keep_table import CopyRange, KeepRow, KeepRule
+from .simulated_advice import Kept, Rejected, SimulatedAdvice
+from .solver import ExactAdvice
+from .toml_policy import TomlCard
 
 SCORE = "mean kill turn"
 FIXED_RULE = (
@@ -35,8 +39,11 @@ FIXED_RULE = (
 _SHOWN = 1e-3  # turns and deals that are rarer than this are left to the JSON and the data frame
 
 
-def described(cards: Sequence[Card]) -> list[str]:
-    def facts(card: Card) -> str:
+_BOTTOMS_SHOWN = 3
+
+
+def described(cards: Sequence[TomlCard]) -> list[str]:
+    def facts(card: TomlCard) -> str:
         named = {key: fact for key, fact in vars(card).items() if fact and key != "name"}
         words = [key if fact is True else f"{key} {fact}" for key, fact in named.items()]
         return ", ".join(words).replace("wins_with", "wins with") or "does nothing"
@@ -49,11 +56,16 @@ def described(cards: Sequence[Card]) -> list[str]:
     ]
 
 
-def solved(solution: Solution, cards: Sequence[str], is_land: Mask, rule: RedrawRule) -> Details:
-    reached = [deal for deal in enumerate(solution.decisions) if solution.reached[deal[0]] > 0]
+def exact_details(
+    solution: Solution,
+    cards: Sequence[str],
+    keep_rows: Mapping[int, list[KeepRow]],
+    rule: RedrawRule,
+) -> Details:
+    """``keep_rows`` goes by the mulligans taken."""
     table, rows = [], []
-    for mulligans, decisions in reached:
-        for lands, chance, kept, keep_rule in keep_table.lines(decisions, is_land):
+    for mulligans, of_deal in keep_rows.items():
+        for lands, chance, kept, keep_rule in of_deal:
             text = _keep_rule(keep_rule, cards)
             figures = {"mulligans": mulligans, "lands": lands, "chance": chance, "kept": kept}
             table.append({**figures, "decision": text})
@@ -61,7 +73,7 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Mask, rule: Redraw
                 deal = f"{mulligans} (to {rule.cards_kept(mulligans)})"
                 span = "-".join(map(str, sorted({lands[0], lands[-1]})))
                 rows.append([deal, span, text, percent(chance), percent(kept, 0)])
-    games = outcomes(solution.kill_turns, -np.diff(solution.reached, append=0))
+    games = _outcomes(solution.kill_turns, -np.diff(solution.reached, append=0))
     blocks = [
         *games.blocks,
         Heading("Which hands to keep"),
@@ -71,19 +83,20 @@ def solved(solution: Solution, cards: Sequence[str], is_land: Mask, rule: Redraw
             ".csv report or call to_frame()."
         ),
     ]
-    records = [row for n, deal in reached for row in _hands(deal, n, cards)]
+    records = [row for n in keep_rows for row in _hands(solution.decisions[n], n, cards)]
     return Details({**games.keys, "keep_table": table}, records, blocks)
 
 
-def simulated(kill_turns: Floats, mulligans: Floats, fell_back: bool) -> Details:
-    games = outcomes(kill_turns, mulligans)
+def simulated_details(kill_turns: Floats, mulligans: Floats, fell_back: bool) -> Details:
+    games = _outcomes(kill_turns, mulligans)
+    if not fell_back:
+        return games
     caution = Caution(
         "fixed-mulligans",
         "The best mulligan decisions are out of reach for this deck, so its value is that of "
         f"a fixed rule. {FIXED_RULE}.",
     )
-    keys = {**games.keys, **({"mulligan": "fixed"} if fell_back else {})}
-    return Details(keys, games.records, [*[caution] * fell_back, *games.blocks])
+    return Details({**games.keys, "mulligan": "fixed"}, games.records, [caution, *games.blocks])
 
 
 def spelled(counts: Sequence[int], cards: Sequence[str]) -> str:
@@ -105,7 +118,7 @@ def _keep_rule(rule: KeepRule, cards: Sequence[str]) -> str:
     return text
 
 
-def _held(test: Held, cards: Sequence[str]) -> str:
+def _held(test: CopyRange, cards: Sequence[str]) -> str:
     card, fewest, most = test
     if most is None:
         copies = f"{fewest}+"
@@ -116,7 +129,7 @@ def _held(test: Held, cards: Sequence[str]) -> str:
     return f"{copies} {cards[card]}"
 
 
-def outcomes(kill_turns: Floats, mulligans: Floats | None) -> Details:
+def _outcomes(kill_turns: Floats, mulligans: Floats | None) -> Details:
     by_then = np.cumsum(kill_turns)
     common = np.flatnonzero(kill_turns >= _SHOWN)
     shown = range(common[0], common[-1] + 1)
@@ -166,11 +179,107 @@ def _hands(decisions: Decisions, mulligans: int, cards: Sequence[str]) -> Iterat
             "keep": decisions.keep[place],
             "clear": decisions.is_clear[place],
             "bottom": spelled(hand - decisions.kept[place], cards),
-            "scry_away": ", ".join(scried_away(decisions, place, cards)),
+            "scry_away": ", ".join(_scried_away(decisions, place, cards)),
             "kill_turn_low": decisions.keep_scores[place, LOW],
             "kill_turn_high": decisions.keep_scores[place, HIGH],
         }
 
 
-def scried_away(plan: Plan, place: int, cards: Sequence[str]) -> list[str]:
+def _scried_away(plan: KeepPlan, place: int, cards: Sequence[str]) -> list[str]:
     return [cards[card] for card in np.flatnonzero(~plan.leaves_top[place]).tolist()]
+
+
+def exact_advice(advice: ExactAdvice, cards: Sequence[str], *, is_ruled: bool) -> Details:
+    [plan], if_kept = advice.kept.decisions, advice.kept.value
+    if_mulligan = advice.rejected.value if advice.rejected else None
+    text = _decision(advice.keep, _steps(plan, cards), is_ruled)
+    text += f" {stakes(SCORE, if_kept, if_mulligan)}"
+    if advice.is_close:
+        text += " The two are too close to tell apart."
+    rejected = None if if_mulligan is None else (if_mulligan, 0.0)
+    keys = _advice_keys(advice, "exact", (if_kept, 0.0), rejected)
+    return _advice_details(plan, cards, keys, [Conclusion(text)], advice.kept.kill_turns)
+
+
+def simulated_advice(
+    advice: SimulatedAdvice, cards: Sequence[str], why: str, *, is_ruled: bool
+) -> Details:
+    kept, rejected = advice.kept, advice.rejected
+    if_mulligan, steps = rejected.mean if rejected else None, _steps(kept.plan, cards)
+    is_open = advice.is_close and not is_ruled
+    text = close_call(steps) if is_open else _decision(advice.keep, steps, is_ruled)
+    text += f" {simulated_stakes(SCORE, kept.mean, if_mulligan)}"
+    if advice.is_close and is_ruled:
+        text += " Which is better is too close to call."
+    method = (
+        f"The advice is simulated. {why} The ± is one standard error, and a gap of under {CLEAR} "
+        "standard errors is too close to call."
+    )
+    if rejected:
+        method += f" {_after_a_mulligan(rejected, is_ruled)}"
+    keys = {
+        **_advice_keys(advice, "simulated", kept.mean, if_mulligan),
+        "floor_if_mulligan": rejected.floor.value if rejected else None,
+        "close_bottoms": [dict(zip(cards, way, strict=True)) for way in kept.close_bottoms],
+        "close_scries": [cards[card] for card in kept.close_scries],
+    }
+    blocks = [Conclusion(text), *_close_calls(kept, cards), Caution("simulated-advice", method)]
+    return _advice_details(kept.plan, cards, keys, blocks, kept.kill_turns)
+
+
+def _decision(keep: bool, steps: Sequence[str], is_ruled: bool) -> str:
+    return ("By the fixed rule: " if is_ruled else "") + decision(keep, steps)
+
+
+def _after_a_mulligan(rejected: Rejected, is_ruled: bool) -> str:
+    if is_ruled:
+        return "After a mulligan, hands are kept by the fixed rule."
+    return (
+        "After a mulligan, each hand was played as did best in trial games. With perfect decisions "
+        f"a mulligan is no faster than {figure(*rejected.floor)}, so a keep must beat that."
+    )
+
+
+def _steps(plan: KeepPlan, cards: Sequence[str]) -> list[str]:
+    bottom = spelled(plan.hands[0] - plan.kept[0], cards)
+    steps = [f"bottom {bottom}"] if bottom else []
+    if plan.leaves_top.shape[1] > 1:
+        steps.append(f"scry away {', '.join(_scried_away(plan, 0, cards)) or 'nothing'}")
+    return steps
+
+
+def _close_calls(kept: Kept, cards: Sequence[str]) -> Iterator[Block]:
+    if ways := [spelled(way, cards) for way in kept.close_bottoms]:
+        if len(ways) > _BOTTOMS_SHOWN + 1:
+            ways[_BOTTOMS_SHOWN:] = [counted(len(ways) - _BOTTOMS_SHOWN, "other choice")]
+        yield Paragraph(f"The bottom is too close to call. As good may be: {'; or '.join(ways)}.")
+    if tops := [cards[card] for card in kept.close_scries]:
+        yield Paragraph(f"The scry is too close to call for {listed(tops)}.")
+
+
+def _advice_keys(
+    advice: ExactAdvice | SimulatedAdvice,
+    method: str,
+    if_kept: tuple[float, float],
+    if_mulligan: tuple[float, float] | None,
+) -> dict[str, Any]:
+    keys: dict[str, Any] = {"keep": advice.keep, "clear": not advice.is_close, "method": method}
+    keys["value_if_kept"], keys["standard_error_if_kept"] = if_kept
+    keys["value_if_mulligan"], keys["standard_error_if_mulligan"] = if_mulligan or (None, None)
+    return keys
+
+
+def _advice_details(
+    plan: KeepPlan,
+    cards: Sequence[str],
+    keys: dict[str, Any],
+    answer: list[Block],
+    kill_turns: Floats,
+) -> Details:
+    steps = {
+        "bottom": dict(zip(cards, plan.hands[0] - plan.kept[0], strict=True)),
+        "scry_away": _scried_away(plan, 0, cards),
+    }
+    games = _outcomes(kill_turns, None)
+    blocks = [*answer, Paragraph(f"The hand: {spelled(plan.hands[0], cards)}."), *games.blocks]
+    return Details({"hand": keys | steps}, games.records, blocks)

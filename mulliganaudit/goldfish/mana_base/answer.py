@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from ...core.cards import CardList
 from ...readers.options import ReadLog
 from .basics import BestSplit
-from .chances import Casting
-from .spells import land_copies
-from .table import TableRules
+from .chances import Casting, flattered
+from .demand import Sources, land_copies, sources_by_colour
+from .rules import TableRules
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Improvement:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ManaAnswer:
     """rules_given: the user named the rules. games: those that the user asked to simulate."""
 
     deck: CardList
@@ -34,6 +34,22 @@ class Answer:
     @property
     def lands(self) -> int:
         return land_copies(self.deck).total()
+
+    @property
+    def sources(self) -> dict[str, Sources]:
+        return sources_by_colour(self.deck)
+
+    @property
+    def flattered(self) -> list[Casting]:
+        """The spells whose fetch lands may run out of targets."""
+        return flattered(self.deck, self.castings, self.rules)
+
+    @property
+    def flattered_with_best_basics(self) -> list[Casting]:
+        best = self.improvement
+        if best is None or best.split.deck == self.deck:
+            return []
+        return flattered(best.split.deck, best.after, self.rules)
 
     @property
     def simulated(self) -> list[Casting]:

@@ -4,22 +4,19 @@ from collections.abc import Iterator
 
 from ...report.document import Caution
 from ...report.words import counted
-from .answer import Answer
-from .demand import targets
-from .fetching import flattered
-from .spells import land_copies, spell_copies
-from .table import HAND, MOST_BOTTOMED, TableRules
+from ..cards.words import some_names
+from .answer import ManaAnswer
+from .demand import land_copies, spell_copies, targets
+from .rules import HAND, MOST_BOTTOMED, TableRules
 
 _NAMES_SHOWN = 3
 
 
-def some_names(names: list[str]) -> str:
-    """Semicolons part them, since names hold commas."""
-    more = len(names) - _NAMES_SHOWN
-    return "; ".join(names[:_NAMES_SHOWN]) + (f"; and {more} more" if more > 0 else "")
+def few_names(names: list[str]) -> str:
+    return some_names(names, _NAMES_SHOWN)
 
 
-def setting(answer: Answer) -> str:
+def setting(answer: ManaAnswer) -> str:
     deck, rules = answer.deck, answer.rules
     backs = sum(copies for card, copies in deck.copies.items() if card.land and card.cost)
     on_backs = f", {backs} of them on the back of a spell" if backs else ""
@@ -43,7 +40,7 @@ def setting(answer: Answer) -> str:
     return ". ".join(said) + "."
 
 
-def cautions(answer: Answer) -> Iterator[Caution]:
+def cautions(answer: ManaAnswer) -> Iterator[Caution]:
     yield from answer.log.cautions
     if others := sum(n for card, n in spell_copies(answer.deck).items() if card.source):
         yield Caution(
@@ -57,13 +54,13 @@ def cautions(answer: Answer) -> Iterator[Caution]:
             "simulated",
             f"These can be paid in too many ways to count, so each was played in "
             f"{answer.simulated[0].chance.games:,} games: "
-            f"{some_names([each.card.name for each in answer.simulated])}.",
+            f"{few_names([each.card.name for each in answer.simulated])}.",
         )
     if unsure := [each.card.name for each in answer.castings if each.is_too_close_to_call]:
         yield Caution(
             "simulation-noise",
             f"Too few games were simulated to tell whether these meet the target: "
-            f"{some_names(unsure)}.",
+            f"{few_names(unsure)}.",
         )
     if answer.improvement and (headroom := answer.improvement.split.headroom):
         yield Caution(
@@ -73,20 +70,20 @@ def cautions(answer: Answer) -> Iterator[Caution]:
         )
 
 
-def _few_targets(answer: Answer) -> Iterator[Caution]:
-    lists = {"": (answer.deck, answer.castings)}
-    if (best := answer.improvement) and best.split.deck != answer.deck:
-        lists["With the best basic lands: "] = best.split.deck, best.after
-    for which, (deck, castings) in lists.items():
-        if names := [each.card.name for each in flattered(deck, castings, answer.rules)]:
+def _few_targets(answer: ManaAnswer) -> Iterator[Caution]:
+    for which, castings in (
+        ("", answer.flattered),
+        ("With the best basic lands: ", answer.flattered_with_best_basics),
+    ):
+        if names := [each.card.name for each in castings]:
             yield Caution(
                 "few-targets",
                 f"{which}Fetch lands have few lands to find, and are counted even when those are "
-                f"taken. The chances may be too high for: {some_names(names)}.",
+                f"taken. The chances may be too high for: {few_names(names)}.",
             )
 
 
-def assumed(answer: Answer) -> list[str]:
+def assumed(answer: ManaAnswer) -> list[str]:
     lands = land_copies(answer.deck)
     said = [
         "Only lands make mana, one each. A spell that costs M is on curve if it can be cast on "
@@ -126,10 +123,9 @@ def _policy(rules: TableRules) -> str:
         f"Karsten's mulligans: keep {', then '.join(steps)}, then any "
         f"{rules.cards_kept(rules.mulligans)} cards."
     )
-    return keeping + _BOTTOMING * (rules.cards_kept(rules.mulligans) < HAND)
-
-
-_BOTTOMING = (
-    " Bottoming aims at 3 lands. It keeps those that pay the most of the spell's colours, "
-    "untapped ones first, without seeing the draws."
-)
+    if rules.cards_kept(rules.mulligans) == HAND:
+        return keeping
+    return (
+        f"{keeping} Bottoming aims at 3 lands. It keeps those that pay the most of the spell's "
+        "colours, untapped ones first, without seeing the draws."
+    )

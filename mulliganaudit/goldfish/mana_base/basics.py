@@ -2,30 +2,34 @@
 
 Every split gets a ceiling on its value. Splits are then valued exactly, highest ceiling first,
 until no ceiling is above the best value.
+
+If bottoming never cost the spell a colour, its chance would be a polynomial in the counts of the
+basics. For most spells it never does, and the ceiling is the chance itself.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from math import comb
 
 import numpy as np
 
-from ...core.arrays import Integers
-from ...core.cards import Card, CardList, Land
+from ...core.arrays import Floats, Integers, distinct, totals
+from ...core.cards import Card, CardList, Cost, Land
 from ...errors import InputError, quoted
 from ...limits import MAX_BASIC_SPLITS
 from ...models.mulligans.hypergeometric import joint_law
 from ...progress import progress
-from ..format import OutOfReach
-from ..ranking import TIE
-from .ceilings import ceilings_of, with_split
-from .chances import Reckoner
-from .demand import ManaBase
-from .spells import Spell, land_copies, spell_copies
+from ..cards.facts import BASIC_TYPES
+from ..engine.decks import TIE
+from ..engine.format import OutOfReach
+from .chances import Calculator
+from .demand import Demand, LandKind, ManaBase, Spell, land_copies, spell_copies
+from .exact import ceiling_terms
+from .rules import TableRules
 
-_BASIC_NAMES = {"W": "Plains", "U": "Island", "B": "Swamp", "R": "Mountain", "G": "Forest"}
 _MOST_VALUED = 200
 
 
@@ -38,7 +42,7 @@ class BestSplit:
     headroom: float
 
 
-def best_split(deck: CardList, reckoner: Reckoner) -> BestSplit:
+def best_split(deck: CardList, calculator: Calculator) -> BestSplit:
     """Of splits that tie, the one with the fewest changes."""
     names, lands = _basics(deck), land_copies(deck)
     basics = list(names)
@@ -54,7 +58,7 @@ def best_split(deck: CardList, reckoner: Reckoner) -> BestSplit:
         for spell, copies in spells.items():
             demand, _ = ManaBase(spell.lands(changed)).demand(spell.cost)
             with _refusing(spell, deck):
-                total += copies * reckoner.exactly(demand).on_curve
+                total += copies * calculator.exactly(demand).on_curve
         return total / spells.total()
 
     splits, most = _splits(len(basics), int(own.sum())), value(own)
@@ -62,7 +66,9 @@ def best_split(deck: CardList, reckoner: Reckoner) -> BestSplit:
     with progress("Bounding every split", len(spells)) as advance:
         for spell, copies in spells.items():
             with _refusing(spell, deck):
-                ceiling = ceilings_of(spell, lands, basics, splits, reckoner.size, reckoner.rules)
+                ceiling = ceilings_of(
+                    spell, lands, basics, splits, calculator.size, calculator.rules
+                )
             ceilings += ceiling * copies / spells.total()
             advance(1)
     order = np.lexsort([np.abs(splits - own).sum(axis=1), -ceilings.round(12)])
@@ -105,9 +111,9 @@ def _basics(deck: CardList) -> dict[Land, Card]:
     costs = [card.cost for card in spell_copies(deck) if card.cost]
     needed = {colour for cost in costs for symbol in cost.symbols for colour in symbol}
     taken = {card.name for card in deck.copies}
-    for colour, name in [*_BASIC_NAMES.items(), ("C", "Wastes")]:
+    for name, colour in [*BASIC_TYPES.items(), ("Wastes", "C")]:
         if colour in needed and name not in taken and all({colour} != land.makes for land in found):
-            types = frozenset([name] if colour in _BASIC_NAMES else [])
+            types = frozenset([name] if name in BASIC_TYPES else [])
             land = Land(frozenset(colour), types=types, is_basic=True)
             found[land] = Card(name, land=land, reading=f"makes {colour}")
     return found
@@ -132,3 +138,86 @@ def _relisted(deck: CardList, names: dict[Land, Card], split: Integers) -> CardL
             cut = min(spare, copies[card])
             copies[card], spare = copies[card] - cut, spare - cut
     return replace(deck, copies=dict(+copies))
+
+
+def with_split(lands: Counter[Land], basics: list[Land], split: Integers) -> Counter[Land]:
+    return Counter({**lands, **dict(zip(basics, split.tolist(), strict=True))})
+
+
+def ceilings_of(
+    spell: Spell,
+    lands: Counter[Land],
+    basics: list[Land],
+    splits: Integers,
+    size: int,
+    rules: TableRules,
+) -> Floats:
+    """One polynomial serves all the splits in which the fetch lands can pay the same."""
+    if spell.cost.mana == 0:
+        return np.ones(len(splits))
+    ceilings = np.zeros(len(splits))
+    terms_of = cache(partial(ceiling_terms, size=size, rules=rules))
+    firsts, cases = distinct(np.minimum(splits, _copies_that_matter(spell.cost, lands, basics)).T)
+    for case, first in enumerate(firsts):
+        alike = splits[cases == case]
+        used = {basic: counts for basic, counts in zip(basics, alike.T, strict=True) if any(counts)}
+        example = {
+            **dict.fromkeys(used, 0),
+            **spell.lands(with_split(lands, basics, splits[first])),
+        }
+        demand, kind_of = ManaBase(example).demand(spell.cost)
+        if demand.mana > demand.lands:
+            continue
+        copies = dict(zip(demand.kinds, demand.copies, strict=True))
+        varying: dict[LandKind, Integers] = {}
+        for basic, counts in used.items():
+            kind = kind_of[basic]
+            varying[kind] = varying.get(kind, copies[kind]) + counts - example[basic]
+        kinds = tuple(kind for kind in demand.kinds if kind in varying)
+        terms = terms_of(_gathered(demand, kinds), open_kinds=kinds)
+        ceilings[cases == case] = _evaluated(*terms, np.array([varying[kind] for kind in kinds]))
+    return ceilings
+
+
+def _copies_that_matter(cost: Cost, lands: Counter[Land], basics: list[Land]) -> list[int]:
+    """Beyond so many copies of each basic, a fetch land can pay nothing more."""
+    fetches = [land.fetch for land in lands if land.fetch]
+    return [
+        max(1, sum(bool(symbol & basic.makes) for symbol in cost.symbols))
+        if any(fetch.finds(basic) for fetch in fetches)
+        else 0
+        for basic in basics
+    ]
+
+
+def _gathered(demand: Demand, kinds: tuple[LandKind, ...]) -> Demand:
+    """The same demand whatever the split: all copies of these kinds go to the first."""
+    copies = dict(zip(demand.kinds, demand.copies, strict=True))
+    copies |= dict.fromkeys(kinds, 0) | {kinds[0]: sum(copies[kind] for kind in kinds)}
+    return replace(demand, copies=tuple(copies.values()))
+
+
+def _evaluated(degrees: Integers, coefficients: Floats, copies: Integers) -> Floats:
+    """A polynomial in falling powers at many points. Both arrays go by kind first.
+
+    One kind is put in at a time. ``partial_sums`` goes by the degrees of the kinds still to come,
+    and by the copies of those already in, so it stays far smaller than terms times points.
+    """
+    points = copies.shape[1]
+    if not len(coefficients):
+        return np.zeros(points)
+    degrees = np.vstack([degrees, np.zeros_like(degrees[0])])
+    firsts, term = distinct(degrees)
+    degrees, partial_sums = degrees[:, firsts], totals(term, len(firsts), coefficients[:, None])
+    start_of = np.zeros(points, np.int64)
+    for counts in copies:
+        examples, longer_start_of = distinct([start_of, counts])
+        firsts, rest = distinct(degrees[1:])
+        steps = counts[examples] - np.arange(degrees[0].max())[:, None]
+        falling = np.cumprod(np.vstack([np.ones(len(examples)), steps]), axis=0)
+        sums = np.zeros((len(firsts), len(examples)))
+        for degree, powers in enumerate(falling):
+            has_it = degrees[0] == degree
+            sums[rest[has_it]] += partial_sums[has_it][:, start_of[examples]] * powers
+        degrees, partial_sums, start_of = degrees[1:, firsts], sums, longer_start_of
+    return partial_sums[0, start_of]

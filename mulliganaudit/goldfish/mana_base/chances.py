@@ -1,25 +1,34 @@
-"""Each spell's chances, and what lets it down if it falls short."""
+"""Each spell's chances, what lets it down if it falls short, and where fetch lands flatter it.
+
+The chances let each fetch land find any of its targets, though two lands may be after the same
+one. That takes more of them than there are targets, which is rare in most decks.
+"""
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from ...core.cards import COLOURS, Card, CardList, Colours, Cost, Land
+from ...models.mulligans.hypergeometric import hits_law
 from ...progress import progress
-from ..format import OutOfReach
-from ..ranking import TIE
+from ..cards.facts import letters_of
+from ..engine.decks import TIE
+from ..engine.format import OutOfReach
 from . import exact, simulator
-from .demand import Demand, Lands, ManaBase, all_untapped
-from .spells import Spell, land_copies, spell_copies
-from .table import TableRules
+from .demand import Demand, Lands, ManaBase, Spell, all_untapped, land_copies, spell_copies, targets
+from .rules import HAND, TableRules
 
 TAPPED = "tapped"
 FALLBACK_GAMES = 500_000
 _HIGHEST_TARGET = 99  # Karsten's rule would ask more than certainty of the dearest spells
 
+_WORTH_TELLING = 0.01  # of the games with enough lands
 
-class Chance(NamedTuple):
+
+class CastingChance(NamedTuple):
     """games: how many were simulated, or None if the chances are exact."""
 
     on_curve: float
@@ -50,7 +59,7 @@ class Casting:
     card: Card
     cost: Cost
     copies: int
-    chance: Chance
+    chance: CastingChance
     causes: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -86,17 +95,13 @@ def mean_on_curve(castings: list[Casting]) -> float:
     return sum(each.copies * each.chance.on_curve for each in castings) / copies
 
 
-def _letters(symbol: Colours) -> str:
-    return "".join(colour for colour in COLOURS if colour in symbol)
-
-
-class Reckoner:
+class Calculator:
     """Finds chances, once for each different question. With ``games``, by simulation."""
 
     def __init__(self, size: int, rules: TableRules, games: int | None = None, seed: int = 0):
         self.size, self.rules, self._games, self._seed = size, rules, games, seed
-        self._exact: dict[Demand, Chance] = {}
-        self._simulated: dict[tuple[Cost, frozenset[object]], Chance] = {}
+        self._exact: dict[Demand, CastingChance] = {}
+        self._simulated: dict[tuple[Cost, frozenset[object]], CastingChance] = {}
 
     def castings(self, deck: CardList) -> list[Casting]:
         copies, lands, found = spell_copies(deck), land_copies(deck), []
@@ -106,13 +111,13 @@ class Reckoner:
                 advance(1)
         return found
 
-    def exactly(self, demand: Demand) -> Chance:
+    def exactly(self, demand: Demand) -> CastingChance:
         if demand.mana == 0 or demand.mana > demand.lands:
-            return Chance(0.0, 0.0) if demand.mana else Chance(1.0, 1.0)
+            return CastingChance(0.0, 0.0) if demand.mana else CastingChance(1.0, 1.0)
         if demand not in self._exact:
             enough = exact.enough_lands(demand.mana, demand.lands, self.size, self.rules)
             on_curve = exact.on_curve(demand, self.size, self.rules)
-            self._exact[demand] = Chance(min(on_curve, enough, 1.0), min(enough, 1.0))
+            self._exact[demand] = CastingChance(min(on_curve, enough, 1.0), min(enough, 1.0))
         return self._exact[demand]
 
     def _casting(self, card: Card, copies: int, spell: Spell, of_deck: Counter[Land]) -> Casting:
@@ -123,7 +128,7 @@ class Reckoner:
             return plain
         untapped = all_untapped(lands)
         causes = {
-            _letters(symbol): self._missed(Cost("", cost.mana - need, (symbol,) * need), untapped)
+            letters_of(symbol): self._missed(Cost("", cost.mana - need, (symbol,) * need), untapped)
             for symbol, need in Counter(cost.symbols).items()
         }
         causes[TAPPED] = max(self._missed(cost, lands) - self._missed(cost, untapped), 0.0)
@@ -132,7 +137,7 @@ class Reckoner:
     def _missed(self, cost: Cost, lands: Lands) -> float:
         return 1 - (self._chance(cost, lands).given_lands or 0.0)
 
-    def _chance(self, cost: Cost, lands: Lands) -> Chance:
+    def _chance(self, cost: Cost, lands: Lands) -> CastingChance:
         demand, _ = ManaBase(lands).demand(cost)
         question = cost, frozenset(lands.items())
         if question not in self._simulated:
@@ -143,5 +148,50 @@ class Reckoner:
                     pass
             games = self._games or FALLBACK_GAMES
             cast, enough = simulator.play(cost, lands, self.size, self.rules, games, self._seed)
-            self._simulated[question] = Chance(cast / games, enough / games, games)
+            self._simulated[question] = CastingChance(cast / games, enough / games, games)
         return self._simulated[question]
+
+
+def flattered(deck: CardList, castings: list[Casting], rules: TableRules) -> list[Casting]:
+    """The spells for which fetch lands may often have nothing left to find."""
+    lands = land_copies(deck)
+    base, found = ManaBase(lands), []
+    finds = {land: targets(land, lands) for land in lands}
+
+    def is_likely(rivals: int, supply: int, casting: Casting) -> bool:
+        seen = hits_law(deck.size, rivals, HAND + rules.draws(casting.cost.mana))
+        too_many = sum(chance for drawn, chance in seen.items() if drawn > supply)
+        return too_many > _WORTH_TELLING * casting.chance.enough_lands
+
+    for casting in (each for each in castings if each.chance.on_curve):
+        if any(
+            supply < need and is_likely(rivals, supply, casting)
+            for colours, need in _needs(casting.cost, base)
+            for rivals, supply in _contests(colours, lands, finds)
+        ):
+            found.append(casting)
+    return found
+
+
+def _needs(cost: Cost, base: ManaBase) -> Iterator[tuple[Colours, int]]:
+    """For each set of colours, how many lands that make one of them a cost may ask of fetching."""
+    shared = {symbol.colours: need for symbol, need in base.symbols(cost) if symbol.from_targets}
+    asked = frozenset().union(*shared)
+    for size in range(1, len(asked) + 1):
+        for colours in map(frozenset, combinations(asked, size)):
+            yield colours, sum(need for symbol, need in shared.items() if symbol <= colours)
+    yield frozenset(COLOURS), cost.generic + sum(shared.values())
+
+
+def _contests(
+    colours: Colours, lands: Counter[Land], finds: dict[Land, list[Land]]
+) -> Iterator[tuple[int, int]]:
+    """For each fetch land's targets, and for all: the lands after them, and their own number."""
+    wanted = {
+        land: useful
+        for land, found in finds.items()
+        if (useful := frozenset(each for each in found if each.makes & colours))
+    }
+    for pool in {*wanted.values(), frozenset().union(*wanted.values())}:
+        supply = sum(lands[each] for each in pool)
+        yield supply + sum(lands[land] for land in wanted if wanted[land] <= pool), supply

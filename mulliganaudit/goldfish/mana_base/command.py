@@ -1,4 +1,8 @@
-"""Can I cast my spells?"""
+"""The ``mana`` function and its result: can a deck cast its spells?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
 
 from ...core.cards import CardList
 from ...errors import InputError, quoted, unknown, whole_number
@@ -6,18 +10,107 @@ from ...files import PathLike
 from ...limits import MAX_SEED, MAX_SIMULATED_GAMES, MAX_SPELL_COST
 from ...readers.decklist import DeckLike
 from ...readers.options import ReadLog
+from ...report.document import Document
 from ...report.provenance import recorded
+from ...report.result import Result
 from ..cards import read_card_list
-from ..inputs import true_or_false
-from .answer import Answer, Improvement
+from ..cards.reader import COMMANDER_SIZES
+from ..cards.words import reading_keys
+from ..engine.inputs import true_or_false
+from . import words
+from .answer import Improvement, ManaAnswer
+from .assumptions import assumed
 from .basics import best_split
-from .chances import Reckoner
-from .result import ManaCheck
-from .spells import land_copies, spell_copies
-from .table import HAND, MOST_BOTTOMED, TableRules
+from .chances import Calculator, Casting, mean_on_curve
+from .demand import land_copies, spell_copies
+from .rules import HAND, MOST_BOTTOMED, TableRules
 
 _FREE_MULLIGANS = {"london": 0, "commander": 1}
-_COMMANDER_SIZES = range(98, 101)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ManaCheck(Result):
+    """How well a list's lands cast its spells.
+
+    cards: by name, ``on_curve``, ``given_lands`` and the other keys of the JSON. They are those of
+        the list as it was given. ``given_lands`` is None where there are never enough lands.
+    mean_on_curve: over the spells and commanders, weighted by copies. None if there is none.
+    method: "exact", or "simulated" if any spell's chances are.
+    deck: if asked to optimize, the list with its best basic lands, without its commanders.
+    """
+
+    cards: Mapping[str, Mapping[str, Any]]
+    mean_on_curve: float | None
+    deck_size: int
+    lands: int
+    method: str
+    deck: Mapping[str, int] | None
+    _answer: ManaAnswer
+
+    @classmethod
+    def _of(cls, answer: ManaAnswer) -> Self:
+        best = answer.improvement
+        return cls(
+            cards=_by_name(answer.castings),
+            mean_on_curve=mean_on_curve(answer.castings) if answer.castings else None,
+            deck_size=answer.deck.size,
+            lands=answer.lands,
+            method="simulated" if answer.simulated else "exact",
+            deck={card.name: n for card, n in best.split.deck.copies.items()} if best else None,
+            _answer=answer,
+        )
+
+    def _keys(self) -> Mapping[str, Any]:
+        answer, rules = self._answer, self._answer.rules
+        own = ("cards", "mean_on_curve", "deck_size", "lands", "method")
+        best = answer.improvement
+        return {
+            **{key: getattr(self, key) for key in own},
+            **({"deck": self.deck, "optimized": _improved(best)} if best else {}),
+            "commanders": [card.name for card in answer.deck.commanders],
+            "rules": "commander" if rules.free_mulligans else "london",
+            "mulligans": rules.mulligans,
+            "on_the_draw": rules.on_the_draw,
+            "sources": {colour: each._asdict() for colour, each in answer.sources.items()},
+            **reading_keys(answer.deck),
+            "assumptions": assumed(answer),
+        }
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            {"card": name, **card, "let_down_by": " ".join(card["let_down_by"])}
+            for name, card in self.cards.items()
+        ]
+
+    def _document(self) -> Document:
+        return words.document(self._answer)
+
+
+def _by_name(castings: list[Casting]) -> dict[str, dict[str, Any]]:
+    return {
+        each.card.name: {
+            "copies": each.copies,
+            "mana_cost": each.cost.printed,
+            "turn": max(each.cost.mana, 1),
+            "on_curve": each.chance.on_curve,
+            "given_lands": each.chance.given_lands,
+            "target": each.target,
+            "falls_short": each.falls_short,
+            "let_down_by": list(each.main_causes),
+            "standard_error": each.chance.standard_error,
+            "games": each.chance.games,
+        }
+        for each in castings
+    }
+
+
+def _improved(best: Improvement) -> dict[str, Any]:
+    return {
+        "cards": _by_name(best.after),
+        "mean_on_curve": mean_on_curve(best.after) if best.after else None,
+        "certified": not best.split.headroom,
+        "splits": best.split.splits,
+    }
 
 
 @recorded
@@ -53,12 +146,12 @@ def mana(
     listed = read_card_list(deck, cards=cards, overrides=overrides, log=log)
     table = _table_rules(listed, rules, mulligans, on_the_draw)
     _check_length(listed, table)
-    exactly = Reckoner(listed.size, table, seed=seed)
+    exactly = Calculator(listed.size, table, seed=seed)
     improvement = _improvement(listed, exactly) if optimize else None
-    reckoner = Reckoner(listed.size, table, simulate, seed) if simulate else exactly
-    castings = reckoner.castings(listed)
+    calculator = Calculator(listed.size, table, simulate, seed) if simulate else exactly
+    castings = calculator.castings(listed)
     return ManaCheck._of(
-        Answer(listed, table, rules is not None, simulate, castings, improvement, log)
+        ManaAnswer(listed, table, rules is not None, simulate, castings, improvement, log)
     )
 
 
@@ -66,7 +159,7 @@ def _table_rules(
     deck: CardList, rules: str | None, mulligans: int | None, on_the_draw: bool | None
 ) -> TableRules:
     if rules is None:
-        rules = "commander" if deck.commanders or deck.size in _COMMANDER_SIZES else "london"
+        rules = "commander" if deck.commanders or deck.size in COMMANDER_SIZES else "london"
     if not isinstance(rules, str) or rules not in _FREE_MULLIGANS:
         raise unknown("rule", rules, _FREE_MULLIGANS)
     free = _FREE_MULLIGANS[rules]
@@ -96,6 +189,6 @@ def _check_length(deck: CardList, rules: TableRules) -> None:
             )
 
 
-def _improvement(deck: CardList, reckoner: Reckoner) -> Improvement:
-    split = best_split(deck, reckoner)
-    return Improvement(split, reckoner.castings(deck), reckoner.castings(split.deck))
+def _improvement(deck: CardList, calculator: Calculator) -> Improvement:
+    split = best_split(deck, calculator)
+    return Improvement(split, calculator.castings(deck), calculator.castings(split.deck))

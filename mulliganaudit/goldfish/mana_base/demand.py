@@ -1,14 +1,46 @@
-"""A deck's lands as one spell sees them: a few kinds, by the symbols that they can pay."""
+"""A deck's lands as its spells see them: a few kinds, by the symbols that they can pay."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...core.cards import COLOURS, Colours, Cost, Land
+from ...core.cards import COLOURS, Card, CardList, Colours, Cost, Land
 
 Lands = Mapping[Land, int]
 GENERIC = -1  # stands for the generic part of a cost, among the numbers of its symbols
+
+
+class Spell(NamedTuple):
+    """Cards that are alike in these have the same chances. The cost has lost its spelling."""
+
+    cost: Cost
+    back: Land | None
+
+    @classmethod
+    def of(cls, card: Card, deck: CardList) -> "Spell":
+        assert card.cost is not None
+        symbols = tuple(sorted(card.cost.symbols, key=sorted))
+        back = None if card in deck.commanders else card.land
+        return cls(Cost("", card.cost.generic, symbols), back)
+
+    def lands(self, of_deck: Counter[Land]) -> Counter[Land]:
+        """The copy that is cast cannot also be played as a land."""
+        return of_deck - Counter([self.back] if self.back else [])
+
+
+def spell_copies(deck: CardList) -> Counter[Card]:
+    """The commanders first."""
+    copies = Counter(deck.commanders) + Counter(deck.copies)
+    return Counter({card: count for card, count in copies.items() if card.cost is not None})
+
+
+def land_copies(deck: CardList) -> Counter[Land]:
+    copies: Counter[Land] = Counter()
+    for card, count in deck.copies.items():
+        if card.land:
+            copies[card.land] += count
+    return copies
 
 
 class Symbol(NamedTuple):
@@ -18,7 +50,7 @@ class Symbol(NamedTuple):
     from_targets: bool
 
 
-class Kind(NamedTuple):
+class LandKind(NamedTuple):
     """The symbols that a land can pay, and those that it can pay on the turn it is played."""
 
     pays: frozenset[int]
@@ -35,8 +67,8 @@ class Kind(NamedTuple):
         return bool(self.pays_at_once) and not self.is_ready
 
     @property
-    def drawn_last(self) -> "Kind":
-        return Kind(self.pays_at_once, self.pays_at_once)
+    def drawn_last(self) -> "LandKind":
+        return LandKind(self.pays_at_once, self.pays_at_once)
 
 
 @dataclass(frozen=True)
@@ -45,7 +77,7 @@ class Demand:
 
     mana: int
     needs: tuple[int, ...]
-    kinds: tuple[Kind, ...]
+    kinds: tuple[LandKind, ...]
     copies: tuple[int, ...]
 
     @property
@@ -98,10 +130,10 @@ class ManaBase:
         self.copies = {land: lands[land] for land in self.made}
         self.found = {each for land in lands if lands[land] for each in targets(land, lands)}
 
-    def demand(self, cost: Cost) -> tuple[Demand, dict[Land, Kind]]:
+    def demand(self, cost: Cost) -> tuple[Demand, dict[Land, LandKind]]:
         needs = dict(self.symbols(cost))
         kind_of = {land: self._kind(land, list(needs), cost.generic) for land in self.made}
-        copies: Counter[Kind] = Counter()
+        copies: Counter[LandKind] = Counter()
         for land, kind in kind_of.items():
             copies[kind] += self.copies[land]
         counts = tuple(needs.values())
@@ -117,7 +149,7 @@ class ManaBase:
             if need > findable:
                 yield Symbol(colours, from_targets=False), need - findable
 
-    def _kind(self, land: Land, symbols: list[Symbol], generic: int) -> Kind:
+    def _kind(self, land: Land, symbols: list[Symbol], generic: int) -> LandKind:
         is_shared = land in self.found or land.fetch is not None
 
         def paid_by(colours: Colours) -> frozenset[int]:
@@ -128,10 +160,10 @@ class ManaBase:
             ]
             return frozenset([*paid, GENERIC] if generic and colours else paid)
 
-        return Kind(*map(paid_by, self.made[land]))
+        return LandKind(*map(paid_by, self.made[land]))
 
 
-def _preference(kind: Kind, needs: tuple[int, ...]) -> tuple[object, ...]:
+def _preference(kind: LandKind, needs: tuple[int, ...]) -> tuple[object, ...]:
     """Lands of the spell's colours first: untapped, tapped, then those that may be either.
 
     In this order a land that adds nothing to those before it adds nothing after any draws.
@@ -146,3 +178,33 @@ def _preference(kind: Kind, needs: tuple[int, ...]) -> tuple[object, ...]:
         [symbol not in kind.pays for symbol in symbols],
         [symbol not in kind.pays_at_once for symbol in symbols],
     )
+
+
+class Sources(NamedTuple):
+    """untapped and fetching are among the lands. spells: the copies that ask for the colour."""
+
+    lands: int
+    untapped: int
+    fetching: int
+    spells: int
+
+
+def sources_by_colour(deck: CardList) -> dict[str, Sources]:
+    """For each colour that some spell asks for, but not a hybrid's half that no land gives."""
+    base, found = ManaBase(land_copies(deck)), {}
+    for colour in COLOURS:
+        giving = {land: n for land, n in base.copies.items() if colour in base.made[land][0]}
+        spells = sum(
+            copies
+            for card, copies in spell_copies(deck).items()
+            if card.cost
+            and any(colour in each and (giving or len(each) == 1) for each in card.cost.symbols)
+        )
+        if spells:
+            found[colour] = Sources(
+                lands=sum(giving.values()),
+                untapped=sum(n for land, n in giving.items() if colour in base.made[land][1]),
+                fetching=sum(n for land, n in giving.items() if land.fetch),
+                spells=spells,
+            )
+    return found

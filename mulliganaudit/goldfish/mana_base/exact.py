@@ -15,9 +15,9 @@ import numpy as np
 
 from ...core.arrays import Floats, Integers
 from ...models.mulligans.hypergeometric import hits_law
-from .deals import EARLY, HELD, LAST, NO_LAND, SEEN, USABLE, Places, paying_deals
-from .demand import GENERIC, Demand, Kind
-from .table import HAND, Keeps, TableRules, keeps
+from .demand import GENERIC, Demand, LandKind
+from .payments import EARLY, HELD, LAST, NO_LAND, SEEN, USABLE, Places, paying_deals
+from .rules import HAND, Keeps, TableRules, keeps
 
 
 class _Game(NamedTuple):
@@ -62,7 +62,7 @@ def on_curve(demand: Demand, size: int, rules: TableRules) -> float:
 
 
 def ceiling_terms(
-    demand: Demand, size: int, rules: TableRules, open_kinds: Sequence[Kind]
+    demand: Demand, size: int, rules: TableRules, open_kinds: Sequence[LandKind]
 ) -> tuple[Integers, Floats]:
     """The chance if bottoming never cost a colour, as a polynomial in the open kinds' copies.
 
@@ -80,7 +80,7 @@ def _may_want_more_than(kept: int, demand: Demand) -> bool:
 
 
 def _pooled_terms(
-    demand: Demand, game: _Game, kept_hands: Keeps, open_kinds: Sequence[Kind] = ()
+    demand: Demand, game: _Game, kept_hands: Keeps, open_kinds: Sequence[LandKind] = ()
 ) -> tuple[Integers, Floats]:
     pool = HAND + game.early
     facts, ways = paying_deals(demand, Places(0, pool, game.last), open_kinds)

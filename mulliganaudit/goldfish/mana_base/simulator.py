@@ -12,7 +12,7 @@ import numpy as np
 from ...core.arrays import Integers
 from ...core.cards import COLOURS, Cost, Land
 from ...jit import Stream, kernel, lean, play_in_blocks, random_below
-from .table import TableRules
+from .rules import TableRules
 
 _SEVEN, _NOBODY = 7, -1
 

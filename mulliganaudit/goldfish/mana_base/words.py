@@ -8,18 +8,17 @@ from collections.abc import Iterator
 from ...core.cards import CardList, Cost
 from ...report import document as doc
 from ...report.words import counted, listed, percent
-from ..card_words import reading_blocks
-from .answer import Answer, Improvement
-from .assumptions import assumed, cautions, setting, some_names
+from ..cards.words import reading_blocks
+from .answer import Improvement, ManaAnswer
+from .assumptions import assumed, cautions, few_names, setting
 from .basics import is_basic
 from .chances import TAPPED, Casting, mean_on_curve
-from .sources import sources_by_colour
 
 _COLOURS = {"W": "white", "U": "blue", "B": "black", "R": "red", "G": "green", "C": "colourless"}
 _WORST_SHOWN, _COSTS_CHARTED, _CHANGES_SHOWN = 10, 14, 6
 
 
-def document(answer: Answer) -> doc.Document:
+def document(answer: ManaAnswer) -> doc.Document:
     best = answer.improvement
     blocks: list[doc.Block] = [doc.Conclusion(_best_lands(best))] if best else []
     verdict = _verdict(answer)
@@ -35,7 +34,7 @@ def document(answer: Answer) -> doc.Document:
     return doc.Document("Can this deck cast its spells?", blocks)
 
 
-def _verdict(answer: Answer) -> str:
+def _verdict(answer: ManaAnswer) -> str:
     short, spells = answer.short, len(answer.castings)
     never = [each.card.name for each in answer.castings if each.chance.given_lands is None]
     if not spells:
@@ -43,7 +42,7 @@ def _verdict(answer: Answer) -> str:
     said = []
     if never:
         why = "No simulated game had" if answer.games else "The deck never has"
-        said.append(f"{why} enough lands for: {some_names(never)}.")
+        said.append(f"{why} enough lands for: {few_names(never)}.")
     if short:
         worst = short[0]
         said += [
@@ -55,8 +54,9 @@ def _verdict(answer: Answer) -> str:
             f"want of {listed([_wanted(cause) for cause in worst.main_causes])}.",
         ]
     elif len(never) < spells:
+        every = "every other" if never else "every"
         said.append(
-            f"With enough lands, every {'other ' * bool(never)}spell meets Frank Karsten's target "
+            f"With enough lands, {every} spell meets Frank Karsten's target "
             "for being cast on curve. That judges the kinds of land, not their number."
         )
     return " ".join(said)
@@ -70,7 +70,7 @@ def _commonest_causes(short: list[Casting]) -> str:
     return f"What they chiefly lack: {listed(counts)}."
 
 
-def _on_curve(answer: Answer) -> Iterator[str]:
+def _on_curve(answer: ManaAnswer) -> Iterator[str]:
     if answer.castings:
         yield (
             "Counting the games that are short of lands too, the average spell is on curve "
@@ -96,8 +96,9 @@ def _best_lands(best: Improvement) -> str:
     if after == before:
         return f"Keep the basic lands as they are: {lands}. {proof}"
     digits = max(1, math.ceil(-math.log10(100 * (after - before))))
+    found = " found" if split.headroom else ""
     return (
-        f"The best basic lands{' found' * bool(split.headroom)} are {lands}. They lift the average "
+        f"The best basic lands{found} are {lands}. They lift the average "
         f"spell's chance on curve from {percent(before, digits)} to {percent(after, digits)}. "
         f"{proof}"
     )
@@ -111,7 +112,7 @@ def _colours_dropped(best: Improvement) -> Iterator[doc.Caution]:
         yield doc.Caution(
             "colour-dropped",
             f"The best average gives up on these, which could no longer be cast on curve: "
-            f"{some_names(lost)}. Cut them, or keep a source.",
+            f"{few_names(lost)}. Cut them, or keep a source.",
         )
 
 
@@ -147,7 +148,7 @@ def _changes(deck: CardList, best: Improvement) -> Iterator[doc.Block]:
     )
 
 
-def _shortfalls(answer: Answer) -> Iterator[doc.Block]:
+def _shortfalls(answer: ManaAnswer) -> Iterator[doc.Block]:
     if not (short := answer.short):
         return
     rows = [
@@ -171,7 +172,7 @@ def _shortfalls(answer: Answer) -> Iterator[doc.Block]:
     )
 
 
-def _chart(answer: Answer) -> Iterator[doc.Block]:
+def _chart(answer: ManaAnswer) -> Iterator[doc.Block]:
     judged = [each for each in answer.castings if each.chance.given_lands is not None]
     by_cost: dict[str, Casting] = {}
     for each in sorted(judged, key=lambda each: -each.gap):
@@ -190,7 +191,7 @@ def _chart(answer: Answer) -> Iterator[doc.Block]:
         )
 
 
-def _every_spell(answer: Answer) -> Iterator[doc.Block]:
+def _every_spell(answer: ManaAnswer) -> Iterator[doc.Block]:
     commanders = answer.deck.commanders
     order = sorted(answer.castings, key=lambda each: (each.card not in commanders, each.cost.mana))
     rows = [
@@ -210,10 +211,10 @@ def _every_spell(answer: Answer) -> Iterator[doc.Block]:
         yield doc.Table(columns, rows, text_columns=2)
 
 
-def _sources(answer: Answer) -> Iterator[doc.Block]:
+def _sources(answer: ManaAnswer) -> Iterator[doc.Block]:
     rows = [
         (_COLOURS[colour].capitalize(), *map(str, sources))
-        for colour, sources in sources_by_colour(answer.deck).items()
+        for colour, sources in answer.sources.items()
     ]
     if rows:
         yield doc.Heading("Sources by colour")

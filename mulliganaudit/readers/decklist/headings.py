@@ -1,10 +1,11 @@
-"""The words that name a part of a list or a kind of card, in the languages of the exports."""
+"""The words that name a part of a list, a kind of card or a column, in the exports' languages."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..cells import column_name
 from .entries import COMMANDER, DECK, SIDEBOARD, TOKENS
 
 ABOUT = "about"  # Arena puts the deck's name here
@@ -53,9 +54,23 @@ _SIZE_LAST = re.compile(
 )
 _SIZE_FIRST = re.compile(r"(?P<size>[0-9]{1,9}) (?P<words>.+)")
 
+# Each role's headings, the most telling first.
+_ROLES = {
+    "name": ("card_name", "cardname", "name", "card"),
+    "copies": ("quantity", "count", "qty", "copies", "amount", "quantityx"),
+    "section": ("section", "board", "zone"),
+    "sideboarded": ("sideboarded", "sideboard"),
+    "category": ("category", "categories"),
+    "more_categories": ("secondary_categories",),
+    "type_line": ("type_line", "types", "type", "card_type"),
+}
+_TWO_COLUMNS = re.compile(
+    "(?:{0})_(?:{1})|(?:{1})_(?:{0})".format(*("|".join(_ROLES[r]) for r in ("name", "copies")))
+)
+
 
 @dataclass(frozen=True)
-class Heading:
+class ListHeading:
     """meaning: a section, a kind of card or ``TOTAL``; None for a heading of the writer's own.
     size: the number of cards that it states.
     """
@@ -83,7 +98,7 @@ def meaning_of(words: str) -> str | None:
 
 
 def section_named(words: str) -> str:
-    return Heading(words, meaning_of(words)).section or DECK
+    return ListHeading(words, meaning_of(words)).section or DECK
 
 
 def section_of_category(category: str) -> str:
@@ -97,20 +112,34 @@ def section_of_category(category: str) -> str:
     return DECK if is_own and not (section == TOKENS and " " in name.strip()) else section
 
 
-def heading_in(text: str) -> Heading | None:
+def heading_in(text: str) -> ListHeading | None:
     """A line that is known words or is marked as a heading. ``24 Lands`` may be cards instead."""
     inner = text.strip(_MARKS).removesuffix(":").removesuffix("\uff1a").strip(_MARKS)
     if meaning := meaning_of(inner):
-        return Heading(inner, meaning)
+        return ListHeading(inner, meaning)
     if sized := _SIZE_LAST.fullmatch(inner):
         words, mark = sized["words"], sized["mark"].strip()
         meaning = meaning_of(words)
         # "Deck 2" is a title, and states nothing.
         size = None if meaning == DECK and not mark else int(sized["size"])
         if meaning or (mark.endswith("(") and not _SIZE_FIRST.match(words)):
-            return Heading(words, meaning, size)
+            return ListHeading(words, meaning, size)
     if (sized := _SIZE_FIRST.fullmatch(inner)) and (meaning := meaning_of(sized["words"])):
         is_marked = not text[0].isdigit() or text.endswith(":")
         if meaning == TOTAL or (is_marked and not re.match("[-*] ", text)):
-            return Heading(sized["words"], meaning, int(sized["size"]))
-    return Heading(inner) if text.endswith(":") else None
+            return ListHeading(sized["words"], meaning, int(sized["size"]))
+    return ListHeading(inner) if text.endswith(":") else None
+
+
+def is_header(text: str) -> bool:
+    """Of a count and a name alone. Its rows are a plain list, whose names need no quotes."""
+    return bool(_TWO_COLUMNS.fullmatch(column_name(text)))
+
+
+def columns_of(header: list[str]) -> dict[str, int]:
+    """The place of each role that has a column."""
+    return {
+        role: header.index(found)
+        for role, words in _ROLES.items()
+        if (found := next((word for word in words if word in header), None))
+    }

@@ -5,9 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..cells import COLOUR_CODE, as_label
-from .columns import is_header
 from .entries import COMMANDER, DECK, SIDEBOARD, Entry
-from .headings import POKEMON, TOTAL, Heading, heading_in, meaning_of, section_of_category
+from .headings import (
+    POKEMON,
+    TOTAL,
+    ListHeading,
+    heading_in,
+    is_header,
+    meaning_of,
+    section_of_category,
+)
 
 _LONGEST_LINE = 1_000
 _COUNT_FIRST = re.compile(r"(?P<copies>-?[0-9]+)(?: ?[xX\u00d7] |[xX]?[,;] ?| (?!of ))(?P<name>.+)")
@@ -30,7 +37,7 @@ _POKEMON_SET = re.compile(
 
 
 @dataclass(frozen=True)
-class Line:
+class ListLine:
     """A comment has neither ``card`` nor ``heading``.
 
     paragraph: how many blank lines stand above it.
@@ -41,7 +48,7 @@ class Line:
     text: str
     paragraph: int
     card: Entry | None = None
-    heading: Heading | None = None
+    heading: ListHeading | None = None
     exported: bool = False
 
     @property
@@ -52,30 +59,30 @@ class Line:
     def is_bare(self) -> bool:
         return self.card is not None and self.card.copies is None and not self.exported
 
-    def as_heading(self) -> "Line":
+    def as_heading(self) -> "ListLine":
         words, size = (self.card.name, self.card.copies) if self.card else (self.text, None)
-        return replace(self, card=None, heading=Heading(words, meaning_of(words), size))
+        return replace(self, card=None, heading=ListHeading(words, meaning_of(words), size))
 
 
-def read_lines(texts: Iterable[str]) -> list[Line]:
+def read_lines(texts: Iterable[str]) -> list[ListLine]:
     lines = list(_lines(texts))
     if not any(line.is_counted for line in lines):
         return list(_among_bare_names(lines))
     return _without_set_codes([_among_counts(line) for line in lines])
 
 
-def _lines(texts: Iterable[str]) -> Iterator[Line]:
+def _lines(texts: Iterable[str]) -> Iterator[ListLine]:
     paragraph = 0
     for number, raw in enumerate(texts, 1):
         text = _unpadded(COLOUR_CODE.sub("", raw[:_LONGEST_LINE])) if raw else ""
         if not text:
             paragraph += 1
         elif heading := heading_in(text):
-            yield Line(number, text, paragraph, heading=heading)
+            yield ListLine(number, text, paragraph, heading=heading)
         elif text.startswith(("#", "//")):
-            yield Line(number, text, paragraph)
+            yield ListLine(number, text, paragraph)
         elif not is_header(text) and not re.fullmatch(r"[-=_*`:; ]{3,}|(?i:sep=.?)", text):
-            yield _card(Line(number, text, paragraph))
+            yield _card(ListLine(number, text, paragraph))
 
 
 def _unpadded(raw: str) -> str:
@@ -94,7 +101,7 @@ def _unquoted(text: str) -> str:
     return whole[1].replace('""', '"').strip() if whole else text
 
 
-def _card(line: Line) -> Line:
+def _card(line: ListLine) -> ListLine:
     text, section = re.sub(r"^[-*\u2022] ", "", line.text), DECK
     categories: list[str] = []
     if text.upper().startswith("SB:"):
@@ -117,13 +124,13 @@ def _card(line: Line) -> Line:
     name = _PRINTING.sub("", whole)
     copies = int(counted["copies"]) if counted else None
     if meaning_of(name) == TOTAL and counted:
-        return replace(line, heading=Heading(name, TOTAL, copies))
+        return replace(line, heading=ListHeading(name, TOTAL, copies))
     filed = tuple(category.partition("{")[0] for category in categories)
     card = Entry(line.number, _unquoted(name), copies, section, filed, paragraph=line.paragraph)
     return replace(line, card=card, exported=name != whole or section != DECK)
 
 
-def _among_bare_names(lines: list[Line]) -> Iterator[Line]:
+def _among_bare_names(lines: list[ListLine]) -> Iterator[ListLine]:
     """Here "Land" and "Land 2" are cards. So is "Leader", unless it opens a paragraph."""
     for at, line in enumerate(lines):
         if (heading := line.heading) and heading.words == re.sub(
@@ -135,14 +142,14 @@ def _among_bare_names(lines: list[Line]) -> Iterator[Line]:
         yield line
 
 
-def _among_counts(line: Line) -> Line:
+def _among_counts(line: ListLine) -> ListLine:
     """Here "Anything: 12" is a heading, in whatever language."""
     if line.is_bare and (sized := re.fullmatch(r"([^:]+?) ?: ?([0-9]{1,3})", line.text)):
-        return replace(line, card=None, heading=Heading(sized[1], None, int(sized[2])))
+        return replace(line, card=None, heading=ListHeading(sized[1], None, int(sized[2])))
     return line
 
 
-def _without_set_codes(lines: list[Line]) -> list[Line]:
+def _without_set_codes(lines: list[ListLine]) -> list[ListLine]:
     """Those that only the rest of the list shows to be no part of a name."""
     names = [line.card.name for line in lines if line.card and line.is_counted]
     is_pokemon = any(line.heading and line.heading.meaning == POKEMON for line in lines) or (
@@ -151,7 +158,7 @@ def _without_set_codes(lines: list[Line]) -> list[Line]:
     coded = [_SMALL_SET.sub("", name) for name in names if _SMALL_SET.search(name)]
     are_small = 2 * len(coded) > len(names) and len(set(coded)) > 1
 
-    def shortened(line: Line) -> Line:
+    def shortened(line: ListLine) -> ListLine:
         if line.card is None or not line.is_counted:
             return line
         name = _SMALL_SET.sub("", line.card.name) if are_small else line.card.name

@@ -9,19 +9,17 @@ from ...core.marking import PLAYSET, is_basic_land
 from ...errors import InputError, at_line, quoted
 from ...limits import MAX_DECK_SIZE, MAX_TITLE_ROWS
 from ..options import ReadLog
-from .columns import is_header
-from .doubts import doubts_in
 from .entries import COMMANDER, DECK, Entry, cards_in
-from .lines import Line, read_lines
-from .sections import USUAL_SIZES, entries_of
-from .totals import check_headings
+from .headings import is_header
+from .lines import ListLine, read_lines
+from .sections import USUAL_SIZES, check_headings, doubts_in, entries_of
 
 _MOST_LINES = 5 * MAX_DECK_SIZE
 
 
 @dataclass(frozen=True)
 class _Reading:
-    lines: list[Line]
+    lines: list[ListLine]
     entries: list[Entry]
 
     @property
@@ -66,14 +64,14 @@ def card_names(texts: Iterable[str]) -> list[str]:
     return [line.card.name for line in read_lines(texts) if line.card]
 
 
-def _with_dated_title(lines: list[Line]) -> list[Line]:
+def _with_dated_title(lines: list[ListLine]) -> list[ListLine]:
     """The year in "Burn, 2024" is no count."""
     if len(lines) > 1 and (card := lines[0].card) and re.fullmatch("20..", str(card.copies)):
         return [replace(lines[0], card=replace(card, name=lines[0].text, copies=None)), *lines[1:]]
     return lines
 
 
-def _readings(lines: list[Line]) -> list[_Reading]:
+def _readings(lines: list[ListLine]) -> list[_Reading]:
     """The likeliest first."""
     doubts, readings = doubts_in(lines), []
     for resuming, *choices in product((False, True), *(doubt.readings for doubt in doubts)):
@@ -84,7 +82,7 @@ def _readings(lines: list[Line]) -> list[_Reading]:
     return readings
 
 
-def _check_rows(file: str, texts: list[str], lines: list[Line]) -> None:
+def _check_rows(file: str, texts: list[str], lines: list[ListLine]) -> None:
     """Under a header such as Count,Name, a line with no count is a slip, and not one card."""
     headers = (n for n, text in enumerate(texts[:MAX_TITLE_ROWS], 1) if is_header(text[:100]))
     start = next(headers, len(texts))
@@ -105,7 +103,7 @@ def _odd_card(reading: _Reading) -> Entry | None:
     return bare[0] if 0 < len(bare) < len(deck) / 2 else None
 
 
-def _warn(file: str, lines: list[Line], taken: _Reading, rival: _Reading, log: ReadLog) -> None:
+def _warn(file: str, lines: list[ListLine], taken: _Reading, rival: _Reading, log: ReadLog) -> None:
     ours, theirs = ({e.line for e in each.entries if e.part == DECK} for each in (taken, rival))
     line = next(line for line in lines if line.number in ours ^ theirs)
     how = "was counted in" if line.number in ours else "was left out of"
@@ -117,7 +115,7 @@ def _warn(file: str, lines: list[Line], taken: _Reading, rival: _Reading, log: R
     )
 
 
-def _note_bare_lines(file: str, lines: list[Line], taken: _Reading, log: ReadLog) -> None:
+def _note_bare_lines(file: str, lines: list[ListLine], taken: _Reading, log: ReadLog) -> None:
     titles = [old for old, new in zip(lines, taken.lines, strict=True) if old.card and new.heading]
     if titles:
         more = f", and {len(titles) - 1} more" if titles[1:] else ""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import orjson
 
 from ...core.deck import Deck
+from ...core.marking import is_basic_land
 from ...documents import within_reason
 from ...errors import InputError, at_line, quoted
 from ...files import PathLike, is_file, read_small_text
@@ -18,16 +19,19 @@ from ...limits import MAX_DECK_SIZE, MAX_LINE_BYTES
 from ..cells import as_label
 from ..options import ReadLog
 from ..streams import open_text
-from . import mtgjson, mtgo, plain, scryfall, table
-from .entries import COMMANDER, DECK, Entry, refusal
-from .json_values import entry
-from .land_marks import lands_of
+from . import plain, table
+from .entries import COMMANDER, DECK, Entry, cards_in, refusal
+from .exports import entry, read_mtgjson, read_mtgo, read_scryfall
+from .headings import LANDS, SPELLS, meaning_of
 
 DeckLike = Deck | Mapping[str, int] | PathLike | Iterable[str]
 
 # "10,000 Needles" is a name.
 _MORE_COLUMNS = re.compile(r"[,;][0-9]+(?<!,000)(?:[,;]|$)")
 _JSON = re.compile(r'^(?:\[\s*)?\{\s*(?:"|\Z)|\A\s*\[\s*"', re.MULTILINE)
+
+# Beyond these shares, a category is more likely to be a part of the lands, or to have run on.
+_FEWEST, _MOST = 0.25, 0.7
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,7 @@ def _from_text(file: str, text: str, log: ReadLog) -> Listing | Deck:
         return Deck(tuple(map(as_label, order)))
     entries = _json_entries(file, text)
     if entries is None:
-        entries = mtgo.read(file, text)
+        entries = read_mtgo(file, text)
     if entries is None:
         entries = table.read(file, text, log)
     if entries is None:
@@ -154,8 +158,8 @@ def _json_entries(file: str, text: str) -> list[Entry] | None:
         line = text.count("\n", 0, start.start()) + error.lineno
         problem = f"the JSON is damaged or cut short ({error.msg}). Export the deck again."
         raise at_line(file, line, problem) from error
-    for export in (mtgjson, scryfall):
-        if (entries := export.read(file, document)) is not None:
+    for read in (read_mtgjson, read_scryfall):
+        if (entries := read(file, document)) is not None:
             return entries
     if isinstance(document, dict) and all(type(copies) is int for copies in document.values()):
         return [entry(file, name, copies, DECK, "") for name, copies in document.items()]
@@ -167,7 +171,7 @@ def _json_entries(file: str, text: str) -> list[Entry] | None:
 
 def _decklist(listing: Listing, log: ReadLog) -> Decklist:
     main = shuffled(listing, log)
-    return Decklist(_deck_of(main), lands_of(listing.file, main, log))
+    return Decklist(_deck_of(main), _lands_of(listing.file, main, log))
 
 
 def _deck_of(entries: list[Entry]) -> Deck:
@@ -234,3 +238,54 @@ def _check_for_unmarked_parts(file: str, entries: list[Entry], deck: Deck, log: 
     else:
         return
     log.warn("unclear-decklist", f"All {len(deck)} cards of {file} were counted. If {doubt}.")
+
+
+def _lands_of(file: str, deck: list[Entry], log: ReadLog) -> frozenset[str] | None:
+    lands, two_faced = _by_type(deck), []
+    if not lands:
+        lands = _by_category(deck)
+        # Players file a spell with a land on its back under lands. A Pathway is a land either way.
+        two_faced = [e.name for e in lands if "//" in e.name and "pathway" not in e.name.lower()]
+    names = frozenset(entry.name for entry in lands) - set(two_faced)
+    if not names or any(is_basic_land(e.name) and e.name not in names for e in deck):
+        return None
+    if two_faced:
+        log.note(
+            f"{file} files cards with two faces under its lands. They were taken for spells: "
+            f"{'; '.join(dict.fromkeys(two_faced))}. If the front is a land, give --lands FILE."
+        )
+    return names
+
+
+def _by_type(deck: list[Entry]) -> list[Entry]:
+    return list(filter(_has_land_in_front, deck)) if all(e.type_line for e in deck) else []
+
+
+def _has_land_in_front(entry: Entry) -> bool:
+    front, parted, _ = entry.type_line.lower().partition("//")
+    types = set(re.findall(r"\w+", front))
+    # Some tables run the types of both faces together.
+    is_mixed = "//" in entry.name and not parted
+    spells = {"instant", "sorcery", "creature", "enchantment", "artifact"}
+    return "land" in types and not (is_mixed and types & spells)
+
+
+def _by_category(deck: list[Entry]) -> list[Entry]:
+    if any(entry.categories is None for entry in deck):
+        return []
+    lands = [entry for entry in deck if _is_filed(entry, LANDS)]
+    others = [entry for entry in deck if not _is_filed(entry, LANDS)]
+    # Such as "Pain lands", which are lands, or "Extra lands", which may be spells that find them.
+    if any(re.search(r"(?i)lands?$", name) and not meaning_of(name) for name in _filed(others)):
+        return []
+    share = cards_in(lands) / cards_in(deck)
+    is_by_type = all(_is_filed(entry, SPELLS) for entry in others)
+    return lands if share <= _MOST and (is_by_type or share >= _FEWEST) else []
+
+
+def _filed(entries: list[Entry]) -> list[str]:
+    return [category for entry in entries for category in entry.categories or ()]
+
+
+def _is_filed(entry: Entry, meaning: str) -> bool:
+    return meaning in map(meaning_of, _filed([entry]))

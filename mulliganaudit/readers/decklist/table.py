@@ -11,10 +11,17 @@ from ...errors import InputError, at_line, quoted
 from ...limits import MAX_TITLE_ROWS
 from ..cells import as_label, as_switch, as_whole_number, column_name
 from ..options import ReadLog
-from .columns import columns_of, is_header
 from .entries import DECK, SIDEBOARD, Entry, cards_in
-from .headings import TOTAL, heading_in, meaning_of, section_named, section_of_category
-from .totals import check_total
+from .headings import (
+    TOTAL,
+    columns_of,
+    heading_in,
+    is_header,
+    meaning_of,
+    section_named,
+    section_of_category,
+)
+from .sections import check_total
 
 _COMMENT = re.compile(r"//|#(?!N/A$|[A-Z/0]+[!?]$)")  # a spreadsheet's error is none
 

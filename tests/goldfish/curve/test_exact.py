@@ -7,9 +7,7 @@ import pytest
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
 from mulliganaudit.goldfish.catalog import find_format
-from mulliganaudit.goldfish.decks import all_decks, count_decks
-from mulliganaudit.goldfish.format import Limits
-from mulliganaudit.goldfish.ranking import Ranking
+from mulliganaudit.goldfish.engine.decks import DeckRanking, Limits, all_decks, count_decks
 from tests.goldfish.curve.oracle import Oracle
 
 
@@ -84,7 +82,7 @@ def test_mana_spent_by_turn_adds_up_to_the_value_of_each_shorter_game():
     ],
 )
 def test_the_proof_ranks_as_trying_every_deck_does(format, limits):
-    proven, tried = Ranking(True, 5), Ranking(True, 5)
+    proven, tried = DeckRanking(True, 5), DeckRanking(True, 5)
     format.prove(limits, proven)
     for deck in all_decks(limits):
         tried.offer(deck, format.value(deck))

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
 from mulliganaudit.goldfish.catalog import find_format
-from mulliganaudit.goldfish.curve import advice, exact, keep_rules, optimal
-from mulliganaudit.goldfish.decks import all_decks, cross
-from mulliganaudit.goldfish.format import Limits
+from mulliganaudit.goldfish.curve import advice, exact, optimal
+from mulliganaudit.goldfish.engine.decks import Limits, all_decks, cross
 from tests.goldfish.curve.oracle import Oracle
 
 DECK = (0, 25, 0, 0, 20, 0, 13, 40)
@@ -99,7 +98,7 @@ def test_decks_valued_together_equal_each_played_forward_under_its_policy(name, 
     decks = cross(deck, format.limits)
     together = list(format.values(decks))
     for place in (0, -1):
-        forward = optimal.outlook(format.model, decks[place]).value
+        forward = optimal.expectation(format.model, decks[place]).value
         assert together[place] == pytest.approx(forward, abs=1e-7)
 
 
@@ -118,7 +117,7 @@ def test_the_search_finds_the_best_of_all_decks_and_confirms_it():
 def test_keep_rules_are_worth_what_following_them_gives():
     model = find_format("commander", {"turns": 4}).model
     (best,) = optimal.solve(model, DECK)
-    rules, dealt = keep_rules.distilled(model, best), best.policy.dealt
+    rules, dealt = advice.keep_rules(model, best), best.policy.dealt
     keeps = np.ones_like(best.policy.keeps)
     for taken, clauses in enumerate(rules.clauses):
         keeps[taken] = False
@@ -126,16 +125,16 @@ def test_keep_rules_are_worth_what_following_them_gives():
             alike = (dealt[:, 8] == clause.has_fast) & (dealt[:, 7] >= clause.fewest)
             met = clause.need.met_by(model, dealt) if clause.need else True
             keeps[taken] |= alike & (dealt[:, 7] <= clause.most) & met
-    followed = exact.outlook_under(model, [replace(best.policy, keeps=keeps)], DECK).value
+    followed = exact.expectation_under(model, [replace(best.policy, keeps=keeps)], DECK).value
     assert rules.value == pytest.approx(followed)
-    assert exact.outlook(model, DECK).value < rules.value < best.deal_values[0]
+    assert exact.expectation(model, DECK).value < rules.value < best.deal_values[0]
 
 
 @pytest.mark.parametrize("mulligans", [0, 3])
 def test_simulated_advice_agrees_with_exact_advice(mulligans):
     model, hand = find_format("commander", {"turns": 4}).model, (0, 2, 0, 0, 1, 0, 1, 3, 0)
-    solved = advice.solved(optimal.solve(model, DECK)[0], hand, mulligans)
-    played = advice.simulated(model, DECK, hand, mulligans, 0)
+    solved = advice.exact_advice(optimal.solve(model, DECK)[0], hand, mulligans)
+    played = advice.simulated_advice(model, DECK, hand, mulligans, 0)
     assert played.keep_values[0] == pytest.approx(solved.keep_values[0], abs=4 * played.noise.keep)
     assert (played.keep, played.bottoms[0].tolist()) == (solved.keep, solved.bottoms[0].tolist())
     assert played.mulligan_value == pytest.approx(

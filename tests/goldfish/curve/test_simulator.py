@@ -6,7 +6,7 @@ import pytest
 from benchmarks import plain_curve as plain
 from mulliganaudit import goldfish
 from mulliganaudit.goldfish.catalog import find_format
-from mulliganaudit.goldfish.simulation import simulate, simulate_change
+from mulliganaudit.goldfish.engine.simulation import simulate, simulate_change
 from mulliganaudit.jit import new_stream
 from mulliganaudit.models.catalog import RULES
 

@@ -4,12 +4,12 @@ import pytest
 from mulliganaudit import InputError, goldfish
 from mulliganaudit.goldfish.catalog import find_format
 from mulliganaudit.goldfish.kill_turn.automaton import FIRST_RUNNING, Automaton
-from mulliganaudit.goldfish.kill_turn.toml_policy import Card, TomlPolicy
+from mulliganaudit.goldfish.kill_turn.toml_policy import TomlCard, TomlPolicy
 
-LAND = Card("Land", land=True)
-BOLT, BALL = Card("Bolt", cost=1, burn=3), Card("Ball", cost=3, burn=6)
-PETAL, RITUAL = Card("Petal", mana=1), Card("Ritual", cost=1, mana=3)
-BEAR, OGRE = Card("Bear", cost=2, power=2), Card("Ogre", cost=3, power=3)
+LAND = TomlCard("Land", land=True)
+BOLT, BALL = TomlCard("Bolt", cost=1, burn=3), TomlCard("Ball", cost=3, burn=6)
+PETAL, RITUAL = TomlCard("Petal", mana=1), TomlCard("Ritual", cost=1, mana=3)
+BEAR, OGRE = TomlCard("Bear", cost=2, power=2), TomlCard("Ogre", cost=3, power=3)
 FILE = """
 name = "mine"
 life = 9
@@ -50,13 +50,13 @@ def kill_turn(hand, life, draws=()):
             [],
             1,
         ),  # the best burn for the mana, not the most efficient
-        ([LAND, LAND, Card("Emissary", cost=2, power=2, refund=2), BEAR], 4, [], 3),
-        ([LAND, LAND, Card("Elf", cost=1, ramp=1), OGRE], 3, [], 3),
-        ([LAND, Card("Guide", cost=1, power=2, haste=True)], 4, [], 2),
-        ([LAND, Card("Imp", cost=1, power=1, burn=2)], 4, [], 3),
-        ([LAND, Card("Probe", draw=2)], 3, [BEAR, BOLT], 1),
-        ([LAND, Card("Mite", cost=0), Card("Twin", cost=1, wins_with="Mite")], 20, [], 2),
-        ([LAND, Card("Mite", cost=2), Card("Twin", cost=1, wins_with="Mite")], 20, [], 51),
+        ([LAND, LAND, TomlCard("Emissary", cost=2, power=2, refund=2), BEAR], 4, [], 3),
+        ([LAND, LAND, TomlCard("Elf", cost=1, ramp=1), OGRE], 3, [], 3),
+        ([LAND, TomlCard("Guide", cost=1, power=2, haste=True)], 4, [], 2),
+        ([LAND, TomlCard("Imp", cost=1, power=1, burn=2)], 4, [], 3),
+        ([LAND, TomlCard("Probe", draw=2)], 3, [BEAR, BOLT], 1),
+        ([LAND, TomlCard("Mite", cost=0), TomlCard("Twin", cost=1, wins_with="Mite")], 20, [], 2),
+        ([LAND, TomlCard("Mite", cost=2), TomlCard("Twin", cost=1, wins_with="Mite")], 20, [], 51),
     ],
 )
 def test_how_each_key_is_played(hand, life, draws, turn):

@@ -6,8 +6,8 @@ import pytest
 
 from mulliganaudit import RedrawRule, goldfish
 from mulliganaudit.goldfish.catalog import find_format
+from mulliganaudit.goldfish.engine.simulation import simulate, simulate_change
 from mulliganaudit.goldfish.kill_turn import automaton
-from mulliganaudit.goldfish.simulation import simulate, simulate_change
 from mulliganaudit.jit import new_stream
 from tests.goldfish.kill_turn import brute_force
 

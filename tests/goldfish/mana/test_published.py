@@ -3,7 +3,7 @@
 import pytest
 
 from mulliganaudit import goldfish
-from mulliganaudit.goldfish.mana_base.table import TableRules, keeps
+from mulliganaudit.goldfish.mana_base.rules import TableRules, keeps
 
 from .decks import ISLAND, PLAINS, SWAMP, Land, chances, table
 

@@ -1,0 +1,151 @@
+"""What ``odds`` is asked: the deck, the cards that are wanted, and how many are looked at."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from ...core.deck import Deck
+from ...errors import InputError, quoted, whole_number
+from ...limits import MAX_DECK_SIZE
+from ...models.card_games import find_game
+from ...models.mulligans.rules import Rule
+from ...readers.decklist import Decklist
+from ...readers.lands import LandsLike
+from ...readers.options import ReadLog
+from ..decks import card_in, lands_in
+
+LANDS = "lands"
+_MOST_WANTS = 10
+
+
+@dataclass(frozen=True)
+class Want:
+    """From ``needed`` to ``most`` of ``copies`` cards; ``most`` is None if more do no harm.
+
+    ``names`` is empty where only the number was given.
+    """
+
+    label: str
+    copies: int
+    needed: int = 1
+    names: frozenset[str] = frozenset()
+    most: int | None = None
+
+    @property
+    def allowed(self) -> range:
+        most = self.copies if self.most is None else min(self.most, self.copies)
+        return range(self.needed, most + 1)
+
+
+def read_wants(
+    want: int | str | Iterable[int | str], deck: Deck | None, lands: Callable[[], Want]
+) -> list[Want]:
+    """``lands`` is called only if they are wanted, since it may refuse or raise a caution."""
+    given = list(want) if isinstance(want, Iterable) and not isinstance(want, str) else [want]
+    if len(given) > _MOST_WANTS:
+        raise InputError(f"A combination has at most {_MOST_WANTS} cards, not {len(given)}.")
+    wants = [_want(str(text), chr(ord("A") + at), deck, lands) for at, text in enumerate(given)]
+    names = [name for each in wants for name in each.names or [each.label]]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{quoted(twice[0])} is wanted twice. For two copies, end it with :2.")
+    return wants
+
+
+def qualified(
+    wants: list[Want], at_least: int | None, at_most: int | None, exactly: int | None
+) -> list[Want]:
+    flags = {"--at-least": at_least, "--at-most": at_most, "--exactly": exactly}
+    given = [flag for flag, number in flags.items() if number is not None]
+    if not given:
+        return wants
+    for flag in given:
+        whole_number(flag, flags[flag], int(flag == "--at-least"), MAX_DECK_SIZE)
+    if len(wants) != 1:
+        raise InputError(
+            f"{given[0]} counts one kind of card, so give one --want, such as --want 24 for the "
+            'lands of a deck. --want "A|B" counts two names together.'
+        )
+    if wants[0].needed > 1:
+        raise InputError(
+            f"The ending :{wants[0].needed} and {given[0]} both say how many. Drop the ending; for "
+            "a range, give --at-least and --at-most."
+        )
+    if exactly is not None:
+        if len(given) > 1:
+            raise InputError(f"Give {given[0]} or --exactly, not both.")
+        at_least = at_most = exactly
+    if at_most is not None and (at_least or 0) > at_most:
+        raise InputError(f"No number is at least {at_least} and at most {at_most}. Swap the two.")
+    return [replace(wants[0], needed=at_least or 0, most=at_most)]
+
+
+def _want(text: str, letter: str, deck: Deck | None, lands: Callable[[], Want]) -> Want:
+    known = deck.counts if deck is not None else {}
+    needed = 1
+    if text not in known and (found := re.fullmatch(r"(.+):\s*([0-9]{1,9})\s*", text)):
+        text, needed = found[1], whole_number("The number wanted", int(found[2]), 1, MAX_DECK_SIZE)
+    if text not in known and re.fullmatch(r"\s*-?[0-9]{1,18}\s*", text):
+        return Want(f"card {letter}", whole_number("want", int(text), 0, MAX_DECK_SIZE), needed)
+    word = text.strip().casefold()
+    if word in ("land", LANDS) and word not in map(str.casefold, known):
+        return replace(lands(), needed=needed)
+    if deck is None:
+        raise InputError(
+            f"--want takes a card's copies, such as 4, not {quoted(text)}. Names need --deck FILE."
+        )
+    names = dict.fromkeys(
+        card_in(deck, name) for name in ([text] if text in known else text.split("|"))
+    )
+    return Want(" or ".join(names), sum(known[name] for name in names), needed, frozenset(names))
+
+
+@dataclass(frozen=True)
+class AskedDeck:
+    """The arguments that describe the deck, each None if it was not given."""
+
+    decklist: Decklist | None
+    deck_size: int | None
+    land_count: int | None
+    named_lands: LandsLike | None
+    log: ReadLog
+
+    @property
+    def cards(self) -> Deck | None:
+        return self.decklist.deck if self.decklist else None
+
+    @property
+    def tells_lands(self) -> bool:
+        return self.land_count is not None or self.named_lands is not None
+
+    def size(self, hand: int) -> int:
+        cards = self.cards
+        if cards is not None and self.deck_size not in (None, len(cards)):
+            raise InputError(
+                f"The deck has {len(cards)} cards, but the deck size given is {self.deck_size}."
+            )
+        if cards is None and self.deck_size is None:
+            raise InputError("Give the deck: --deck-size N, or --deck FILE.")
+        size = len(cards) if cards is not None else self.deck_size
+        return whole_number(f"With a hand of {hand}, the deck size", size, hand, MAX_DECK_SIZE)
+
+    def lands(self) -> Want:
+        if self.land_count is not None:
+            return Want(LANDS, whole_number("land_count", self.land_count, 0, self.size(1)))
+        if self.decklist is None:
+            raise InputError("Say how many lands the deck has: --land-count N, or --deck FILE.")
+        names = lands_in(self.decklist, self.named_lands, self.log)
+        return Want(LANDS, sum(self.decklist.deck.counts[name] for name in names), names=names)
+
+
+def draws_by(rule: Rule, turn: int | None, on_the_draw: bool) -> tuple[int, str]:
+    """The cards drawn after the hand, and that moment in words."""
+    if turn is None and not on_the_draw:
+        return 0, "in the opening hand"
+    turn = whole_number("turn", 1 if turn is None else turn, 1, MAX_DECK_SIZE)
+    if not (game := find_game(rule.game)).one_draw_a_turn:
+        raise InputError(
+            f"Under {rule.name} the cards drawn do not go one a turn, so give no --turn or "
+            "--on-the-draw. With no mulligan, --seen counts the hand and the draws together."
+        )
+    first_draws = on_the_draw or game.first_player_draws
+    return turn - (not first_draws), f"by turn {turn} on the {'draw' if on_the_draw else 'play'}"

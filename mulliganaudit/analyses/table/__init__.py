@@ -1,1 +1,0 @@
-"""``table``: how many repeats should a player see under each model?"""

@@ -1,0 +1,163 @@
+"""What the curve model says of a real list: its sorting, its lands and its best swaps."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.cards import Card
+from ...report.document import Block, Bullets, Heading, LineChart, Paragraph, Series, Table
+from ...report.words import counted
+from ..cards.words import list_of_cards, reading_blocks, reading_keys
+from ..engine.format import Details
+from ..engine.words import figure
+from ..results import ListReport
+from .model import DEAREST, DEAREST_SOURCE, CardKind
+from .real_lists import RealList, Sorting, mana_value
+from .tuning import CardSwap, Change, Tuning
+from .words import SCORE, capitalized, one
+
+_ONLY_COST = (
+    "A goldfish knows only a card's cost. It cannot tell removal from a creature or a good card "
+    "from a bad one, and it ignores colours, card draw and the opponent. Take this as advice on "
+    "the curve alone."
+)
+_LANDS_AROUND = 3
+
+
+def list_report(real: RealList, tuning: Tuning | None, value: float) -> ListReport:
+    cards, log = real.sorting.cards, real.log
+    notes = [Bullets(log.notes)] if log.notes else []
+    return ListReport(
+        _headline(tuning) if tuning else "",
+        Details(blocks=[Paragraph(_ONLY_COST), *log.cautions])
+        + (_tuning(tuning, value) if tuning else Details())
+        + _sorted_cards(real.sorting),
+        Details(reading_keys(cards), blocks=[*reading_blocks(cards), *notes]),
+    )
+
+
+def _headline(tuning: Tuning) -> str:
+    lands, best = tuning.lands, tuning.best_lands
+    is_simulated = tuning.by_lands[lands].standard_error is not None
+    clearly, found, about = ("clearly ", " found", "about ") if is_simulated else ("", "", "")
+    if not tuning.swaps:
+        swap = f"No one-card swap {clearly}improves it."
+    else:
+        first = tuning.swaps[0]
+        swap = f"The best swap{found} is {_said(first)} ({_gain(first.change)})."
+    if best == lands:
+        return f"{swap} No other number of lands tried is {clearly}better than its {lands}."
+    return (
+        f"{swap} It has {counted(lands, 'land')}; with the same mix of spells, "
+        f"{about}{best} is best ({_gain(tuning.by_lands[best])})."
+    )
+
+
+def _tuning(tuning: Tuning, value: float) -> Details:
+    def keys(change: Change) -> dict[str, Any]:
+        error = change.standard_error or 0.0
+        return {"value": value + change.gain, "gain": change.gain, "standard_error": error}
+
+    return Details(
+        keys={
+            "lands": tuning.lands,
+            "best_lands": tuning.best_lands,
+            "by_lands": [{"lands": count, **keys(each)} for count, each in tuning.by_lands.items()],
+            "swaps": [
+                {"cut": swap.cut.name, "add": swap.added.name, **keys(swap.change)}
+                for swap in tuning.swaps
+            ],
+        },
+        blocks=[*_swaps(tuning.swaps), *_lands(tuning, value)],
+    )
+
+
+def _said(swap: CardSwap) -> str:
+    if swap.cut.land and swap.added.land:
+        return "an untapped land for a tapped one"
+    return f"one more {one(swap.added).partition(' ')[2]} for {one(swap.cut)}"
+
+
+def _gain(change: Change) -> str:
+    if change.standard_error is None:
+        return f"{change.gain:+z.3f}"
+    return figure(change.gain, change.standard_error, signed=True)
+
+
+def _swaps(swaps: list[CardSwap]) -> Iterator[Block]:
+    if swaps:
+        yield Heading("The best swaps")
+        yield Paragraph("Each is for the deck as it is. After making one, ask again.")
+        yield Table(["CardSwap", "Gain"], [[capitalized(_said(s)), _gain(s.change)] for s in swaps])
+
+
+def _lands(tuning: Tuning, value: float) -> Iterator[Block]:
+    fewer, more = sorted([tuning.lands, tuning.best_lands])
+    rows = [
+        [
+            f"{count} (this deck)" if count == tuning.lands else str(count),
+            f"{value + change.gain:.{3 if change.standard_error is None else 2}f}",
+            "" if count == tuning.lands else _gain(change),
+        ]
+        for count, change in tuning.by_lands.items()
+        if fewer - _LANDS_AROUND <= count <= more + _LANDS_AROUND
+    ]
+    yield Heading("Value by number of lands")
+    yield Paragraph(
+        "Untapped lands are added or cut, and every kind of spell shrinks or grows in proportion. "
+        f"The JSON goes from {min(tuning.by_lands)} to {max(tuning.by_lands)} lands."
+    )
+    yield LineChart(
+        title="Value by number of lands",
+        x_label="Lands",
+        y_label=SCORE.capitalize(),
+        x=list(tuning.by_lands),
+        lines=[Series("Same mix of spells", [value + c.gain for c in tuning.by_lands.values()])],
+        levels={f"This deck, with {tuning.lands}": value},
+    )
+    yield Table(["Lands", "Value", "Change"], rows)
+
+
+def _sorted_cards(sorting: Sorting) -> Details:
+    groups = {kind: copies for kind in sorting.model.kinds if (copies := sorting.copies_of(kind))}
+    rows = [
+        [kind.name, list_of_cards(list(copies), copies), str(sum(copies.values()))]
+        for kind, copies in groups.items()
+    ]
+    if commanders := sorting.cards.commanders:
+        rows.insert(0, ["Commander", list_of_cards(commanders, {}), str(len(commanders))])
+    blocks: list[Block] = [
+        Heading("How the cards were sorted"),
+        Table(["CardKind", "Cards", "Copies"], rows, text_columns=2),
+    ]
+    misfits: dict[str, list[Card]] = {}
+    for card, kind in sorting.kind_of.items():
+        if why := _misfit(card, kind):
+            misfits.setdefault(why, []).append(card)
+    blocks += [Paragraph(f"{why}: {list_of_cards(cards, {})}.") for why, cards in misfits.items()]
+    return Details(
+        keys={
+            "commanders": {card.name: mana_value(card) for card in commanders},
+            "sorting": {
+                kind.name: {card.name: count for card, count in copies.items()}
+                for kind, copies in groups.items()
+            },
+        },
+        blocks=blocks,
+    )
+
+
+def _misfit(card: Card, kind: CardKind) -> str | None:
+    """How a card's kind falls short of what was read of it."""
+    if kind.land and card.land and not (card.land.makes or card.land.fetch):
+        return "Giving mana only on a condition, so counted as a tapped land"
+    if kind.land:
+        return "Always played as a land, never cast" if card.cost else None
+    if not card.cost:
+        return "With no cost to pay and no mana to give, so blank"
+    if mana_value(card) > DEAREST:
+        return f"Dearer than {DEAREST}, but counted as {DEAREST}"
+    if card.source and kind.is_drop:
+        return f"Dearer than {DEAREST_SOURCE}, so a drop whose mana is not used"
+    if card.source and card.source.mana > kind.mana:
+        return f"Counted as giving only {kind.mana} mana"
+    return None

@@ -1,0 +1,1 @@
+"""What all formats share. It knows no card by name, and no rule of play."""

@@ -1,0 +1,200 @@
+"""What the engine asks of a format. It knows no card by name, and no rule of play."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import InputError, unknown
+from ...files import PathLike
+from ...jit import Stream
+from ...models.catalog import RuleLike, find_rule
+from ...models.mulligans.families import mulligan_of
+from ...models.mulligans.rules import RedrawRule
+from ...report.document import Block
+from .decks import Counts, DeckRanking, Limits
+
+# Libraries that were shuffled elsewhere, by game, mulligans taken and place from the top. Each
+# entry is a card's index in ``Format.all_cards``.
+Libraries = NDArray[np.uint8]
+
+_MULLIGANS = ("fixed", "optimal")
+
+
+class Settings(TypedDict, total=False):
+    """Changes to a format's own rules. None leaves a rule as the format has it."""
+
+    rules: RedrawRule | PathLike | None
+    mulligan: str | None
+    on_the_draw: bool | None
+    life: int | None
+    commander: int | None
+    partner: int | None
+    turns: int | None
+    rock_cost: int | None
+    sol_ring: bool | None
+    six_drop_worth: float | None
+
+
+class OutOfReach(InputError):
+    """Too large to do exactly. The message says why, and the engine simulates or searches."""
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a format has to say beyond the value: JSON keys, data frame rows and document blocks."""
+
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    records: Sequence[dict[str, Any]] = ()
+    blocks: Sequence[Block] = ()
+
+    def __add__(self, more: "Details") -> "Details":
+        keys, blocks = {**self.keys, **more.keys}, [*self.blocks, *more.blocks]
+        return Details(keys, [*self.records, *more.records], blocks)
+
+
+@dataclass(frozen=True)
+class PlayedGames:
+    """A block of games: the score of each, and counters that add up from block to block."""
+
+    scores: NDArray[np.float64]
+    tally: NDArray[Any]
+
+
+Player = Callable[[int, Stream, Libraries | None], PlayedGames]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Format(ABC):
+    """Cards, the legal decks of them, a mulligan rule, a way to play and a score.
+
+    always_added: cards that every deck has one of, outside the counts and ``limits.size``.
+    lands: the cards that count as lands, for keep rules and for a shuffler that smooths hands.
+    mulligan: whether hands are kept by a "fixed" policy or by the "optimal" one for each deck.
+    settings: the keys of ``Settings`` that ``adjusted`` takes.
+    """
+
+    score: ClassVar[str]  # what a value measures, as in "a mean kill turn of 4.2"
+    higher_is_better: ClassVar[bool]
+
+    name: str
+    cards: tuple[str, ...]
+    always_added: tuple[str, ...] = ()
+    lands: tuple[str, ...]
+    limits: Limits
+    rule: RedrawRule
+    mulligan: str
+    settings: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if self.mulligan not in _MULLIGANS:
+            raise unknown("way to mulligan:", self.mulligan, _MULLIGANS)
+
+    @property
+    def is_optimal(self) -> bool:
+        return self.mulligan == "optimal"
+
+    @property
+    def all_cards(self) -> tuple[str, ...]:
+        return self.cards + self.always_added
+
+    def named(self, deck: Counts) -> dict[str, int]:
+        return dict(zip(self.cards, map(int, deck), strict=True))
+
+    def whole_deck(self, deck: Counts) -> Counts:
+        """The counts of ``all_cards``."""
+        return deck + (1,) * len(self.always_added)
+
+    @property
+    def deals(self) -> int:
+        """The most hands that a game can be dealt: the last one must be kept."""
+        return self.rule.free_mulligans + self.rule.hand
+
+    @abstractmethod
+    def adjusted(self, settings: Settings) -> "Format":
+        """This format under other settings, which it validates. None of them is None.
+
+        ``rules`` is a ``RedrawRule``. Its ``rejected_to`` is the engine's business, and its
+        ``bottomed_to`` only the simulator's: decisions assume that the rule is followed.
+        """
+
+    @abstractmethod
+    def assumptions(self) -> list[str]:
+        """The rules in force, a short sentence each."""
+
+    @abstractmethod
+    def value(self, deck: Counts) -> float:
+        """The exact mean score, as quickly as can be. May raise ``OutOfReach``."""
+
+    def values(self, decks: Sequence[Counts]) -> Iterator[float]:
+        """Of many decks, where they can share work."""
+        return map(self.value, decks)
+
+    def error_bound(self, deck: Counts) -> float:
+        """The most by which the true mean score can be worse than ``value``."""
+        return 0.0
+
+    @abstractmethod
+    def details(self, deck: Counts) -> Details:
+        """The exact figures behind the value. May raise ``OutOfReach``."""
+
+    @abstractmethod
+    def advice(self, deck: Counts, hand: Counts, mulligans: int, seed: int) -> Details:
+        """Keep this hand? It counts ``all_cards``. The first block is a ``Conclusion``."""
+
+    def keep_rules(self, deck: Counts) -> Details:
+        """The optimal mulligans in a few words, if the format can put them so."""
+        return Details()
+
+    @abstractmethod
+    def player(self, deck: Counts) -> Player:
+        """``play(games, stream, libraries)``, safe to call from several threads.
+
+        It shuffles fairly unless given libraries. A game's luck depends only on the stream and
+        the game's place in the block, so that similar decks are dealt similar cards.
+        """
+
+    @abstractmethod
+    def tallied(self, deck: Counts, tally: NDArray[Any], games: int) -> Details:
+        """The simulated counterpart of ``details``, from the sum of the blocks' tallies."""
+
+    def stand_in(self, near: Counts | None) -> "Format | None":
+        """If exact values are too slow for a search: a like format that is quick to simulate.
+
+        It should rank the decks around ``near`` as this one does.
+        """
+        return None
+
+    @abstractmethod
+    def prove(self, limits: Limits, ranking: DeckRanking) -> None:
+        """Offer to the ranking every legal deck that a valid bound does not exclude.
+
+        To return is to certify. Raise ``OutOfReach`` otherwise, the sooner the better.
+        """
+
+
+def redraw_rule(rule: RuleLike) -> RedrawRule:
+    found = find_rule(rule)
+    if not isinstance(found, RedrawRule) or found.penalty == "none":
+        raise InputError(
+            f"A goldfish format cannot use the rule {found.name}: it needs one that redraws the "
+            "whole hand at the cost of a card, such as paris, vancouver or london."
+        )
+    if found.max_mulligans is not None or mulligan_of(found).has_guarantee:
+        raise InputError(
+            f"A goldfish format cannot use the rule {found.name}: it knows no limit on mulligans "
+            "and no guarantee. Use paris, vancouver or london."
+        )
+    return found
+
+
+def as_intended(rule: RedrawRule) -> RedrawRule:
+    """The rule as its players believe it to work."""
+    return replace(rule, rejected_to="shuffle", bottomed_to="bottom")
+
+
+def is_faulty(rule: RedrawRule) -> bool:
+    return as_intended(rule) != rule
