@@ -39,7 +39,7 @@ _PICKED = (
 )
 
 
-def chance(share: float) -> str:
+def _chance(share: float) -> str:
     if not 0 < share < 0.1:
         return percent(share, 4)
     if share < _TINIEST:
@@ -146,8 +146,8 @@ def _sweep_blocks(sweep: list[dict[str, Any]]) -> Iterator[Block]:
     yield Table(
         ["Deck size", "Probability", "Points lost a card"],
         [
-            [str(size), f"{chance:.6f}", "" if cost is None else f"{100 * cost:.2f}"]
-            for size, chance, cost in map(dict.values, sweep)
+            [str(size), f"{_chance:.6f}", "" if cost is None else f"{100 * cost:.2f}"]
+            for size, _chance, cost in map(dict.values, sweep)
         ],
     )
     yield LineChart(
@@ -190,7 +190,7 @@ def joint_blocks(odds: JointOdds) -> list[Block]:
         Heading(f"Copies among the first {seen} cards, with no mulligan"),
         Table(
             [*labels, "Probability"],
-            [[*map(str, counts), f"{chance:.6f}"] for counts, chance in outcomes[:_MOST_ROWS]],
+            [[*map(str, counts), f"{_chance:.6f}"] for counts, _chance in outcomes[:_MOST_ROWS]],
             text_columns=0,
         ),
     ]
@@ -214,7 +214,7 @@ def land_blocks(odds: LandOdds) -> list[Block]:
         Table(
             ["Lands", *(counted(cards, "card") for cards in law), "Any size"],
             [
-                [str(lands), *(f"{chance:.6f}" for chance in (*chances, sum(chances)))]
+                [str(lands), *(f"{_chance:.6f}" for _chance in (*chances, sum(chances)))]
                 for lands, chances in enumerate(zip(*law.values(), strict=True))
                 if any(chances)
             ]
@@ -271,7 +271,7 @@ def _cell(share: Fraction | int) -> str:
 
 
 def conclusion(event: str, share: float) -> Conclusion:
-    return Conclusion(f"The chance {event} is {chance(share)}.")
+    return Conclusion(f"The chance {event} is {_chance(share)}.")
 
 
 def one_game_blocks(event: str, per_game: float) -> Iterator[Block]:
@@ -293,8 +293,8 @@ def repeated_blocks(
     # Floats give out at both ends, long before the event is impossible or certain.
     shown = min(max(overall, _TINIEST / 10), 1 - 1e-15) if 0 < per_game < 1 else overall
     yield Conclusion(
-        f"In one game, the chance {event} is {chance(per_game)}. The chance that it happens at "
-        f"least {often} in {counted(games, 'game')} is {chance(shown)}."
+        f"In one game, the chance {event} is {_chance(per_game)}. The chance that it happens at "
+        f"least {often} in {counted(games, 'game')} is {_chance(shown)}."
     )
     if not per_game:
         yield _IMPOSSIBLE

@@ -1,6 +1,6 @@
 """Checks that a shuffler keeps no state between calls, and takes no chance except from ``rng``.
 
-Repeating a run shows only what changes often. This also sees a cheat that seldom fires.
+Repeating a run shows only what changes often. A snapshot also sees a cheat that seldom fires.
 """
 
 import functools
@@ -196,7 +196,11 @@ def watcher(branch: Branch) -> Callable[[FrameType, str, Any], None]:
     """A profile function. Every source of chance is in the end a call into C."""
 
     def watch(frame: FrameType, event: str, called: Any) -> None:
-        if event == "c_call" and (source := _source(frame, called)) and not _importing(frame):
+        if (
+            event == "c_call"
+            and (source := _source_of_chance(frame, called))
+            and not _importing(frame)
+        ):
             branch.refuse(branches.from_outside(source))
 
     return watch
@@ -207,7 +211,7 @@ def _importing(frame: FrameType) -> bool:
     return any(each.f_code.co_name == "_find_and_load" for each, _ in traceback.walk_stack(frame))
 
 
-def _source(frame: FrameType, called: Any) -> str | None:
+def _source_of_chance(frame: FrameType, called: Any) -> str | None:
     name, module = called.__name__, getattr(called, "__module__", None)
     if name in ("random", "getrandbits", "seed") and isinstance(called.__self__, random.Random):
         return "the random module or a generator of its own"

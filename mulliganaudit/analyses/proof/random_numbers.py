@@ -1,11 +1,10 @@
 """Stand-ins for the random numbers that have too many values to try one by one.
 
-``random()`` gives an interval that narrows as the shuffler asks about it.
-It is no subclass of float, whose value C code could read unseen.
+``random()`` gives an interval that narrows as the shuffler asks about it. It is no subclass of
+float, whose value C code could read unseen.
 
-A wide integer, such as ``getrandbits(32)``, is a range of evenly spaced values.
-A remainder, a quotient or a comparison splits its values into a few evenly spaced runs, which can
-be counted. Any other use tries the values one by one.
+A wide integer, such as ``getrandbits(32)``, is split by a remainder, a quotient or a comparison
+into a few evenly spaced runs, which can be counted. Any other use tries the values one by one.
 """
 
 import functools

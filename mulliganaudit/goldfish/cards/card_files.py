@@ -1,7 +1,7 @@
 """The files of MTGJSON and Scryfall, streamed and then indexed in the cache folder.
 
-Any trouble with the cache costs only time.
-SQLite does not notice a changed letter, so an index's name ends in the checksum of its bytes.
+Any trouble with the cache costs only time. SQLite does not notice a changed letter, so an index's
+name ends in the checksum of its bytes.
 """
 
 import bz2
@@ -50,7 +50,7 @@ _DAMAGE = (
     RuntimeError,  # a zip file that seems locked, or JSON nested without end
 )
 
-CardsByKey = Mapping[str, Facts | CardRow]  # by key
+CardsByKey = Mapping[str, Facts | CardRow]
 
 _PREFIX = "cards-2-"  # a new number whenever the stored facts, or their keys, change
 _MOST_INDEXES = 4

@@ -20,7 +20,7 @@ _NO_CARD_TYPE = re.compile(r"(?i)(token|emblem|card|stickers|dungeon)\b")
 
 _Value = TypeVar("_Value")
 
-_PLAIN = str.maketrans(
+_PLAIN_LETTERS = str.maketrans(
     dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'")
     | dict.fromkeys("\u201c\u201d", '"')
     | dict.fromkeys("\u2010\u2011\u2013\u2014", "-")
@@ -28,9 +28,9 @@ _PLAIN = str.maketrans(
 )
 _BETWEEN_FACES = " // "
 
-_SYMBOL = r"[0-9]{1,7}|[2WUBRGC](?:/[WUBRG])?(?:/P)?|[XYZS]"
-_ONE = re.compile(
-    rf"[{{(]({_SYMBOL})[}})]|([2WUBRGC](?:/[WUBRGP])+|[0-9]{{1,2}}(?![0-9])|[WUBRGCXS])"
+_MANA_SYMBOL = r"[0-9]{1,7}|[2WUBRGC](?:/[WUBRG])?(?:/P)?|[XYZS]"
+_WRITTEN_SYMBOL = re.compile(
+    rf"[{{(]({_MANA_SYMBOL})[}})]|([2WUBRGC](?:/[WUBRGP])+|[0-9]{{1,2}}(?![0-9])|[WUBRGCXS])"
 )
 _SIMPLIFIED = {
     "[XYZ]": "X is taken to be 1",
@@ -158,11 +158,11 @@ def _text(record: Record, *keys: str) -> str:
 
 def key_of(name: str) -> str:
     """Commas and spaces stay, as they alone tell some cards apart."""
-    plain = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
+    plain = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN_LETTERS))
     return re.sub(" ?/+ ?", _BETWEEN_FACES, re.sub("[\u0300-\u036f]", "", plain))
 
 
-def keys_of(name: str) -> list[str]:
+def _keys_of(name: str) -> list[str]:
     """Of the whole name, and then of its front face if it has several."""
     key = key_of(name)
     return list(dict.fromkeys([key, key.partition(_BETWEEN_FACES)[0]]))
@@ -170,20 +170,20 @@ def keys_of(name: str) -> list[str]:
 
 def by_key(by_name: Mapping[str, _Value]) -> dict[str, _Value]:
     """A whole name wins over another card's front face, and an earlier card over a later."""
-    keyed = [(keys_of(name), known) for name, known in reversed(list(by_name.items()))]
+    keyed = [(_keys_of(name), known) for name, known in reversed(list(by_name.items()))]
     return {keys[place]: known for place in (-1, 0) for keys, known in keyed}
 
 
 def look_up(name: str, keyed: Mapping[str, _Value]) -> _Value | None:
-    return next((keyed[key] for key in keys_of(name) if key in keyed), None)
+    return next((keyed[key] for key in _keys_of(name) if key in keyed), None)
 
 
 def symbols_in(printed: str) -> list[str]:
     """Of ``{1}{W}{U/B}`` or ``1WU/B``."""
     text = "".join(printed.upper().split())
-    if _ONE.sub("", text):
+    if _WRITTEN_SYMBOL.sub("", text):
         raise InputError(f"{quoted(printed)} is not a mana cost such as {{1}}{{W}}{{U/B}} or 1WU.")
-    return [braced or bare for braced, bare in _ONE.findall(text)]
+    return [braced or bare for braced, bare in _WRITTEN_SYMBOL.findall(text)]
 
 
 def cost_of(printed: str) -> Cost | None:

@@ -97,9 +97,9 @@ class CardLookup:
                 if key != key_of(name):
                     said[at] += f" (nearest: {quoted(spelled[key][key].name)})"
         return InputError(
-            f"Unknown {'cards' if names[1:] else 'card'}: {some_names(said, _MOST_NAMED)}. Correct the spelling, "
-            "give a newer or fuller file as --cards, or give the mana_cost and type in a table as "
-            "--overrides. Names are in English."
+            f"Unknown {'cards' if names[1:] else 'card'}: {some_names(said, _MOST_NAMED)}. "
+            "Correct the spelling, give a newer or fuller file as --cards, or give the mana_cost "
+            "and type in a table as --overrides. Names are in English."
         )
 
 

@@ -130,7 +130,7 @@ def _with_commanders(
     entries = listing.entries
     if not entries or cards_in(entries, COMMANDER):
         return listing
-    groups = {group for group in _apart(entries) if _completes(group, entries)}
+    groups = {group for group in _groups_apart(entries) if _completes(group, entries)}
     likely = [group for group in groups if all(map(can_command, group))]
     if len(likely) != 1:
         return listing
@@ -142,7 +142,7 @@ def _with_commanders(
     return replace(listing, entries=marked)
 
 
-def _apart(entries: list[Entry]) -> list[tuple[Entry, ...]]:
+def _groups_apart(entries: list[Entry]) -> list[tuple[Entry, ...]]:
     """The first and last paragraphs, and what is set aside. MTGO uses the sideboard."""
     listed = [e for e in entries if e.part in (DECK, SIDEBOARD, ABOVE_THE_DECK, AFTER_THE_DECK)]
     ends = [

@@ -31,6 +31,7 @@ _SEARCH = re.compile(
     r"(?P<how>[^.\n]*?) onto the battlefield(?P<tapped> tapped)?(?P<rest>.*)"
 )
 
+# Phrases for what the model leaves out, where lands and spells share them or a caution counts them.
 NOT_COUNTED = "not counted: "  # the land is better than its reading
 AT_BEST = "taken at its best: "  # the land is worse
 CHOSEN_ONCE = AT_BEST + "its colour is chosen once, and not for each spell"

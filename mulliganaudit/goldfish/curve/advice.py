@@ -20,6 +20,9 @@ from .optimal import BestMulligans
 from .play import NO_CARD, card_rows
 from .simulator import Draws, play_out
 
+# By whether a hand has a fast rock and by its lands, and then by mulligans taken.
+SharesKept = dict[tuple[bool, int], Floats]
+
 _GAMES = 100_000
 _HANDS = 4_000  # sampled for each later deal
 _GAMES_A_HAND = (40, 50, 10)
@@ -157,13 +160,22 @@ class KeepRules:
     value: float  # exact, with the best cards bottomed
 
 
-def hands_by_lands(model: CurveModel, best: BestMulligans) -> Iterator[tuple[bool, int, Mask]]:
+def _hands_by_lands(model: CurveModel, best: BestMulligans) -> Iterator[tuple[bool, int, Mask]]:
     """The hands that the deck can deal, by whether they have a fast rock and by their lands."""
     lands, fast, _ = model.sources(best.policy.dealt)
     for has_fast in (False, True):
         for count in range(HAND + 1):
             if (alike := (lands == count) & ((fast > 0) == has_fast) & (best.chances > 0)).any():
                 yield has_fast, count, alike
+
+
+def shares_kept(model: CurveModel, best: BestMulligans) -> SharesKept:
+    """Of the hands dealt, before the deal that must be kept."""
+    shares = {}
+    for has_fast, lands, alike in _hands_by_lands(model, best):
+        chances = best.chances * alike
+        shares[has_fast, lands] = (chances * best.policy.keeps[:-1]).sum(axis=1) / chances.sum()
+    return shares
 
 
 def keep_rules(model: CurveModel, best: BestMulligans) -> KeepRules:
@@ -174,7 +186,7 @@ def keep_rules(model: CurveModel, best: BestMulligans) -> KeepRules:
     value, deals = best.deal_values[-1], []
     for offer in reversed(best.offers[:-1]):
         gains, clauses = offer.kept - offer.chances * value, list[Clause]()
-        for has_fast, lands, alike in hands_by_lands(model, best):
+        for has_fast, lands, alike in _hands_by_lands(model, best):
             need, gain = _best_need(gains * alike, met)
             if gain > 0:
                 value += gain

@@ -103,7 +103,7 @@ class CurveFormat(Format):
         if not self.is_optimal:
             return words.games(self.model, fixed)
         best = optimal.expectation(self.model, deck)
-        seats = optimal.solve(self.model, deck)
+        seats = [advice.shares_kept(self.model, seat) for seat in optimal.solve(self.model, deck)]
         policy = words.optimal_policy(self.model, seats, best.value, fixed.value)
         return policy + self.keep_rules(deck) + words.games(self.model, best)
 

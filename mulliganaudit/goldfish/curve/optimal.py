@@ -2,11 +2,11 @@
 
 The player knows who goes first, so each seat has its own policy.
 
-What a kept hand goes on to score is a polynomial that serves every deck.
-A term is a multiset of cards other than the untapped land, and stands for the product of
-falling(count, copies). The library has a fixed size, so the lands are whatever else it holds.
-Written in the counts of the deck less the bottomed cards, the terms are worth the same to every
-hand, and all hands of many decks are valued by one product of matrices.
+What a kept hand goes on to score is a polynomial that serves every deck. A term is a multiset of
+cards other than the untapped land, and stands for the product of falling(count, copies). The
+library has a fixed size, so the lands are whatever else it holds. Written in the counts of the deck
+less the bottomed cards, the terms are worth the same to every hand, and all hands of many decks are
+valued by one product of matrices.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Mask
+from ...core.arrays import Floats
 from ...jit import kernel
 from ...limits import MAX_OPTIMAL_TERMS
 from ...models.mulligans.induction import Offer, deal_values
@@ -180,11 +180,6 @@ class BestMulligans:
     way_values: list[Floats]
     offers: list[Offer]
     deal_values: list[float]  # before the hand is seen
-
-    def shares_kept(self, among: Mask) -> Floats:
-        """By mulligans taken: how often one of these hands is kept when it is dealt."""
-        chances = self.chances * among
-        return (chances * self.policy.keeps).sum(axis=1) / chances.sum()
 
 
 def check_reach(model: CurveModel) -> None:

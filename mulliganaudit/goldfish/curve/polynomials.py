@@ -38,7 +38,7 @@ class Moves(NamedTuple):
     worth: Floats
 
 
-class _Games(NamedTuple):
+class _Reached(NamedTuple):
     """For each multiset seen, from its start on: the states reached, and by how many orders."""
 
     starts: NDArray[np.int64]
@@ -57,11 +57,11 @@ def scores_by_turn(
     scores = np.zeros(count_up_to(cards, dealt + len(turns)))
     every_hand = of_size(cards, dealt)
     starts = np.searchsorted(numbers(hands), np.arange(every_hand.start, every_hand.stop + 1))
-    games = _Games(starts, states.astype(np.int32), orders(hands))
+    games = _Reached(starts, states.astype(np.int32), orders(hands))
     for turn, moves in enumerate(turns, start=1):
         earlier = without_card(cards, dealt + turn)
         room = min(games.starts[-1] * cards, MAX_EXACT_GAMES) if turn < len(turns) else 0
-        later = _Games(
+        later = _Reached(
             np.zeros(len(earlier) + 1, np.int64), np.empty(room, np.int32), np.empty(room)
         )
         if not _draw(scores[of_size(cards, dealt + turn)], earlier, games, moves, later):
@@ -72,7 +72,7 @@ def scores_by_turn(
 
 @kernel
 def _draw(
-    scores: Floats, earlier: NDArray[np.int32], games: _Games, moves: Moves, later: _Games
+    scores: Floats, earlier: NDArray[np.int32], games: _Reached, moves: Moves, later: _Reached
 ) -> bool:
     """Reach each multiset by each of its cards as the last. False if the later games do not fit.
 
@@ -142,11 +142,11 @@ def moves_from(model: CurveModel, hands: Hands, draws_first: bool) -> list[Moves
             for land in lands:  # the rest can never be played
                 games[FIRST_CARD + land].clip(max=turns_left, out=games[FIRST_CARD + land])
             single_seen = single_seen[origins] | (is_single[cards] & is_drawn)
-            states, single_seen, moves.successors[possible] = _merged(games, single_seen)
+            states, single_seen, moves.successors[possible] = _distinct_games(games, single_seen)
     return turns
 
 
-def _merged(games: Games, single_seen: Mask) -> tuple[Games, Mask, NDArray[np.int32]]:
+def _distinct_games(games: Games, single_seen: Mask) -> tuple[Games, Mask, NDArray[np.int32]]:
     """The games that differ in what lasts from turn to turn, and which of them each game is."""
     width = len(games) - PASSING_ROWS
     lasting = blank_rows(len(single_seen), width)

@@ -87,7 +87,7 @@ def _swaps(swaps: list[CardSwap]) -> Iterator[Block]:
     if swaps:
         yield Heading("The best swaps")
         yield Paragraph("Each is for the deck as it is. After making one, ask again.")
-        yield Table(["CardSwap", "Gain"], [[capitalized(_said(s)), _gain(s.change)] for s in swaps])
+        yield Table(["Swap", "Gain"], [[capitalized(_said(s)), _gain(s.change)] for s in swaps])
 
 
 def _lands(tuning: Tuning, value: float) -> Iterator[Block]:
@@ -127,7 +127,7 @@ def _sorted_cards(sorting: Sorting) -> Details:
         rows.insert(0, ["Commander", list_of_cards(commanders, {}), str(len(commanders))])
     blocks: list[Block] = [
         Heading("How the cards were sorted"),
-        Table(["CardKind", "Cards", "Copies"], rows, text_columns=2),
+        Table(["Kind", "Cards", "Copies"], rows, text_columns=2),
     ]
     misfits: dict[str, list[Card]] = {}
     for card, kind in sorting.kind_of.items():

@@ -19,9 +19,8 @@ from ..engine.decks import Counts
 from ..engine.format import Details
 from ..engine.multisets import Hands
 from ..engine.words import close_call, decision, simulated_stakes, stakes
-from .advice import Advice, Clause, KeepRules, Need, hands_by_lands
+from .advice import Advice, Clause, KeepRules, Need, SharesKept
 from .model import HAND, CardKind, CurveModel, Expectation
-from .optimal import BestMulligans
 
 SCORE = "compounded mana"
 _BOTTOMS_SHOWN = 5
@@ -114,7 +113,7 @@ def games(model: CurveModel, expectation: Expectation) -> Details:
 
 
 def optimal_policy(
-    model: CurveModel, seats: Sequence[BestMulligans], optimal: float, fixed: float
+    model: CurveModel, seats: Sequence[SharesKept], optimal: float, fixed: float
 ) -> Details:
     """The gain over the fixed policy, and the share of hands kept by their lands."""
     gain = max(optimal - fixed, 0.0)  # equal policies may differ by a rounding error
@@ -127,13 +126,13 @@ def optimal_policy(
         ),
     ]
     deals = [_deal_name(model, taken) for taken in range(len(model.bottomed) - 1)]
-    for seat, best in zip(model.seats, seats, strict=True):
+    for seat, kept in zip(model.seats, seats, strict=True):
         rows = [
             [
                 counted(lands, "land") + (f", {_fast_rock(model)}" if has_fast else ""),
-                *(percent(share, 0) for share in best.shares_kept(alike)[:-1]),
+                *(percent(share, 0) for share in shares),
             ]
-            for has_fast, lands, alike in hands_by_lands(model, best)
+            for (has_fast, lands), shares in kept.items()
         ]
         title = _seat_name(seat) if len(model.seats) > 1 else "Hand dealt"
         blocks.append(Table([title, *deals], rows))

@@ -101,7 +101,7 @@ def true_or_false(name: str, value: object) -> bool:
     return value
 
 
-def folded(name: object) -> str:
+def _folded(name: object) -> str:
     """The same text for every way of typing one name."""
     return as_label(name).casefold()
 
@@ -110,10 +110,10 @@ def find_card(name: object, cards: Sequence[str], lands: Sequence[str]) -> int:
     """A card by its name in any case, by words that only its name has, or as the only land."""
 
     def words(text: object) -> set[str]:
-        return {word.removesuffix("s") for word in re.findall(r"\w+", folded(text))}
+        return {word.removesuffix("s") for word in re.findall(r"\w+", _folded(text))}
 
     for matches in (
-        [card for card in cards if folded(card) == folded(name)],
+        [card for card in cards if _folded(card) == _folded(name)],
         list(lands) if words(name) == {"land"} else [],
         [card for card in cards if words(name) and words(name) <= words(card)],
     ):
@@ -206,7 +206,7 @@ def checked_card_names(cards: Sequence[object], most: int) -> tuple[str, ...]:
     names = tuple(checked_name("Each card", card) for card in cards)
     whole_number("The number of different cards", len(names), 1, most)
     for name in names:
-        if sum(folded(other) == folded(name) for other in names) > 1:
+        if sum(_folded(other) == _folded(name) for other in names) > 1:
             raise InputError(f"Two cards are named {quoted(name)}. Rename one.")
     return names
 

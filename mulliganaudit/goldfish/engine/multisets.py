@@ -1,8 +1,8 @@
 """Multisets of cards, such as hands or the cards seen so far: their numbers and their chances.
 
-Smaller multisets come first, so a number does not depend on how large the largest one is. Within
-one size they are ordered as what is left of them without the first card. So the multisets of
-exactly n cards line up with those of up to n of the other cards.
+All multisets share one numbering. Smaller ones come first, so a number does not depend on how large
+the largest one is. Within one size they are ordered as what is left of them without the first card.
+So the multisets of exactly n cards line up with those of up to n of the other cards.
 """
 
 from functools import lru_cache
@@ -42,12 +42,12 @@ def listing(cards: int, size: int) -> NDArray[np.int8]:
     return counts
 
 
-def held_from(counts: ArrayLike) -> NDArray[np.uint8]:
+def _held_from(counts: ArrayLike) -> NDArray[np.uint8]:
     """For each card, the copies of it and of all later cards. The last axis counts the cards."""
     return np.flip(np.cumsum(np.flip(counts, -1), axis=-1, dtype=np.uint8), -1).copy()
 
 
-def number_steps(cards: int, size: int) -> NDArray[np.int64]:
+def _number_steps(cards: int, size: int) -> NDArray[np.int64]:
     """A number is the sum, over cards, of ``steps[card, held_from(counts)[card]]``."""
     return np.array(
         [[count_up_to(cards - card, held - 1) for held in range(size + 1)] for card in range(cards)]
@@ -56,16 +56,16 @@ def number_steps(cards: int, size: int) -> NDArray[np.int64]:
 
 def numbers(counts: ArrayLike) -> NDArray[np.int64]:
     """The number of each multiset. The last axis counts the cards."""
-    held = held_from(counts)
-    steps = number_steps(held.shape[-1], int(held.max(initial=0)))
+    held = _held_from(counts)
+    steps = _number_steps(held.shape[-1], int(held.max(initial=0)))
     return np.asarray(sum(step[held[..., card]] for card, step in enumerate(steps)))
 
 
 @lru_cache(maxsize=64)
 def with_card(cards: int, size: int) -> NDArray[np.int32]:
     """The number of a multiset of up to ``size`` once a card is added, by card and number."""
-    held = held_from(listing(cards, size))
-    rises = np.diff(number_steps(cards, size + 1))
+    held = _held_from(listing(cards, size))
+    rises = np.diff(_number_steps(cards, size + 1))
     # A card counts towards its own step and towards the steps of all earlier cards.
     gained = np.cumsum([rise[held[:, card]] for card, rise in enumerate(rises)], axis=0)
     return (np.arange(len(held)) + gained).astype(np.int32)
@@ -75,8 +75,8 @@ def with_card(cards: int, size: int) -> NDArray[np.int32]:
 def without_card(cards: int, size: int) -> NDArray[np.int32]:
     """By multiset of exactly ``size`` and card: its place among the next smaller ones, or -1."""
     counts = listing(cards - 1, size)  # the copies of all cards but the first
-    held = held_from(counts)
-    drops = np.diff(number_steps(cards - 1, size), prepend=0).astype(np.int32)
+    held = _held_from(counts)
+    drops = np.diff(_number_steps(cards - 1, size), prepend=0).astype(np.int32)
     places = np.empty((len(counts), cards), np.int32)
     smaller = np.arange(len(counts), dtype=np.int32)
     places[:, 0] = np.where(smaller < count_up_to(cards - 1, size - 1), smaller, -1)

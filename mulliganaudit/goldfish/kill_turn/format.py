@@ -163,7 +163,7 @@ def define_format(
     names = checked_card_names(cards, MAX_KILL_TURN_CARDS)
     told = [description] if isinstance(description, str) else description
     table = {"deck_size": deck_size, "life": life, "rules": rules, "on_the_draw": on_the_draw}
-    return _format(
+    return _checked_format(
         name, names, partial(PythonPolicy, policy, names), lands, limits or {}, told, table
     )
 
@@ -181,7 +181,7 @@ def from_table(table: dict[str, Any]) -> KillTurnFormat:
     names = checked_card_names([entry.get("name") for entry in entries], MAX_KILL_TURN_CARDS)
     cards = [_card(entry, names) for entry in entries]
     _check_pool(cards)
-    return _format(
+    return _checked_format(
         table["name"],
         names,
         partial(TomlPolicy, cards),
@@ -192,7 +192,7 @@ def from_table(table: dict[str, Any]) -> KillTurnFormat:
     )
 
 
-def _format(
+def _checked_format(
     name: object,
     cards: tuple[str, ...],
     policy: Callable[[int, bool], Policy],

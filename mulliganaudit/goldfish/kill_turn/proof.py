@@ -176,7 +176,7 @@ class _Costs:
 
     def best(self, decks: Decks) -> Floats:
         """The cost of each deck under its best decisions."""
-        values = _values(decks, self._seen, self._starts, self._columns, self._coefficients)
+        values = _row_values(decks, self._seen, self._starts, self._columns, self._coefficients)
         parts = np.split(values, self._ends)
         by_deal = zip(self.deals, parts[::2], parts[1::2], strict=True)
         offers = [deal.offer(chances, deal.keep_costs(costs)) for deal, costs, chances in by_deal]
@@ -225,7 +225,7 @@ def _one_a_row(values: NDArray, columns: NDArray, width: int) -> csr_array:
 
 
 @kernel
-def _values(
+def _row_values(
     decks: Decks,
     seen: NDArray[np.uint8],
     starts: NDArray[np.uint32],

@@ -3,7 +3,7 @@
 Every split gets a ceiling on its value. Splits are then valued exactly, highest ceiling first,
 until no ceiling is above the best value.
 
-If bottoming never cost the spell a colour, its chance would be a polynomial in the counts of the
+If bottoming never cost a spell a colour, its chance would be a polynomial in the counts of the
 basics. For most spells it never does, and the ceiling is the chance itself.
 """
 
@@ -54,7 +54,7 @@ def best_split(deck: CardList, calculator: Calculator) -> BestSplit:
         return BestSplit(deck, 1, 0.0)
 
     def value(split: Integers) -> float:
-        changed, total = with_split(lands, basics, split), 0.0
+        changed, total = _with_split(lands, basics, split), 0.0
         for spell, copies in spells.items():
             demand, _ = ManaBase(spell.lands(changed)).demand(spell.cost)
             with _refusing(spell, deck):
@@ -66,7 +66,7 @@ def best_split(deck: CardList, calculator: Calculator) -> BestSplit:
     with progress("Bounding every split", len(spells)) as advance:
         for spell, copies in spells.items():
             with _refusing(spell, deck):
-                ceiling = ceilings_of(
+                ceiling = _ceilings_of(
                     spell, lands, basics, splits, calculator.size, calculator.rules
                 )
             ceilings += ceiling * copies / spells.total()
@@ -140,11 +140,11 @@ def _relisted(deck: CardList, names: dict[Land, Card], split: Integers) -> CardL
     return replace(deck, copies=dict(+copies))
 
 
-def with_split(lands: Counter[Land], basics: list[Land], split: Integers) -> Counter[Land]:
+def _with_split(lands: Counter[Land], basics: list[Land], split: Integers) -> Counter[Land]:
     return Counter({**lands, **dict(zip(basics, split.tolist(), strict=True))})
 
 
-def ceilings_of(
+def _ceilings_of(
     spell: Spell,
     lands: Counter[Land],
     basics: list[Land],
@@ -163,7 +163,7 @@ def ceilings_of(
         used = {basic: counts for basic, counts in zip(basics, alike.T, strict=True) if any(counts)}
         example = {
             **dict.fromkeys(used, 0),
-            **spell.lands(with_split(lands, basics, splits[first])),
+            **spell.lands(_with_split(lands, basics, splits[first])),
         }
         demand, kind_of = ManaBase(example).demand(spell.cost)
         if demand.mana > demand.lands:

@@ -100,7 +100,7 @@ def targets(land: Land, lands: Lands) -> list[Land]:
     return [each for each in lands if fetch and lands[each] and each.makes and fetch.finds(each)]
 
 
-def colours_made(land: Land, lands: Lands) -> tuple[Colours, Colours]:
+def _colours_made(land: Land, lands: Lands) -> tuple[Colours, Colours]:
     """All that a land can give in this deck, and what it can give on the turn it is played."""
     givers = [land, *targets(land, lands)]
     untapped = [] if land.tapped else [each for each in givers if not each.tapped]
@@ -117,7 +117,7 @@ def all_untapped(lands: Lands) -> Lands:
     return untapped
 
 
-def in_colour_order(colours: Colours) -> list[int]:
+def _in_colour_order(colours: Colours) -> list[int]:
     return sorted(map(COLOURS.index, colours))
 
 
@@ -125,7 +125,7 @@ class ManaBase:
     """A deck's lands, with what its fetch lands find. Those that give no mana are left out."""
 
     def __init__(self, lands: Lands) -> None:
-        made = {land: colours_made(land, lands) for land in lands}
+        made = {land: _colours_made(land, lands) for land in lands}
         self.made = {land: colours for land, colours in made.items() if colours[0]}
         self.copies = {land: lands[land] for land in self.made}
         self.found = {each for land in lands if lands[land] for each in targets(land, lands)}
@@ -142,7 +142,7 @@ class ManaBase:
 
     def symbols(self, cost: Cost) -> Iterator[tuple[Symbol, int]]:
         """One Plains pays one {W}, however many lands can fetch it."""
-        for colours, need in Counter(sorted(cost.symbols, key=in_colour_order)).items():
+        for colours, need in Counter(sorted(cost.symbols, key=_in_colour_order)).items():
             findable = sum(self.copies[land] for land in self.found if land.makes & colours)
             if findable:
                 yield Symbol(colours, from_targets=True), min(need, findable)

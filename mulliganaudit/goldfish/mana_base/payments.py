@@ -1,8 +1,8 @@
 """What some lands can pay of a cost, and the ways in which a deck's lands can fall to pay it.
 
-What they can pay is a state that each further land moves on.
-A part of the cost is so many of each coloured symbol, and a set of parts is the bits of one
-integer. Lands that can pay the same parts are alike whatever joins them, so few states occur.
+What they can pay is a state that each further land moves on. A part of the cost is so many of each
+coloured symbol, and a set of parts is the bits of one integer. Lands that can pay the same parts
+are alike whatever joins them, so few states occur.
 
 The land played on the casting turn must be untapped. A land that is untapped for all that it pays
 can take the place of whichever land paid its symbol, so one such land settles the matter. Until

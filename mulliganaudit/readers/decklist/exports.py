@@ -12,8 +12,13 @@ from ..cells import as_label, as_whole_number
 from .entries import COMMANDER, DECK, SIDEBOARD, TOKENS, Entry
 from .headings import NO_DECK, section_named
 
-_BOARDS = {"mainboard": DECK, "commander": COMMANDER, "sideboard": SIDEBOARD, "tokens": TOKENS}
-_BOARDS |= {"planes": NO_DECK, "schemes": NO_DECK}
+_MTGJSON_BOARDS = {
+    "mainboard": DECK,
+    "commander": COMMANDER,
+    "sideboard": SIDEBOARD,
+    "tokens": TOKENS,
+}
+_MTGJSON_BOARDS |= {"planes": NO_DECK, "schemes": NO_DECK}
 
 
 def members(value: object) -> dict[str, Any]:
@@ -40,18 +45,18 @@ def entry(file: str, name: object, copies: object, section: str, type_line: obje
 
 
 def read_mtgjson(file: str, document: object) -> list[Entry] | None:
-    """None for other JSON."""
+    """None for other JSON. MTGJSON's deck files hold every card's facts."""
     deck = members(members(document).get("data", document))
     if not isinstance(deck.get("mainboard"), list):
         return None
     return [
         each
-        for board, section in _BOARDS.items()
-        for each in _entries(file, _objects(file, board, deck.get(board)), section)
+        for board, section in _MTGJSON_BOARDS.items()
+        for each in _mtgjson_entries(file, _objects(file, board, deck.get(board)), section)
     ]
 
 
-def _entries(file: str, cards: list[dict[str, Any]], section: str) -> Iterator[Entry]:
+def _mtgjson_entries(file: str, cards: list[dict[str, Any]], section: str) -> Iterator[Entry]:
     faces = defaultdict(list)
     for card in cards:
         faces[str(card.get("name"))].append(card)
