@@ -11,6 +11,7 @@ from .card_games import GAMES, find_game, rule_from
 from .model import FAIR, Model
 from .mulligans.families import mulligan_of
 from .mulligans.rules import RedrawRule, Rule
+from .shuffles.faults import FAULTS
 
 RuleLike = Model | Rule | PathLike
 
@@ -61,8 +62,6 @@ def model(model: RuleLike) -> Model:
 
 def model_names() -> list[str]:
     """Of the mulligans, their mistakes, the fair shuffle and its known faults."""
-    from .shuffles.faults import FAULTS  # brings in Numba
-
     return [*RULES, FAIR, *FAULTS]
 
 

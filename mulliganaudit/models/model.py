@@ -23,11 +23,13 @@ from ..core.records import Records
 from ..core.statistic import Observation, Statistic
 from ..errors import InputError, quoted, whole_number
 from ..limits import MAX_DECK_SIZE, MAX_HELD_GAMES, MAX_SEED, MAX_SIMULATED_GAMES
+from .mulligans.dealer import play_games
 from .mulligans.families import Mulligan, mulligan_of
 from .mulligans.likelihood.scoring import Scores, score
 from .mulligans.players import Player, Tester
 from .mulligans.rules import Rule
 from .mulligans.words import describe
+from .shuffles.faults import FAULTS, deal_games
 
 FAIR = "fair"
 USUAL_MULLIGANS = 3
@@ -57,8 +59,6 @@ class Model:
             return (
                 describe(self.rule) if self.name == self.rule.name else "fair: a uniform shuffle."
             )
-        from .shuffles.faults import FAULTS
-
         return f"{self.name}: {FAULTS[self.shuffle].mechanism}"
 
     def law(self, statistic: Statistic, *, simulate: int | None = None, rng: Seed = 0) -> Law:
@@ -164,9 +164,6 @@ class Model:
         seed: int,
         player: Player = Tester(),  # noqa: B008 - it is frozen
     ) -> Iterator[Game]:
-        from .mulligans.dealer import play_games  # these bring in Numba
-        from .shuffles.faults import deal_games
-
         rule, shuffle = self.rule, self.shuffle
         if shuffle == FAIR:
             played = play_games(

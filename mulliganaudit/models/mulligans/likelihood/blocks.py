@@ -12,7 +12,7 @@ import numpy as np
 from ....core.arrays import Floats, Integers
 from ....core.game import WATCHED_DRAWS
 from ....core.records import Records, Shape, each_card
-from ....jit import kernel, lean
+from ....jit import interpreted_if_small, kernel, lean
 from ....limits import MAX_DECK_SIZE
 from ..rules import RedrawRule, Rule, SwapRule
 from ..steps import Action, swap_steps
@@ -39,7 +39,8 @@ def score_records(records: Records, shape: Shape, events: Events) -> tuple[Float
     names, start = records.first_cards(shape.first_draw + shape.draws), sum(shape.hands)
     watched = start, start + shape.returned + shape.bottomed
     in_deck = each_card(records.copies, names)
-    return _score(names, in_deck, records.deck_size, np.array(events), *watched)
+    arguments = names, in_deck, records.deck_size, np.array(events), *watched
+    return interpreted_if_small(_score, *arguments, steps=5 * names.size)
 
 
 def _redraw_steps(rule: RedrawRule, shape: Shape) -> list[tuple[int, range]]:

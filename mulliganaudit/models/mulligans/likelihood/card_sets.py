@@ -7,7 +7,6 @@ cannot be told apart, so a set matters only through how many cards of each name 
 from math import comb
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ....core.arrays import Integers
 from ....jit import lean
@@ -30,7 +29,7 @@ def count(cards: int) -> int:
 
 @lean
 def first(cards: int) -> int:
-    return trailing_zeros(cards)
+    return count((cards & -cards) - 1)
 
 
 @lean

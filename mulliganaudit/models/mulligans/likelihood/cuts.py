@@ -3,12 +3,14 @@
 A cut hides where the earlier hands went, so every place that fits the record is followed.
 """
 
+import math
+
 import numpy as np
 
 from ....core.arrays import Floats, Integers
 from ....core.game import WATCHED_DRAWS
 from ....core.records import Records, Shape, each_card
-from ....jit import cores, kernel, lean
+from ....jit import cores, interpreted_if_small, kernel, lean
 from ....parallel import thread_pool
 from ..rules import RedrawRule
 from .card_sets import count, span
@@ -29,6 +31,7 @@ from .cut_library import (
 )
 
 _GAMES_A_TASK = 500
+_GROWTH = 15  # a low guess at how each hand multiplies the steps of a game
 
 
 def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Floats, Floats]:
@@ -40,8 +43,13 @@ def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Flo
     def score(start: int) -> tuple[Floats, Floats]:
         names, in_deck, sizes = (column[start : start + _GAMES_A_TASK] for column in columns)
         table = np.empty((MOST_WAITING, WIDTH), np.int64), np.empty(MOST_WAITING)
-        return _score(names, in_deck, sizes, starts, paid_to, *table)
+        arguments = names, in_deck, sizes, starts, paid_to, *table
+        return interpreted_if_small(
+            _score, *arguments, steps=len(names) * _GROWTH ** len(shape.hands)
+        )
 
+    if len(records) <= _GAMES_A_TASK:
+        return score(0)
     with thread_pool(cores()) as pool:
         parts = list(pool.map(score, range(0, len(records), _GAMES_A_TASK)))
     return np.concatenate([logs for logs, _ in parts]), np.concatenate([p for _, p in parts])
@@ -95,12 +103,17 @@ def _score(
                     states, chances, waiting, chance, hands, library, watched, draws, reached, hit
                 )
         # Each draw's chance was taken relative to a full shuffle, so that none can underflow.
-        logs[game] = np.log(reached[len(draws)])
+        logs[game] = _log(reached[len(draws)])
         for draw in range(len(draws)):
-            logs[game] += np.log(max(draws[draw, LEFT], 0) / max(library - draw, 1))
+            logs[game] += _log(max(draws[draw, LEFT], 0) / max(library - draw, 1))
             if draw < WATCHED_DRAWS:
                 repeats[game, draw] = hit[draw] / reached[draw]
     return logs, repeats
+
+
+@lean
+def _log(chance: float) -> float:
+    return math.log(chance) if chance else -math.inf
 
 
 @lean

@@ -17,6 +17,7 @@ from ....errors import InputError
 from ....limits import MAX_CUT_HAND, MAX_CUT_HANDS
 from ..families import mulligan_of
 from ..rules import RedrawRule, Rule, SwapRule
+from . import blocks, cuts
 from .guaranteed import log_weights
 from .patterns import Patterns
 
@@ -68,9 +69,6 @@ def _score_alike(
         if isinstance(rule, SwapRule) and rule.bars != "nothing":
             yield at, patterns(rule.returned_to == "bottom").score(rule)
             continue
-        # These bring in Numba.
-        from . import blocks, cuts
-
         if isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
             if shape.hands[0] > MAX_CUT_HAND:
                 raise InputError(
