@@ -1,5 +1,6 @@
 """Small files read whole, and output files that are written whole or not at all."""
 
+import atexit
 import os
 import pkgutil
 import secrets
@@ -8,6 +9,7 @@ import stat
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -102,15 +104,17 @@ def replacing(path: PathLike) -> Iterator[Path]:
     check_writable(path)
     target = Path(path).resolve()
     draft = target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
+    discard = atexit.register(partial(draft.unlink, missing_ok=True))  # a signal may not unwind
     with writing(path):
-        draft.touch()
         try:
+            draft.touch()
             yield draft
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            discard()
+            atexit.unregister(discard)
 
 
 @contextmanager

@@ -1,16 +1,17 @@
 """Pieces of work on threads, on processes or on a Dask cluster, with their results in order."""
 
+import logging
 import os
 import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from .errors import InputError, quoted
-from .stopping import Terminated, unbroken
+from .stopping import Terminated
 
 _Done = TypeVar("_Done")
 
@@ -55,20 +56,16 @@ class Processes:
     A terminal signals all our processes at once. This one acts on it, and ends the others.
     """
 
-    @unbroken
     def __init__(self, jobs: int) -> None:
         from loky import ProcessPoolExecutor, cpu_count
 
-        with _children_spared("SIGHUP"):  # this starts the processes that free semaphores
-            self._pool = ProcessPoolExecutor(
-                min(jobs, cpu_count()),
-                initializer=signal.signal,
-                initargs=(signal.SIGINT, signal.SIG_IGN),
-            )
+        deaf = signal.SIGINT, signal.SIG_IGN
+        self._pool = ProcessPoolExecutor(
+            min(jobs, cpu_count()), initializer=signal.signal, initargs=deaf
+        )
 
-    @unbroken
     def submit(self, work: Callable[[], Any]) -> Any:
-        with _children_spared("SIGINT"):  # a worker imports for a while before its initializer
+        with _children_deaf():  # a worker imports for a while before its initializer
             return self._pool.submit(work)
 
     def result(self, name: str, future: Any) -> Any:
@@ -81,25 +78,21 @@ class Processes:
                 "Give fewer files at a time."
             ) from error
 
-    @unbroken
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
 
 
 @contextmanager
-def _children_spared(name: str) -> Iterator[None]:
-    """Processes that start in this block never get the signal. Windows has no such mask."""
-    if os.name != "posix":
-        yield
-        return
-    from multiprocessing import resource_tracker
+def _children_deaf() -> Iterator[None]:
+    """Processes that start in this block never get Ctrl-C. Windows has no such mask."""
+    with ExitStack() as stack:
+        if os.name == "posix":
+            from multiprocessing import resource_tracker
 
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.Signals[name]])
-    try:
-        resource_tracker.ensure_running()  # loky would start it later, which unblocks SIGINT
+            resource_tracker.ensure_running()  # loky would start it later, which lifts the mask
+            usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, usual)
         yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 class Cluster:
@@ -122,32 +115,53 @@ class Cluster:
             raise InputError(
                 f"No Dask scheduler answers at {quoted(address)}. Start one with: dask scheduler"
             ) from error
+        # The client would log a traceback for each of its attempts to reach a lost scheduler.
+        logging.getLogger("distributed.client").addFilter(self._has_scheduler)
         self._address = address
         self._last_worker_seen = time.monotonic()
 
     def submit(self, work: Callable[[], Any]) -> Any:
-        return self._client.submit(work, key=f"mulliganaudit-{os.urandom(8).hex()}")
+        with self._naming_a_loss():
+            return self._client.submit(work, key=f"mulliganaudit-{os.urandom(8).hex()}")
 
     def result(self, name: str, future: Any) -> Any:
         from distributed import KilledWorker
 
         try:
-            if not future.done():
-                self._check_for_workers()
-            done = future.result(_POLL_SECONDS)
+            with self._naming_a_loss():
+                if not future.done():
+                    self._check_for_workers()
+                done = future.result(_POLL_SECONDS)
         except TimeoutError:
             raise
         except (KilledWorker, futures.CancelledError, ImportError, OSError) as error:
             raise InputError(
                 f"The cluster at {self._address} could not read {name} "
-                f"({type(error).__name__}). Check that the scheduler is running, and that each "
-                "worker has this version of mulliganaudit and about 1 GB of memory a thread."
+                f"({type(error).__name__}). Check that each worker "
+                "has this version of mulliganaudit and about 1 GB of memory a thread."
             ) from error
         self._last_worker_seen = time.monotonic()
         return done
 
     def close(self) -> None:
         self._client.close()
+        logging.getLogger("distributed.client").removeFilter(self._has_scheduler)
+
+    def _has_scheduler(self, _record: object = None) -> bool:
+        return self._client.status == "running"
+
+    @contextmanager
+    def _naming_a_loss(self) -> Iterator[None]:
+        """Which error Dask raises depends on the moment at which the scheduler went."""
+        try:
+            yield
+        except Exception as error:
+            if self._has_scheduler():
+                raise
+            raise InputError(
+                f"Lost the Dask scheduler at {self._address} before the files were read. "
+                "Start it again, or leave out --scheduler."
+            ) from error
 
     def _check_for_workers(self) -> None:
         if self._client.nthreads():

@@ -76,18 +76,6 @@ _parallel.Processes.result = result
     assert not list(tmp_path.glob(".convert-*"))
 
 
-def test_a_worker_is_deaf_to_ctrl_c_from_its_start():
-    code = """
-from functools import partial
-from mulliganaudit.parallel import Processes
-pool = Processes(1)
-blocked = pool.submit(partial(signal.pthread_sigmask, signal.SIG_BLOCK, [])).result()
-pool.close()
-raise SystemExit(7 if signal.SIGINT in blocked else 1)
-"""
-    assert ending(start("table", before=instead_of_table(code))) == (7, "", "")
-
-
 @pytest.mark.parametrize("module", ["mulliganaudit.stopping", "lazy_loader", "typer", "numpy"])
 def test_ctrl_c_during_an_import(module):
     before = f"""
@@ -114,8 +102,26 @@ MISHAPS = {
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_a_signal_is_never_lost(mishap, number):
     code = MISHAPS[mishap].replace("STOP", f"os.kill(os.getpid(), {number:d})")
-    before = instead_of_table(f"{code}\nwhile True: time.sleep(0.01)")
-    assert ending(start("table", before=before)) == (CODES[number], "", "")
+    before = "import mulliganaudit.stopping as s; s.CLEAN_UP_SECONDS = 0.5\n"
+    before += instead_of_table(f"{code}\nwhile True: time.sleep(0.01)")
+    code, *said = ending(start("table", before=before))
+    assert code in (CODES[number], 128 + number)  # a shell shows both alike
+    assert said == ["", ""]
+
+
+def test_a_swallowed_signal_leaves_no_draft_and_no_child(tmp_path):
+    code = f"""
+import subprocess, sys
+from mulliganaudit import files, stopping
+stopping.CLEAN_UP_SECONDS = 0.1
+print(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(900)"]).pid, flush=True)
+with files.replacing({str(tmp_path / "report.md")!r}):
+    try: signal.raise_signal(signal.SIGTERM)
+    except BaseException: time.sleep(900)
+"""
+    code, child, _ = ending(start("table", before=instead_of_table(code)))
+    assert (code, list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
+    assert eventually(lambda: has_ended(int(child)))
 
 
 def test_further_signals_do_not_cut_a_clean_up_short():

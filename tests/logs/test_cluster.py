@@ -13,6 +13,7 @@ import pytest
 from benchmarks.generated_17lands import Generated
 from mulliganaudit import InputError, audit
 from mulliganaudit import parallel as _parallel
+from tests.endings.processes import ending, eventually, start
 from tests.logs.arena_logs import evening
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
@@ -23,7 +24,9 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 class Cluster:
     def __init__(self, folder, stack):
         self._folder, self._stack = folder, stack
-        self._start("dask_scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        self.scheduler = self._start(
+            "dask_scheduler", "--port", "0", "--scheduler-file", "scheduler.json"
+        )
         deadline = time.monotonic() + 60
         while not (found := self._address()):
             assert time.monotonic() < deadline, "the scheduler did not start"
@@ -113,3 +116,17 @@ def test_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"mulliganaudit\[cluster\]"):
         audit(evening(1).write(tmp_path / "Player.log"), scheduler="unused")
+
+
+@pytest.mark.parametrize("loss", ["kill", "terminate"])
+def test_a_scheduler_that_is_lost_is_one_message(cluster, tmp_path, loss):
+    run = start("audit", evening(1).write(tmp_path / "Player.log"), "--scheduler", cluster.address)
+    assert eventually(
+        lambda: cluster.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+    )
+    cluster.client.close()
+    getattr(cluster.scheduler, loss)()
+    code, out, err = ending(run)
+    said = [line for line in err.splitlines() if not line.startswith("Logs read")]
+    assert (code, out, len(said)) == (2, "", 1), err
+    assert said[0].startswith(f"Error: Lost the Dask scheduler at {cluster.address}")
