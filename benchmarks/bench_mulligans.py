@@ -21,7 +21,7 @@ from mulliganaudit.jit import cores
 from mulliganaudit.models import model
 from mulliganaudit.models.catalog import RULES
 from mulliganaudit.models.mulligans.hypergeometric import joint_law
-from mulliganaudit.models.mulligans.likelihood import backwards, patterns
+from mulliganaudit.models.mulligans.likelihood import barring
 from mulliganaudit.models.statistics.repeat_laws.simulated import simulate_repeats
 
 from .measure import Figure, run_python, seconds
@@ -114,7 +114,7 @@ def _whole_games(log: Path, rules: str, decks: str) -> Figure:
             json.loads(line)
 
     def compare() -> None:
-        caches = backwards._shuffled, backwards._end_of_swap, patterns._scorer, model._remembered
+        caches = barring._shuffled, barring._end_of_swap, barring._scorer, model._remembered
         for remembered in caches:
             remembered.cache_clear()
         mulliganaudit.compare(log, rules=rules)

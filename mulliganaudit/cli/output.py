@@ -15,10 +15,9 @@ from typing import Any
 from typer import Context
 
 from ..errors import Caution, InputError
-from ..report.csv import to_csv
 from ..report.markdown import to_markdown
-from ..report.privacy import own_name
-from ..report.result import Result
+from ..report.provenance import own_name
+from ..report.result import Result, to_csv
 from ..report.saving import report_format
 from ..report.words import printable
 from .parsing import REPEATED

@@ -23,11 +23,11 @@ from ..core.records import Records
 from ..core.statistic import Observation, Statistic
 from ..errors import InputError, quoted, whole_number
 from ..limits import MAX_DECK_SIZE, MAX_HELD_GAMES, MAX_SEED, MAX_SIMULATED_GAMES
-from .mulligans.dealer import play_games
 from .mulligans.families import Mulligan, mulligan_of
 from .mulligans.likelihood.scoring import Scores, score
 from .mulligans.players import Player, Tester
 from .mulligans.rules import Rule
+from .mulligans.simulator import play_games
 from .mulligans.words import describe
 from .shuffles.faults import FAULTS, deal_games
 

@@ -1,4 +1,4 @@
-"""Where a result came from: its inputs and the call that reproduces it.
+"""Where a result came from: its inputs and the call that reproduces it, without private paths.
 
 Most results never become a report, so inputs are hashed only when one is written. That is safe
 because a file that has changed since the call is noticed, and a DataFrame is kept as it was.
@@ -10,22 +10,24 @@ import inspect
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, fields, is_dataclass, replace
+from pathlib import Path, PurePath
 from typing import Any, ParamSpec, TypeVar
 
 from ..errors import Caution, InputError, interruptible, noting_warnings
 from ..files import PathLike, is_file
 from ..version import __version__
-from .document import Block, Bullets, Code, Document, Folded, Paragraph
-from .privacy import without_folders, without_paths
+from .document import Block, Bullets, Charts, Code, Folded, Paragraph
 from .saving import MADE_WITH
 from .words import counted
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+_Part = TypeVar("_Part")
 
+_FOLDERS = re.compile(r"""(?<![^\s'"=(\[])(?:~|\.\.|[A-Za-z]:)?(?:[/\\]+[^/\\\s'"]+)+[/\\]+""")
 _OBSERVATIONS = {"data", "logs"}  # parameters that also take folders and standard input
 _OUTPUTS = ("output", "save", "sheet")
 _NEVER_INPUTS = {"by", "command", "kind", "time", "where", *_OUTPUTS}
@@ -85,14 +87,11 @@ class Provenance:
         made = f"{MADE_WITH} {__version__}" + (", by running:" if how else ".")
         blocks: list[Block] = [Paragraph(made)]
         if how:
-            blocks.append(
-                Code(
-                    without_folders(without_paths(Document(how, []), self.paths, every=False).title)
-                )
-            )
+            # Any other path in the command, such as that of a program, loses its folders too.
+            blocks.append(Code(_FOLDERS.sub("", without_paths(how, self.paths, every=False))))
         if self.inputs:
-            hashes = Document("", [Bullets(list(dict.fromkeys(map(str, self.inputs))))])
-            blocks += without_paths(hashes, self.paths, every=False).blocks
+            hashes = Bullets(list(dict.fromkeys(map(str, self.inputs))))
+            blocks.append(without_paths(hashes, self.paths, every=False))
         return Folded("How to reproduce this", blocks)
 
 
@@ -208,3 +207,53 @@ def _state(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns
+
+
+def _is_local(name: str) -> bool:
+    """A path that leads out of the working folder."""
+    path = PurePath(name)
+    return len(path.parts) > 1 and (bool(path.anchor) or path.parts[0] in ("..", "~"))
+
+
+def without_paths(part: _Part, names: Iterable[str], *, every: bool = True) -> _Part:
+    """Reports get posted, and a path may hold its owner's name. So files go by their own names.
+
+    ``part`` is a document, a block or a text, and ``names`` are those that were read or written.
+    Unless ``every``, those within the working folder stay, as a command needs them.
+    """
+    is_hidden = (lambda name: len(PurePath(name).parts) > 1) if every else _is_local
+    short, namesakes = dict[str, str](), Counter[str]()
+    for name in dict.fromkeys(filter(is_hidden, names)):
+        path = Path(name)
+        namesakes[path.name] += 1
+        again = f" ({namesakes[path.name]})" if namesakes[path.name] > 1 else ""
+        short[name] = "~" if path == Path.home() else path.name + again
+    if not short:
+        return part
+    # Whatever else lies in their folders is named in notes too.
+    folders = {str(Path(name).parent) for name in short}
+    short = {folder: Path(folder).name for folder in filter(_is_local, folders)} | short
+    spelled = "|".join(map(re.escape, sorted(short, key=len, reverse=True)))
+    paths = re.compile(rf"(?<![\w/\\.])({spelled})(?:([/\\])|(?!\w))")
+    return _mapped(part, lambda text: paths.sub(lambda m: "" if m[2] else short[m[1]], text))
+
+
+def own_name(word: str) -> str:
+    """Of a word on the command line, which may be ``--flag=PATH``."""
+    flag, equals, path = word.partition("=") if word.startswith("--") else ("", "", word)
+    is_path = _is_local(path) and os.path.isdir(Path(path).parent)  # noqa: PTH112 - is_dir may raise
+    return flag + equals + Path(path).name if is_path and Path(path) != Path.home() else word
+
+
+def _mapped(part: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(part, str):
+        return change(part)
+    if isinstance(part, Charts):
+        return Charts(lambda: [_mapped(chart, change) for chart in part.work_out()])
+    if isinstance(part, list | tuple):
+        return [_mapped(each, change) for each in part]
+    if is_dataclass(part) and not isinstance(part, type):
+        return replace(
+            part, **{f.name: _mapped(getattr(part, f.name), change) for f in fields(part)}
+        )
+    return part

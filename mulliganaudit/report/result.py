@@ -1,22 +1,26 @@
 """What every command's result can do."""
 
+import csv
+import io
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..files import PathLike, replacing
-from .csv import to_csv
 from .document import Document
 from .markdown import to_markdown
-from .privacy import without_paths
-from .provenance import Provenance
+from .provenance import Provenance, without_paths
 from .saving import report_format
+from .words import printable
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Result(ABC):
@@ -104,3 +108,21 @@ def _strict(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_strict(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def to_csv(records: Sequence[Mapping[str, object]]) -> str:
+    """CSV that a spreadsheet will not run."""
+    columns = list(dict.fromkeys(column for record in records for column in record))
+    page = io.StringIO()
+    writer = csv.writer(page, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    return page.getvalue()
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # A leading apostrophe is how spreadsheets mark a cell as text.
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -8,9 +8,9 @@ import pytest
 
 from mulliganaudit import Deck, InputError, compare, simulate
 from mulliganaudit.models.catalog import RULES, find_models
-from mulliganaudit.models.mulligans.dealer import play_games
 from mulliganaudit.models.mulligans.keeping import LandPolicy
 from mulliganaudit.models.mulligans.players import ComboSeeker, LandCounter
+from mulliganaudit.models.mulligans.simulator import play_games
 
 DECK = Deck.from_counts({"Forest": 16} | {f"Spell {n}": 4 for n in range(6)})
 GWENT_DECK = Deck.from_counts(

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 from mulliganaudit import Deck, odds
 from mulliganaudit.models.catalog import RULES
-from mulliganaudit.models.mulligans.dealer import play_games
 from mulliganaudit.models.mulligans.hypergeometric import joint_law
 from mulliganaudit.models.mulligans.keeping import LandPolicy
 from mulliganaudit.models.mulligans.players import ComboSeeker, LandCounter
+from mulliganaudit.models.mulligans.simulator import play_games
 from tests.mulligans import brute_force
 
 

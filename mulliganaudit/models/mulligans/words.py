@@ -47,7 +47,7 @@ def _swap_clauses(rule: SwapRule) -> list[str]:
 
 def _redraw_clauses(rule: RedrawRule) -> list[str]:
     if rule.max_mulligans == 0:
-        return [f"there is no {'other ' * (rule.guarantee == 'forced')}mulligan"]
+        return [f"there is no {'other ' if rule.guarantee == 'forced' else ''}mulligan"]
     holds = ", ".join(map(str, rule.redraw_holds))
     limit = "one mulligan" if rule.max_mulligans == 1 else f"{rule.max_mulligans} mulligans"
     penalty = {

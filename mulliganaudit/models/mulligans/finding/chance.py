@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from ....errors import InputError
 from ..library import Counts, stack
 from ..rules import RedrawRule, SwapRule
-from .redrawing import Redrawer
-from .seeker import Search
-from .swapping import Swapper
+from .seeker import Redrawer, Search, Swapper
 
 _ROUNDING = 1e-12
 _MOST_QUICK_PIECES = 3

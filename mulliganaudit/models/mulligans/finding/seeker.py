@@ -1,14 +1,18 @@
-"""A player who is looking for cards: what is the same under every rule."""
+"""A player who is looking for cards, under a redraw rule or a swap rule."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from ..library import Counts, Library, advanced, changed, check_states, minus, stack
-from ..rules import Rule
+from ..library import Counts, Library, advanced, changed, check_states, counted, minus, stack
+from ..redraw import Libraries, check_cuts, offers, put_back
+from ..rules import RedrawRule, Rule, SwapRule
+from ..steps import Belief, Piles, Swap, after_replacing, before_replacing
 
 Option = tuple[float, Counts]  # the chance of success, and the cards sent back to get it
+_Returned = tuple[int, ...]
 _Drawing = tuple[Library, Counts]
 
 
@@ -90,3 +94,150 @@ def after_finding(missing: Counts, card: int) -> Counts:
 def parts_of(hand: Counts, fewest: int, most: int) -> list[Counts]:
     parts = product(*(range(min(held, most) + 1) for held in hand))
     return [part for part in parts if fewest <= sum(part) <= most]
+
+
+class Redrawer(Seeker):
+    """Values are joint with the weight of the libraries that they start from.
+
+    A hand that is not shuffled back changes the deals after it. So they form a tree, with a node
+    for each belief about the library, and not the chain that ``induction`` solves.
+    """
+
+    def __init__(self, search: Search, rule: RedrawRule) -> None:
+        super().__init__(search)
+        check_cuts(rule, search.deck_size, search.most)
+        self.rule = rule
+        self.next_hand = cache(self._next_hand)
+
+    def first_options(self, hand: Counts, library: Library) -> list[Option]:
+        return self._options(hand, {library: 1.0}, 0)
+
+    def _options(self, hand: Counts, libraries: Libraries, mulligans: int) -> list[Option]:
+        self.count_step(len(libraries))
+        kept = self.rule.cards_kept(mulligans)
+        if not any(self.missing(hand)) and sum(self.needed) <= kept:
+            return [(sum(libraries.values()), self.nothing)]
+        options = []
+        if mulligans < self.search.most:
+            rejected = put_back(libraries, hand, self.rule.rejected_to)
+            weight = sum(rejected.values())
+            belief = frozenset((library, chance / weight) for library, chance in rejected.items())
+            options.append((weight * self.next_hand(belief, mulligans + 1), hand))
+        if self.search.best or not options:
+            options.append((self._keeping(hand, libraries, mulligans), self.nothing))
+        return options
+
+    def _next_hand(self, belief: frozenset[tuple[Library, float]], mulligans: int) -> float:
+        hands = offers(dict(belief), self.rule.cards_dealt(mulligans), self.kinds)
+        return sum(max(self._options(hand, left, mulligans))[0] for hand, left in hands.items())
+
+    def _keeping(self, hand: Counts, libraries: Libraries, mulligans: int) -> float:
+        owed = sum(hand) - self.rule.cards_kept(mulligans)
+        spare = self.spare(hand, owed)
+        must_choose = self.search.best or sum(spare) < owed
+        values = [0.0]
+        for bottomed in parts_of(hand, owed, owed) if must_choose else [spare]:
+            missing = self.missing(minus(hand, bottomed))
+            if sum(missing) <= self.search.draws:
+                paid = put_back(libraries, bottomed, self.rule.bottomed_to)
+                play = self._scrying if self.rule.scry and mulligans else self._drawing
+                values.append(play(paid, missing))
+        return max(values)
+
+    def _drawing(self, libraries: Libraries, missing: Counts) -> float:
+        return sum(p * self.by_drawing(library, missing) for library, p in libraries.items())
+
+    def _scrying(self, libraries: Libraries, missing: Counts) -> float:
+        under: dict[int, Libraries] = defaultdict(lambda: defaultdict(float))
+        for library, chance in libraries.items():
+            for card, left, share in library.draws():
+                under[card][left] += chance * share
+        value = 0.0
+        for card, rest in under.items():
+            on_top = {left._replace(run=(card,)): chance for left, chance in rest.items()}
+            on_bottom = put_back(rest, counted([card], self.kinds), "bottom")
+            value += max(self._drawing(on_top, missing), self._drawing(on_bottom, missing))
+        return value
+
+
+class Swapper(Seeker):
+    """Values are joint with the weight of the belief that they start from."""
+
+    def __init__(self, search: Search, rule: SwapRule) -> None:
+        super().__init__(search)
+        self.rule = rule
+        self.swap = Swap(rule, self.kinds, (frozenset(range(self.kinds)),) * search.draws)
+        self.replacing = cache(self._replacing)
+
+    def first_options(self, hand: Counts, library: Library) -> list[Option]:
+        return self._options(hand, {Piles(library, self.nothing): 1.0}, ())
+
+    def _options(self, hand: Counts, belief: Belief, returned: _Returned) -> list[Option]:
+        if not any(self.missing(hand)):
+            return [(sum(belief.values()), self.nothing)]
+        most = self.search.most - len(returned)
+        most = min(most, 1) if self.rule.one_at_a_time else most
+        batches = [self.spare(hand, most), *(parts_of(hand, 0, most) if self.search.best else ())]
+        return [
+            (self._returning(batch, minus(hand, batch), belief, returned), batch)
+            for batch in dict.fromkeys(batches)
+        ]
+
+    def _returning(self, batch: Counts, hand: Counts, belief: Belief, before: _Returned) -> float:
+        self.count_step(len(belief))
+        cards = [self._as_returned(card) for card, n in enumerate(batch) for _ in range(n)]
+        returned, missing = (*before, *cards), self.missing(hand)
+        if not cards:
+            return self._finishing(belief, returned, missing)
+        belief = self.swap.follow(belief, before_replacing(self.rule, cards))
+        if not self.rule.one_at_a_time:
+            return sum(
+                chance * self.replacing(piles, missing, returned, len(cards))
+                for piles, chance in belief.items()
+            )
+        value = 0.0
+        for card, after in self.swap.replacements(belief, self._barred(returned)).items():
+            after = self.swap.follow(after, after_replacing(self.rule, cards))
+            value += max(self._options(changed(hand, card, 1), after, returned))[0]
+        return value
+
+    def _replacing(self, piles: Piles, missing: Counts, returned: _Returned, due: int) -> float:
+        """The chance of success with so many replacements still to draw, and no choice left."""
+        if not any(missing):
+            return 1.0
+        if sum(missing) > due + self.search.draws:
+            return 0.0
+        self.count_step()
+        if not due:
+            belief = self.swap.follow({piles: 1.0}, after_replacing(self.rule, returned))
+            return self._finishing(belief, returned, missing)
+        if self.rule.bars == "nothing":  # far fewer states, and nothing tells the cards apart
+            settled = self.settled(missing)
+            piles = piles._replace(library=piles.library.merged(settled, self.other))
+            returned = tuple(sorted(self.other if card in settled else card for card in returned))
+        return sum(
+            chance * self.replacing(then, after_finding(missing, card), returned, due - 1)
+            for card, after in self.swap.replacements({piles: 1.0}, self._barred(returned)).items()
+            for then, chance in after.items()
+        )
+
+    def _finishing(self, belief: Belief, returned: _Returned, missing: Counts) -> float:
+        if sum(missing) > self.search.draws:
+            return 0.0
+        value = 0.0
+        for library, chance in self.swap.finish(belief, returned).items():
+            for card in range(self.other + 1):  # nothing is barred once the game begins
+                library = library.merged([self._twin(card)], card)
+            value += chance * self.by_drawing(library, missing)
+        return value
+
+    def _twin(self, card: int) -> int:
+        return card + self.other + 1
+
+    def _as_returned(self, card: int) -> int:
+        """The other cards count as single copies, so barring one's name bars only itself."""
+        alone = self.rule.bars == "copy" or (self.rule.bars == "name" and card == self.other)
+        return self._twin(card) if alone else card
+
+    def _barred(self, returned: _Returned) -> frozenset[int]:
+        return frozenset(() if self.rule.bars == "nothing" else returned)

@@ -4,12 +4,18 @@ From the top down, it is a chain of known blocks, a middle, and another chain. T
 uniform shuffle of loose cards and of packets: chains that a cut buried whole. Leaving the packets'
 places to the shuffle is what keeps the states few. A state is one row of integers. A step plays
 on with one of its outcomes, and leaves the others waiting in further rows.
+
+A set of cards is an integer. Bit i stands for the i-th card shown, and ``twins[i]`` holds every
+card with the same name. Copies are alike, so a set matters only by its count of each name.
 """
+
+from math import comb
+
+import numpy as np
 
 from ....core.arrays import Floats, Integers
 from ....jit import lean
-from ....limits import MAX_CUT_HAND, MAX_CUT_HANDS
-from .card_sets import CHOOSE, count, first, matching, next_part
+from ....limits import MAX_CUT_HAND, MAX_CUT_HANDS, MAX_DECK_SIZE
 
 # STEP counts the hands, then the draws. DUE holds the cards of the hand that are still to come,
 # KNOWN those in blocks, and bit b of PACKETS says that block b begins a packet. Blocks are
@@ -24,6 +30,64 @@ _PAID_TO_BOTTOM, _PAID_TO_TOP, _PAID_INTO_SHUFFLE = range(3)
 
 # For each draw: the cards with its name, the library's copies of it, and those of watched names.
 SAME, LEFT, WATCHED_LEFT = range(3)
+
+CHOOSE = np.array(
+    [[float(comb(n, k)) for k in range(MAX_CUT_HAND + 1)] for n in range(MAX_DECK_SIZE + 1)]
+)
+
+
+@lean
+def count(cards: int) -> int:
+    """The compiler turns this loop into one instruction."""
+    total = 0
+    while cards:
+        cards &= cards - 1
+        total += 1
+    return total
+
+
+@lean
+def first(cards: int) -> int:
+    return count((cards & -cards) - 1)
+
+
+@lean
+def span(start: int, end: int) -> int:
+    return (1 << end) - (1 << start)
+
+
+@lean
+def _lowest(cards: int, how_many: int) -> int:
+    rest = cards
+    for _ in range(how_many):
+        rest &= rest - 1
+    return cards ^ rest
+
+
+@lean
+def matching(pile: int, cards: int, twins: Integers) -> tuple[int, float]:
+    """What a pile can supply of these cards' names, and the ways to pick all of them."""
+    part, ways = 0, 1.0
+    while cards:
+        name = twins[first(cards)]
+        wanted = count(cards & name)
+        part |= _lowest(pile & name, wanted)
+        ways *= CHOOSE[count(pile & name), wanted]
+        cards &= ~name
+    return part, ways
+
+
+@lean
+def next_part(part: int, whole: int, twins: Integers) -> int:
+    """Step through the parts of some cards like an odometer, a wheel a name; 0 after the last."""
+    while whole:
+        name = twins[first(whole)]
+        unused = whole & name & ~part
+        if unused:
+            return part | (unused & -unused)
+        part &= ~name
+        whole &= ~name
+    return 0
 
 
 @lean

@@ -13,7 +13,6 @@ from ....core.records import Records, Shape, each_card
 from ....jit import cores, interpreted_if_small, kernel, lean
 from ....parallel import thread_pool
 from ..rules import RedrawRule
-from .card_sets import count, span
 from .cut_library import (
     DUE,
     LEFT,
@@ -24,10 +23,12 @@ from .cut_library import (
     WATCHED_LEFT,
     WIDTH,
     copy,
+    count,
     cut,
     deal,
     draw_all,
     pay,
+    span,
 )
 
 _GAMES_A_TASK = 500
@@ -44,9 +45,8 @@ def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Flo
         names, in_deck, sizes = (column[start : start + _GAMES_A_TASK] for column in columns)
         table = np.empty((MOST_WAITING, WIDTH), np.int64), np.empty(MOST_WAITING)
         arguments = names, in_deck, sizes, starts, paid_to, *table
-        return interpreted_if_small(
-            _score, *arguments, steps=len(names) * _GROWTH ** len(shape.hands)
-        )
+        steps = len(names) * _GROWTH ** len(shape.hands)
+        return interpreted_if_small(_score, *arguments, steps=steps)
 
     if len(records) <= _GAMES_A_TASK:
         return score(0)

@@ -18,8 +18,8 @@ from ....limits import MAX_CUT_HAND, MAX_CUT_HANDS
 from ..families import mulligan_of
 from ..rules import RedrawRule, Rule, SwapRule
 from . import blocks, cuts
+from .barring import Patterns
 from .guaranteed import log_weights
-from .patterns import Patterns
 
 
 @dataclass(frozen=True)
