@@ -26,6 +26,8 @@ from .core.game import Game as Game
 from .core.law import Law as Law
 from .core.statistic import Observation as Observation
 from .errors import InputError as InputError
+from .errors import NeedsAnswer as NeedsAnswer
+from .errors import Question as Question
 from .models.catalog import model_names as model_names
 from .models.model import Model as Model
 from .models.mulligans.rules import RedrawRule as RedrawRule

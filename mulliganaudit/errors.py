@@ -13,6 +13,34 @@ class InputError(ValueError):
     """Bad input or usage. The message names the cause and the remedy; commands exit with 2."""
 
 
+@dataclass(frozen=True)
+class Question:
+    """A setting that is missing, and that matters.
+
+    parameter: the keyword that answers it. Its flag has the same name.
+    text: the question, with why it matters and the flag that answers it.
+    choices: the values that it may take, where they are few.
+    placeholder: stands for the user's value in a command, such as "LANDS". Where it is None, the
+        answer is a switch: ``parameter`` itself, or else one of the switches in ``choices``.
+    """
+
+    parameter: str
+    text: str
+    choices: tuple[str, ...] = ()
+    placeholder: str | None = None
+
+
+class NeedsAnswer(InputError):
+    """The answer depends on settings that were not given. ``questions`` has all that are open."""
+
+    def __init__(self, *questions: Question) -> None:
+        super().__init__(*questions)  # so that it pickles
+        self.questions = questions
+
+    def __str__(self) -> str:
+        return " ".join(question.text for question in self.questions)
+
+
 class FlagsNeeded(InputError):
     """The command would work with some more ``flags``. Capitals stand for the user's values."""
 
