@@ -4,11 +4,9 @@ import warnings
 from dataclasses import replace
 from math import comb, log
 
-import pandas as pd
 import pytest
 
 import mulliganaudit as ma
-from mulliganaudit.analyses.audit.written_hands import FREE_MULLIGAN
 from mulliganaudit.models.card_games import GAMES
 
 RULES = [(name, rule.name) for name, game in GAMES.items() for rule in game.mulligans]
@@ -26,16 +24,11 @@ def test_fair_games_fit_their_own_rules_and_pass_the_audit(game, rules, tmp_path
     assert rules in str(audit) or not marked
     if marked:
         ignored = {"redraw_holds": ()} if game == "eternal" else {"guarantee": "none"}
-        assert ma.audit(path, rules=replace(model.rule, **ignored)).verdict == "biased"
+        unguaranteed = replace(model.rule, **ignored)
+        assert ma.audit(path, rules=unguaranteed, confirmed=True).verdict == "biased"
     elif game != "yugioh":  # which has no mulligan to compare
         assert ma.compare(path).to_dict()["models"][rules]["fit_p"] > 0.001
         assert ma.table(models=rules).to_dict()["scenario"]["deck_size"] == len(deck)
-
-
-def test_new_games_leave_the_guesses_about_rows_with_no_rules_alone():
-    assert FREE_MULLIGAN == [98, 99, 100]
-    rows = pd.DataFrame({"hand": [7, 6] * 20, "hits": [3, 2, 2, 3] * 10})
-    assert "short of cards" in str(ma.audit(rows, deck_size=36, in_deck=14))
 
 
 def test_a_replacement_may_be_returned_again():

@@ -94,7 +94,8 @@ def test_every_statistic_is_read_from_a_table_scored_and_audited(kind):
     table = pd.DataFrame({kind._column: outcomes, **setting})
     assert model.logpmf(ma.read(table)) == pytest.approx(law.logpmf(outcomes))
     assert ma.audit(table).verdict == "inconclusive"
-    assert ma.audit(table.assign(**{kind._column: np.sort(outcomes)[-20]})).verdict == "biased"
+    rigged = table.assign(**{kind._column: np.sort(outcomes)[-20]})
+    assert ma.audit(rigged, confirmed=True).verdict == "biased"
 
 
 @pytest.mark.parametrize("name", FAULTS)
