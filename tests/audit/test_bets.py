@@ -1,4 +1,4 @@
-"""Each new bet has a mean of at most one under a fair deal, by brute force."""
+"""Each bet has a mean of at most one under a fair deal, by brute force."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 
 from mulliganaudit import SwapRule, model
-from mulliganaudit.analyses.audit.clumps import Pairs, log_law
-from mulliganaudit.analyses.audit.finding import Test
+from mulliganaudit.analyses.audit.bets import BETS
+from mulliganaudit.analyses.audit.bets.copies import Pairs, log_law
+from mulliganaudit.analyses.audit.bets.repeats import REPEATS
 from mulliganaudit.evidence.alternatives import now_and_then
 from mulliganaudit.evidence.any_order import log_ratios
 from tests.audit import clients, dealers
 from tests.mulligans import brute_force
 
+RECORD_BETS = [bet for bet in BETS if bet is not REPEATS]  # whose name another bet shares
 DECK = ["Forest", "Forest", "a", "a", "a", "b"]
 
 
@@ -26,7 +28,12 @@ def means(studies, **settings):
             dealers.game_rows(records), every=9, as_dealt=True, **settings
         )
         totals.update(
-            {f.name: weight * np.exp(f.log_factor) for f in overall.alone.findings if f.name}
+            {
+                bet.name: weight * np.exp(overall.alone.findings[bet].log)
+                if bet in overall.alone.findings
+                else weight
+                for bet in RECORD_BETS
+            }
         )
         totals.update({"all": weight * np.exp(overall.log_evidence), "weight": weight})
     return {name: total / totals["weight"] for name, total in totals.items()}
@@ -59,11 +66,11 @@ def test_the_product_of_the_stages_with_a_mulligan_and_a_concession():
     assert max(found.values()) <= 1 + 1e-6
     assert found["all"] > 0.7  # the tests of one card hold weight back for longer lists
     for test in (
-        Test.DRAWS,
-        Test.DRAWN_COPIES,
-        Test.CLUMPED,
-        Test.LANDS_THROUGHOUT,
-        Test.LATER_HANDS,
+        "draws given the hand",
+        "copies in the draws",
+        "pairs of copies",
+        "lands in the hand and the draws",
+        "hands after a mulligan",
     ):
         assert found[test] == pytest.approx(1, abs=1e-6), test
 
@@ -85,7 +92,9 @@ def test_the_bets_on_the_game_before():
         for one, two in product(*seen)
     ]
     found = means(studies)
-    assert (found[Test.LAST_HAND], found[Test.SHARED_SEED]) == pytest.approx((1, 1))
+    assert (found["hands given the last one"], found["two decks from one seed"]) == pytest.approx(
+        (1, 1)
+    )
     assert found["all"] <= 1 + 1e-6
 
 
@@ -95,10 +104,10 @@ def test_the_bet_on_a_shuffle_given_that_of_another_deck(later):
     factors = []
     for order in set(permutations(later)):
         second = dealers.shuffle_rows(np.array([order]), [f"b{card}" for card in later])
-        study = dealers.Study(dealers.Settings(hand=2), ordered=False)
+        study = dealers.Study(dealers.Settings())
         study.add(first)
         study.add(replace(second, lines=second.lines + 1))
-        factors.append(10 ** dealers.judge_study(study)[0].tests[Test.SHARED_SEED])
+        factors.append(10 ** dealers.judged(study)[0].overall.tests["two decks from one seed"])
     assert (np.mean(factors), max(factors) > 1) == (pytest.approx(1), True)
 
 
@@ -121,7 +130,7 @@ def test_replacements_are_scored_against_their_own_pool(rule):
         [([game | {"replacements": new}], chance) for new, chance in drawn.items()],
         model=model(rule),
     )
-    assert (found[Test.LATER_HANDS], found[Test.REPEATS]) == pytest.approx((1, 1))
+    assert (found["hands after a mulligan"], found["cards that come back"]) == pytest.approx((1, 1))
 
 
 @pytest.mark.parametrize("stop", [lambda seen: seen[-2:] == (0, 0), lambda seen: sum(seen) == 2])

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mulliganaudit import InputError, audit
+from mulliganaudit import InputError
 from mulliganaudit.report.document import BarChart, HeatMap, LineChart
 from tests.audit import dealers
+from tests.audit.reports import confirmed as audit
 
 LN10 = np.log(10)
 KEYS = {"games", "skipped", "verdict", "log10_evidence", "bound", "suspect"}

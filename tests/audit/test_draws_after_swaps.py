@@ -5,6 +5,7 @@ import random
 import pytest
 
 import mulliganaudit as ma
+from tests.audit.reports import confirmed
 
 DECK = [f"C{card // 3}" for card in range(39)]
 
@@ -25,21 +26,21 @@ def games(rule, count, rigged):
 
 @pytest.mark.parametrize("rule", ["riftbound", "force-of-will", "shadowverse"])
 def test_a_card_moved_to_the_top_is_caught(rule):
-    assert ma.audit(list(games(rule, 2000, rigged=0.3)), rules=rule).verdict == "biased"
-    honest = ma.audit(list(games(rule, 4000, rigged=0)), rules=rule, tolerance=0.1)
+    assert confirmed(list(games(rule, 2000, rigged=0.3)), rules=rule).verdict == "biased"
+    honest = confirmed(list(games(rule, 4000, rigged=0)), rules=rule, tolerance=0.1)
     assert honest.verdict == "fair"
     assert "draws are not established" not in " ".join(str(honest).split())
 
 
 def test_draws_down_to_the_bottomed_cards_are_fair():
     played = ma.model("force-of-will").sample(dict.fromkeys("abcd", 3), 3000, draws=7, rng=1)
-    assert ma.audit(played, rules="force-of-will").log10_evidence < 1
+    assert confirmed(played, rules="force-of-will").log10_evidence < 1
 
 
 def test_a_fair_verdict_says_which_draws_it_did_not_judge():
     deck, model = dict.fromkeys("abcdefghijklm", 2), ma.model("paris")
     played = model.sample(deck, 4000, rng=1)
-    audit = ma.audit(played, rules="vancouver", tolerance=0.1)
+    audit = confirmed(played, rules="vancouver", tolerance=0.1)
     said = " ".join(str(audit).split())
     assert audit.verdict == "fair"
     assert "the draws that could be judged" in said
@@ -49,4 +50,4 @@ def test_a_fair_verdict_says_which_draws_it_did_not_judge():
 def test_the_card_is_named_though_hands_differ_in_size():
     played = list(games("shadowverse", 2000, rigged=0.3))
     played += ma.model("hearthstone").sample(ma.Deck(DECK), 50, rng=1)
-    assert "card 'C3'" in " ".join(str(ma.audit(played, rules="hearthstone")).split())
+    assert "card 'C3'" in " ".join(str(confirmed(played, rules="hearthstone")).split())

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import mulliganaudit as ma
+from tests.audit.reports import confirmed
 
 POCKET = [f"card {place // 2}" for place in range(20)]
 HYPOTHESES = ["pocket-redeal", "pocket-first", "pocket-replace"]
@@ -28,11 +29,11 @@ def pocket(games, name="pocket-redeal", seed=1):
 @pytest.mark.parametrize("name", HYPOTHESES)
 def test_hand_counts_pass_under_their_own_hypothesis_alone(name):
     rows = counts(name, 20_000)
-    audit = ma.audit(rows, rules=name)
+    audit = confirmed(rows, rules=name)
     assert audit.verdict == "fair"
     assert f"against {name} alone" in " ".join(str(audit).split())
     assert not any(audit.luck.values())
-    other = ma.audit(rows, rules="pocket-redeal" if name != "pocket-redeal" else "pocket-first")
+    other = confirmed(rows, rules="pocket-redeal" if name != "pocket-redeal" else "pocket-first")
     assert (other.verdict, other.suspect) == ("biased", "unknown")
 
 
@@ -45,20 +46,20 @@ def test_compare_tells_the_hypotheses_apart_from_hand_counts(name):
 
 def test_false_alarms_are_as_rare_as_promised():
     audits = (
-        ma.audit(pocket(150, "pocket-first", seed), rules="pocket-first") for seed in range(40)
+        confirmed(pocket(150, "pocket-first", seed), rules="pocket-first") for seed in range(40)
     )
     assert sum(audit.log10_evidence > 1 for audit in audits) <= 4
 
 
 def test_a_broken_guarantee_is_biased_unless_it_may_be_a_typo():
     rows = counts("fair", 100)
-    audit = ma.audit(rows, rules="pocket-redeal")
+    audit = confirmed(rows, rules="pocket-redeal")
     assert (audit.verdict, audit.suspect) == ("biased", "broken-guarantee")
     assert audit.stages["hand"]["log10_evidence"] == np.inf
     rows = counts("pocket-redeal", 300)
     rows.loc[7, "hits"] = 0
-    assert "One row decides" in str(ma.audit(rows, rules="pocket-redeal"))
-    assert ma.audit(rows, rules="pocket-redeal", error_rate=0.01).verdict == "inconclusive"
+    assert "One row decides" in str(confirmed(rows, rules="pocket-redeal"))
+    assert confirmed(rows, rules="pocket-redeal", error_rate=0.01).verdict == "inconclusive"
 
 
 @pytest.mark.parametrize(
@@ -71,41 +72,41 @@ def test_a_broken_guarantee_is_biased_unless_it_may_be_a_typo():
 )
 def test_records_that_break_a_guarantee_are_biased(name, deck, marked, lapse):
     games = ma.model(replace(ma.model(name).rule, **lapse)).sample(deck, 200, lands=marked, rng=1)
-    audit = ma.audit(games, rules=name)
+    audit = confirmed(games, rules=name)
     assert (audit.verdict, audit.suspect) == ("biased", "broken-guarantee")
 
 
 def test_a_favoured_basic_and_rigged_draws_are_found():
     games = pocket(1_200)
     favoured = [g for at, g in enumerate(games) if at % 2 or BASICS[0] in g.hands[0]]
-    assert ma.audit(favoured, rules="pocket-redeal").tests["each card in the hand"] > 3
+    assert confirmed(favoured, rules="pocket-redeal").tests["each card in the hand"] > 3
     starved = [g for at, g in enumerate(games) if at % 2 or g.draws[0] in BASICS]
-    assert ma.audit(starved, rules="pocket-redeal").tests["draws given the hand"] > 3
+    assert confirmed(starved, rules="pocket-redeal").tests["draws given the hand"] > 3
 
 
 def test_with_the_basics_not_named_only_the_draws_are_judged():
     games = [replace(game, lands=None) for game in pocket(2_000, "pocket-first")]
-    audit = ma.audit(games, rules="pocket-redeal", tolerance=0.5)
+    audit = confirmed(games, rules="pocket-redeal", tolerance=0.5)
     assert (audit.verdict, audit.stages["hand"]["log10_evidence"]) == (
         "inconclusive",
         pytest.approx(0),
     )
     assert "--lands" in str(audit)
-    assert ma.audit(games, rules="pocket-redeal", lands=BASICS).verdict == "biased"
+    assert confirmed(games, rules="pocket-redeal", lands=BASICS).verdict == "biased"
 
 
 def test_forced_redraws_may_be_listed_or_not():
     setting = 60, 12, 7
     for dealer in ("fair", "pokemon"):
-        assert ma.audit(counts(dealer, 20_000, setting=setting), rules="pokemon").verdict == "fair"
+        assert confirmed(counts(dealer, 20_000, setting=setting), rules="pokemon").verdict == "fair"
     deck, stuck = {"basic": 8, "energy": 52}, ["energy"] * 7
     games = ma.model("pokemon").sample(deck, 600, lands="basic", rng=1)
     listed = [replace(g, hands=[stuck] * (at % 3) + g.hands) for at, g in enumerate(games)]
-    audit = ma.audit([*listed, replace(games[0], hands=[stuck], draws=())], rules="pokemon")
+    audit = confirmed([*listed, replace(games[0], hands=[stuck], draws=())], rules="pokemon")
     assert audit.games == 600
-    assert audit.log10_evidence == pytest.approx(ma.audit(games, rules="pokemon").log10_evidence)
+    assert audit.log10_evidence == pytest.approx(confirmed(games, rules="pokemon").log10_evidence)
     played_on = replace(games[0], hands=[stuck])
-    assert ma.audit([*games, played_on], rules="pokemon").verdict == "biased"
+    assert confirmed([*games, played_on], rules="pokemon").verdict == "biased"
 
 
 def test_kept_hands_and_cards_seen_raise_no_alarm():
@@ -113,7 +114,7 @@ def test_kept_hands_and_cards_seen_raise_no_alarm():
     rejected = ~rows.hits.between(2, 4)
     rows["mulligans"] = 1 * rejected
     rows.loc[rejected, "hits"] = np.random.default_rng(1).integers(2, 5, rejected.sum())
-    assert ma.audit(rows, rules="eternal").verdict == "inconclusive"
+    assert confirmed(rows, rules="eternal").verdict == "inconclusive"
     for extra in ([3], [0, 1, 2, 3]):
         seen = [
             g.hands[0] + g.draws[: extra[at % len(extra)]] for at, g in enumerate(pocket(3_000))
@@ -121,18 +122,18 @@ def test_kept_hands_and_cards_seen_raise_no_alarm():
         rows = pd.DataFrame(
             [(len(s), sum(c in BASICS for c in s)) for s in seen], columns=["hand", "hits"]
         )
-        audit = ma.audit(rows, rules="pocket-redeal", deck_size=20, in_deck=4, tolerance=0.5)
+        audit = confirmed(rows, rules="pocket-redeal", deck_size=20, in_deck=4, tolerance=0.5)
         assert audit.verdict == "inconclusive"
 
 
 def test_a_count_that_cannot_vary_shows_no_fairness():
     rows = counts("arkham", 20_000, setting=(33, 2, 5))
-    assert ma.audit(rows, rules="arkham").verdict == "inconclusive"
+    assert confirmed(rows, rules="arkham").verdict == "inconclusive"
 
 
 def test_a_verdict_that_ignores_a_likely_guarantee_says_so():
     quests = ma.model("hearthstone-quest").sample(POCKET[1:], 100, lands=POCKET[:1], rng=1)
-    for audit in (ma.audit(counts("pocket-first", 100)), ma.audit(quests, rules="hearthstone")):
+    for audit in (confirmed(counts("pocket-first", 100)), confirmed(quests, rules="hearthstone")):
         assert audit.verdict == "biased"
         assert "hearthstone-quest" in str(audit)
 
@@ -145,7 +146,7 @@ def test_smoothing_is_not_fitted_to_guaranteed_hands():
 def test_whole_shuffles_are_refused():
     orders = np.random.default_rng(1).permuted(np.tile(np.arange(20), (50, 1)), axis=1)
     with pytest.raises(ma.InputError, match="guarantee"):
-        ma.audit(orders, rules="pocket-first")
+        confirmed(orders, rules="pocket-first")
 
 
 @pytest.mark.parametrize(

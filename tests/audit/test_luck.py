@@ -7,16 +7,14 @@ import pandas as pd
 import pytest
 from scipy.stats import binom, hypergeom
 
-from mulliganaudit import Repeats, audit, model
+from mulliganaudit import Repeats, model
 from tests.audit import clients
 from tests.audit.clients import lands_in, play, records, written
+from tests.audit.reports import confirmed as audit
+from tests.audit.reports import said
 from tests.logs.power_logs import season
 
 DECK = {"deck_size": 60, "in_deck": 24, "hand": 7}
-
-
-def said(result):
-    return " ".join(repr(result).split())
 
 
 def counts(hits, **columns):

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mulliganaudit import InputError, assert_fair, audit
+from mulliganaudit import InputError, assert_fair
 from tests.audit import clients, dealers
 from tests.audit.clients import play, records
-from tests.audit.test_habits import codes, said
+from tests.audit.reports import codes, said
+from tests.audit.reports import confirmed as audit
 
 WIDE = {"tolerance": 0.08}  # so that 2,000 games can pass
 

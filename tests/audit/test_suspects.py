@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mulliganaudit import audit
 from mulliganaudit.jit import new_stream
 from mulliganaudit.models.shuffles.faults import FAULTS, deal
 from tests.audit import dealers
+from tests.audit.reports import confirmed as audit
 
 POKER = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
 PLAYSETS = [f"card {card // 4}" for card in range(40)]

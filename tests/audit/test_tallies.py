@@ -5,13 +5,14 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from mulliganaudit.core.rows import Listing
 from scipy.stats import chisquare, multinomial
 
-from mulliganaudit import InputError, audit, compare
-from mulliganaudit.analyses.audit.tallied import Tallied
+from mulliganaudit import InputError, compare
+from mulliganaudit.analyses.audit.bets.published import Tallied
+from mulliganaudit.core.games import Listing
 from mulliganaudit.evidence.factors import log_mean
 from tests.audit import dealers
+from tests.audit.reports import confirmed as audit
 from tests.observations.reading import saved
 from tests.observations.sheets import SAVED_AS, as_text, rows_in
 

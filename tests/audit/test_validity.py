@@ -2,43 +2,50 @@
 
 import pickle
 import random
+from collections import Counter
 from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
 import pytest
-from mulliganaudit.core.marked_deck import MarkedDeck
 
 from mulliganaudit import Deck, audit, simulate
-from mulliganaudit.analyses.audit.deals import hand_chances
-from mulliganaudit.analyses.audit.finding import Test
+from mulliganaudit.analyses.audit import kernels
+from mulliganaudit.analyses.audit.bets.repeated_deals import hand_chances
+from mulliganaudit.analyses.audit.bets.whole_shuffles import count_laws, pick_chances
+from mulliganaudit.analyses.audit.chunk import DealtDeck, chunks_of
+from mulliganaudit.analyses.audit.orders import count_shuffles
 from mulliganaudit.analyses.audit.settings import Settings
 from mulliganaudit.analyses.audit.study import Study
-from mulliganaudit.analyses.audit.verdict import judge_study
-from mulliganaudit.analyses.audit.whole_decks import kernels, succession
-from mulliganaudit.analyses.audit.whole_decks.orders import Orders, count_laws, pick_chances
+from mulliganaudit.analyses.audit.verdict import Judgements
 from mulliganaudit.core.statistic import HIDDEN
+from mulliganaudit.readers.options import ReadLog
 from tests.audit import dealers
 
 
 def mean_factors(outcomes, **settings):
     """Each test's factors, averaged over rows that are equally likely."""
-    totals = {}
+    gains = {}
     for rows in outcomes:
         *_, (overall, _) = dealers.looks(rows, every=len(rows), **settings)
-        for finding in overall.alone.findings:
-            totals[finding.name] = totals.get(finding.name, 0) + np.exp(finding.logs)
-    return {test: total / len(outcomes) for test, total in totals.items()}
+        for bet, finding in overall.alone.findings.items():
+            gains[bet.name] = gains.get(bet.name, 0) + np.expm1(finding.logs)
+    return {test: 1 + gain / len(outcomes) for test, gain in gains.items()}
 
 
 @pytest.mark.parametrize(("cards", "games"), [((0, 1, 2), 3), ((0, 0, 1, 2), 2)])
 def test_every_factor_of_whole_shuffles_has_mean_one_by_brute_force(cards, games):
     orders = set(permutations(cards))
     outcomes = [
-        dealers.shuffle_rows(np.array(all_), cards) for all_ in product(orders, repeat=games)
+        dealers.shuffle_rows(np.array(all_), cards, hand=2)
+        for all_ in product(orders, repeat=games)
     ]
-    for test, mean in mean_factors(outcomes, hand=2).items():
-        if test in (Test.ONE_CARD, Test.NEXT_CARDS, Test.SUCCESSION):  # these hold some weight back
+    for test, mean in mean_factors(outcomes).items():
+        if test in (
+            "each card in the hand",
+            "each card after the hand",
+            "successive games",
+        ):  # these hold some weight back
             assert (mean <= 1).all()
         else:
             assert mean == pytest.approx(1, abs=1e-4), test
@@ -46,21 +53,17 @@ def test_every_factor_of_whole_shuffles_has_mean_one_by_brute_force(cards, games
 
 @pytest.mark.parametrize("cards", [range(7), (0, 0, 1, 1, 2, 3, 4, 5)])
 def test_the_factor_of_successive_games_has_mean_one_by_brute_force(cards):
-    marked = MarkedDeck(Deck(tuple(map(str, cards))), 2)
+    deck = DealtDeck(Deck(tuple(map(str, cards))), 2)
     orders = np.array(sorted(set(permutations(cards))), np.int16)
     # Every order follows one fixed order, so the pairs' counts must be just their laws.
-    pairs = succession.Pairs()
-    for order in orders:
-        pair = np.stack([orders[1234], order])
-        pairs.merge(succession.count_pairs(marked, Orders.of(marked, pair)))
-    for test, counts in pairs.carried.items():
-        law = np.exp(count_laws(marked)[test])
-        assert counts[: len(law)] / len(orders) == pytest.approx(law)
-    steps = pairs.steps[pairs.steps.any(axis=1)] / len(orders)
-    fair = (
-        np.tile(pick_chances(7), (3, 1)) if marked.distinct else np.tile(marked.copies / 8, (2, 1))
-    )
-    assert steps == pytest.approx(fair)
+    pairs = [count_shuffles(deck, order[None], orders[[1234]], 12) for order in orders]
+    for name in ["in place", "neighbours"][: 1 + deck.distinct]:
+        law = np.exp(count_laws(deck)[name])
+        counts = np.mean([pair[f"{name} since"] for pair in pairs], axis=0)
+        assert counts[: len(law)] == pytest.approx(law)
+    steps = np.mean([pair["steps"] for pair in pairs], axis=0)
+    fair = np.tile(pick_chances(7), (3, 1)) if deck.distinct else np.tile(deck.copies / 8, (2, 1))
+    assert steps[steps.any(axis=1)] == pytest.approx(fair)
 
 
 def test_the_factors_of_draws_have_mean_one_though_the_player_concedes():
@@ -69,15 +72,14 @@ def test_the_factors_of_draws_have_mean_one_though_the_player_concedes():
     for order in permutations(cards):
         draws = order[2:3] if order[2] != "Forest" else order[2:]
         outcomes.append(dealers.game_rows([{"deck": cards, "hands": [order[:2]], "draws": draws}]))
-    assert mean_factors(outcomes)[Test.DRAWS] == pytest.approx(1, abs=1e-6)
+    assert mean_factors(outcomes)["draws given the hand"] == pytest.approx(1, abs=1e-6)
 
 
 def test_hand_chances_equal_brute_force():
-    marked = MarkedDeck(Deck(tuple("aaabbc")), 3)
-    hands = np.array(list(combinations(marked.start, 3)))
-    distinct, ways = np.unique(hands, axis=0, return_counts=True)
-    copies = np.tile(marked.copies, (len(distinct), 1))
-    assert hand_chances(copies, distinct[:, ::-1]) == pytest.approx(ways / len(hands))
+    hands = Counter(combinations("aaabbc", 3))
+    games = dealers.game_rows([{"deck": list("aaabbc"), "hands": [hand]} for hand in hands])
+    (chunk,) = chunks_of(games, np.zeros(len(games), int), Settings(), ReadLog(), {})
+    assert hand_chances(chunk) == pytest.approx([ways / hands.total() for ways in hands.values()])
 
 
 def test_list_picks_of_a_long_deck_equal_their_definition():
@@ -92,7 +94,7 @@ def mixed_decks(seed):
 
 def picky_player(seed):
     rows = mixed_decks(seed)
-    in_deck, hits = np.transpose([(count.in_deck, hits) for count, hits in rows.observations])
+    _, in_deck, _, hits = rows.first_hands
     return dealers.count_rows(
         np.where(np.isin(hits, [2, 3]), hits, HIDDEN), in_deck, kept_only=True
     )
@@ -160,6 +162,10 @@ def test_games_that_follow_their_rules_raise_no_alarm(tmp_path, rules):
     assert (result.verdict, result.skipped) == ("inconclusive", 0)
 
 
+# Each study begins its pairs of rows, and its stretches of them, afresh.
+OF_THE_ORDER = {"successive games", "hands given the last one", "a fault that begins late"}
+
+
 def test_merged_and_pickled_tallies_equal_one_tally():
     dice = random.Random(0)
     kinds = [
@@ -173,11 +179,11 @@ def test_merged_and_pickled_tallies_equal_one_tally():
         first.add(rows.take(slice(50)))
         second.add(rows.take(slice(50, None)))
         first.merge(pickle.loads(pickle.dumps(second)))
-        once, merged = judge_study(whole)[0], judge_study(first)[0]
+        once, merged = Judgements.of(whole)[0], Judgements.of(first)[0]
         assert merged.bound == pytest.approx(once.bound)
-        for one, other in zip(once.ran, merged.ran, strict=True):
-            if one.name not in (Test.SUCCESSION, Test.LAST_HAND):  # no pair spans two sources
-                assert other.logs == pytest.approx(one.logs, abs=1e-6)
+        assert merged.tests.keys() == once.tests.keys()
+        for name in once.tests.keys() - OF_THE_ORDER:
+            assert merged.tests[name] == pytest.approx(once.tests[name], abs=1e-6)
 
 
 def test_twenty_fair_games_are_inconclusive():
