@@ -6,6 +6,7 @@ so a seed gives one result on any number of threads.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial, update_wrapper
 from threading import Lock
 from types import FunctionType
@@ -24,8 +25,8 @@ BLOCK_GAMES = 2**16
 _LOW_32_BITS = np.uint64(2**32 - 1)
 
 # What one process may interpret. A step takes about a microsecond, and loading Numba with its cache
-# warm takes twice as long as all of these.
-steps_left = 200_000
+# warm takes four times as long as all of these.
+steps_left = 100_000
 
 
 def kernel(function: _Function) -> _Function:
@@ -46,32 +47,28 @@ def lean(function: _Function) -> _Function:
     return cast(_Function, _Kernel(function, _nrt=False, forceinline=True, no_cfunc_wrapper=True))
 
 
-def interpreted_if_small(function: Callable[..., _Result], *arguments: Any, steps: int) -> _Result:
+def take_steps(steps: int) -> None:
+    """Count the work ahead, so that none of it is begun in Python if it is large."""
+    global steps_left
+    steps_left -= steps
+
+
+def interpreted_if_small(function: Callable[..., _Result], *arguments: Any) -> _Result:
     """Call a kernel as plain Python while the process has steps left, and compiled from then on.
 
-    A step is a call of any kernel, and ``steps`` more are taken first, so that large work is never
-    begun in Python. Work that runs out starts again, so the kernel must leave its inputs alone. It
-    must also give the same bits either way: pass it 64-bit arrays, keep Python's own integers in
-    that range, and use ``math.log``, as NumPy's may round otherwise.
+    Each call of a kernel is a step, and the caller should ``take_steps`` for its loops. Work that
+    runs out starts again, so the kernel must leave its inputs alone. It must also give the same
+    bits either way: pass it 64-bit arrays, keep Python's own integers in that range, and use
+    ``math.log``, as NumPy's may round otherwise.
     """
-    try:
-        _take_steps(steps)
-        with np.errstate(all="ignore"):  # compiled code overflows and divides by zero in silence
-            return cast(_Kernel, function).interpreted(*arguments)
-    except _OutOfSteps:
-        pass
+    # Compiled code overflows and divides by zero in silence.
+    with suppress(_OutOfSteps), np.errstate(all="ignore"):
+        return cast(_Kernel, function).step(*arguments)
     return function(*arguments)
 
 
 class _OutOfSteps(Exception):
     pass
-
-
-def _take_steps(steps: int) -> None:
-    global steps_left
-    steps_left -= steps
-    if steps_left < 0:
-        raise _OutOfSteps
 
 
 class _Kernel:
@@ -112,7 +109,9 @@ class _Kernel:
         return FunctionType(code, names, argdefs=self.py_func.__defaults__)
 
     def step(self, *arguments: Any) -> Any:
-        _take_steps(1)
+        take_steps(1)
+        if steps_left < 0:
+            raise _OutOfSteps
         return self.interpreted(*arguments)
 
 

@@ -87,7 +87,7 @@ def _out_of_range(numbers):
 def test_overflow_and_division_by_zero_are_silent_either_way(monkeypatch, steps):
     monkeypatch.setattr(jit, "steps_left", steps)
     numbers = np.array([2**32 + 1, 0])
-    assert jit.interpreted_if_small(_out_of_range, numbers, steps=1) == (2**33 + 1, np.inf)
+    assert jit.interpreted_if_small(_out_of_range, numbers) == (2**33 + 1, np.inf)
 
 
 @pytest.mark.parametrize("call", ["audit(log)", "compare(log, rules='london')"])

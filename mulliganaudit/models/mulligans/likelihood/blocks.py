@@ -40,7 +40,7 @@ def score_records(records: Records, shape: Shape, events: Events) -> tuple[Float
     watched = start, start + shape.returned + shape.bottomed
     in_deck = each_card(records.copies, names)
     arguments = names, in_deck, records.deck_size, np.array(events), *watched
-    return interpreted_if_small(_score, *arguments, steps=5 * names.size)
+    return interpreted_if_small(_score, *arguments)
 
 
 def _redraw_steps(rule: RedrawRule, shape: Shape) -> list[tuple[int, range]]:

@@ -32,7 +32,6 @@ from .cut_library import (
 )
 
 _GAMES_A_TASK = 500
-_GROWTH = 15  # a low guess at how each hand multiplies the steps of a game
 
 
 def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Floats, Floats]:
@@ -45,8 +44,7 @@ def score_records(records: Records, shape: Shape, rule: RedrawRule) -> tuple[Flo
         names, in_deck, sizes = (column[start : start + _GAMES_A_TASK] for column in columns)
         table = np.empty((MOST_WAITING, WIDTH), np.int64), np.empty(MOST_WAITING)
         arguments = names, in_deck, sizes, starts, paid_to, *table
-        steps = len(names) * _GROWTH ** len(shape.hands)
-        return interpreted_if_small(_score, *arguments, steps=steps)
+        return interpreted_if_small(_score, *arguments)
 
     if len(records) <= _GAMES_A_TASK:
         return score(0)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import TypeGuard
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ....core.arrays import Floats
 from ....core.game import WATCHED_DRAWS, Game
 from ....core.records import Records, Shape
 from ....errors import InputError
+from ....jit import take_steps
 from ....limits import MAX_CUT_HAND, MAX_CUT_HANDS
 from ..families import mulligan_of
 from ..rules import RedrawRule, Rule, SwapRule
@@ -42,7 +44,9 @@ def score(records: Records, rules: Sequence[Rule]) -> Scores:
         np.full((len(records), len(rules), WATCHED_DRAWS), np.nan),
         defaultdict(list),
     )
-    for whole, rows in records.by_shape():
+    by_shape = list(records.by_shape())
+    take_steps(sum(len(rows) * _steps_a_game(shape, rules) for shape, rows in by_shape))
+    for whole, rows in by_shape:
         shape, reason = _scorable(whole, rules)
         if reason:
             scores.shortened[reason] += rows.tolist()
@@ -51,6 +55,17 @@ def score(records: Records, rules: Sequence[Rule]) -> Scores:
                 logs = logs + log_weights(alike, shape, rules[at])
             scores.log_likelihoods[rows, at], scores.repeat_chances[rows, at] = logs, repeats
     return scores
+
+
+def _steps_a_game(shape: Shape, rules: Sequence[Rule]) -> int:
+    """Roughly. Under a cut it is a low guess, as the cards decide how many places fit."""
+    cutting = 15 ** min(len(shape.hands), MAX_CUT_HANDS)
+    replaying = 5 * (shape.first_draw + shape.draws)
+    return sum(cutting if _is_cut(rule, shape) else replaying for rule in rules)
+
+
+def _is_cut(rule: Rule, shape: Shape) -> TypeGuard[RedrawRule]:
+    return isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1
 
 
 def _score_alike(
@@ -69,7 +84,7 @@ def _score_alike(
         if isinstance(rule, SwapRule) and rule.bars != "nothing":
             yield at, patterns(rule.returned_to == "bottom").score(rule)
             continue
-        if isinstance(rule, RedrawRule) and rule.rejected_to == "cut" and len(shape.hands) > 1:
+        if _is_cut(rule, shape):
             if shape.hands[0] > MAX_CUT_HAND:
                 raise InputError(
                     f"{rule.name} can score hands of up to {MAX_CUT_HAND} cards, not "
