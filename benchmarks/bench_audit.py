@@ -13,13 +13,14 @@ in any group counts. ``python -m benchmarks.bench_audit 2000`` runs that many of
 
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.stats import chi2
 
+from mulliganaudit.analyses.audit.outcome import judged
 from mulliganaudit.analyses.audit.settings import Settings
 from mulliganaudit.analyses.audit.study import Study
-from mulliganaudit.analyses.audit.verdict import judge_study
 from mulliganaudit.jit import new_stream
 from mulliganaudit.models.shuffles.faults import FAULTS, deal
 from tests.audit import dealers
@@ -34,13 +35,13 @@ TARGETS = {"sattolo": 5, "sattolo-twice": 25, "naive-swap": 100, "too-few-riffle
 def games_to_catch(decks: np.ndarray) -> tuple[float, float]:
     """For the audit, and for the first of its tests to get there alone, at any one size."""
     alone = np.inf
-    study, rows = Study(Settings(), ordered=False), dealers.shuffle_rows(decks)
+    study, rows = Study(Settings()), dealers.shuffle_rows(decks)
     for games in LOOKS:
         study.add(rows.take(slice(study.games, games)))
-        judgement = judge_study(study)[0]
-        if max(finding.logs.max() for finding in judgement.ran) >= -np.log(judgement.alpha):
+        judgement = judged(study)[0].overall
+        if max(finding.logs.max() for _, finding in judgement.ranked) >= -np.log(judgement.alpha):
             alone = min(alone, games)
-        if judgement.biased:
+        if judgement.verdict == "biased":
             return games, alone
     return np.inf, alone
 
@@ -121,9 +122,48 @@ def false_alarms(each: int | None = None) -> Iterator[Figure]:
         )
 
 
+def held_back() -> Iterator[Figure]:
+    """Fair games that would pass at the default settings, but for one bet over 100."""
+    kinds = {
+        "hand counts": (lambda seed: dealers.fair_counts(seed, 16_000), 1_000),
+        "whole shuffles": (
+            lambda seed: dealers.shuffle_rows(deal("fair", 60, 16_000, new_stream(seed))),
+            300,
+        ),
+        "game records": (lambda seed: dealers.fair_games(seed, 4_000), 200),
+    }
+    for name, (rows_of, studies) in kinds.items():
+        ends = (next(dealers.looks(rows_of(seed), every=16_000)).overall for seed in range(studies))
+        doubted = sum(each.in_doubt for each in ends)
+        yield Figure(
+            f"audit: fair studies held back by one bet, {name}", f"{doubted} of {studies:,}"
+        )
+
+
+def late_fault() -> Iterator[Figure]:
+    """The hands from 20 lands in place of 24 that it takes, after 20,000 fair ones."""
+    needed = []
+    for seed in range(101):
+        dice, study = np.random.default_rng(seed), Study(Settings(vouched=True))
+        study.add(dealers.count_rows(dice.hypergeometric(24, 36, 7, 20_000), 24))
+        while not judged(study)[0].overall.is_decisive:
+            rows = dealers.count_rows(dice.hypergeometric(20, 40, 7, 10), 24)
+            study.add(replace(rows, lines=rows.lines + study.games))
+        needed.append(study.games - 20_000)
+    measured = f"{np.median(needed):.0f} ({sum(n <= 600 for n in needed)} of 101 within 600)"
+    yield Figure(
+        "audit: median hands to catch a late fault",
+        measured,
+        "at most 600",
+        bool(np.median(needed) <= 600),
+    )
+
+
 def figures() -> Iterator[Figure]:
     yield from power()
+    yield from late_fault()
     yield from false_alarms()
+    yield from held_back()
 
 
 if __name__ == "__main__":

@@ -5,19 +5,20 @@ default alpha, looking after each 5% more. Beside it is that of a test which kno
 likelihood ratio of what the fault changes, at the same threshold.
 
 False alarms: seeded fair studies of 200 games at alpha 0.05, with a look after every 40. Each picks
-one of three decks, four keep policies and four rules for conceding.
+one of three decks, four keep policies and four rules for conceding. The audit is told
+which hands were kept and which draws sorted, and takes the games as confirmed.
 """
 
 from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
-from mulliganaudit.core.rows import Rows
 from scipy.stats import hypergeom, nchypergeom_wallenius
 
 from mulliganaudit.analyses.audit.settings import Settings
 from mulliganaudit.analyses.audit.study import Study
-from mulliganaudit.analyses.audit.verdict import judge_study
+from mulliganaudit.analyses.audit.verdict import Judgements
+from mulliganaudit.core.games import Rows
 from tests.audit import clients, dealers
 from tests.audit.clients import Played, lands_in
 
@@ -71,10 +72,10 @@ FAULTS: dict[str, tuple[Callable, Callable, int, int | None]] = {
 
 
 def games_to_catch(rows: Rows) -> float:
-    study = Study(Settings(), ordered=False)
+    study = Study(Settings())
     for games in np.unique(np.round(1.05 ** np.arange(200)).clip(0, len(rows)).astype(int)):
         study.add(rows.take(slice(study.games, games)))
-        if judge_study(study)[0].biased:
+        if Judgements.of(study).overall.is_decisive:
             return games
     return np.inf
 

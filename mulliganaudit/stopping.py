@@ -11,11 +11,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 from .errors import interruptible
-
-_Function = TypeVar("_Function")
 
 CLEAN_UP_SECONDS = 5.0
 _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -24,11 +21,6 @@ _received: list[int] = []
 
 class Terminated(BaseException):
     """Unlike Ctrl-C, which some commands answer with their best so far, it always ends the run."""
-
-
-def unbroken(function: _Function) -> _Function:
-    """Has no effect: children that a broken step leaves behind are ended with the process."""
-    return function
 
 
 def is_stopping() -> bool:

@@ -15,8 +15,9 @@ from typing import Any
 from typer import Context
 
 from ..errors import Caution, InputError
+from ..report.document import Code
 from ..report.markdown import to_markdown
-from ..report.provenance import own_name
+from ..report.provenance import own_name, without_paths
 from ..report.result import Result, to_csv
 from ..report.saving import report_format
 from ..report.words import printable
@@ -66,7 +67,8 @@ def run(context: Context, function: str, markup: str = "text", **converted: Any)
 def emit(result: Result, *, as_json: bool, report: Path | None, markup: str = "text") -> None:
     if report is not None:
         result._save_report(report, shlex.join(["mulliganaudit", *map(own_name, sys.argv[1:])]))
-    document = result._shown()
+    whole = result._document()
+    document = without_paths(whole, result._provenance.paths)
     if as_json:
         _print_cautions(document.cautions)
         print(json.dumps(result._as_dict(document), allow_nan=False))
@@ -79,7 +81,10 @@ def emit(result: Result, *, as_json: bool, report: Path | None, markup: str = "t
 
         from ..report.terminal import show
 
-        show(document, Console(width=None if sys.stdout.isatty() else 100))
+        # A command that the user is to run next needs its paths whole.
+        pairs = zip(whole.blocks, document.blocks, strict=True)
+        blocks = [block if isinstance(block, Code) else shown for block, shown in pairs]
+        show(replace(document, blocks=blocks), Console(width=None if sys.stdout.isatty() else 100))
     if report is not None:
         print(f"Wrote {printable(str(report))}.", file=sys.stderr)
 

@@ -15,7 +15,6 @@ from threading import Thread
 from typing import IO
 
 from ..errors import InputError, between, quoted
-from ..stopping import unbroken
 from .streams import whole_lines
 
 LONGEST_SECONDS = 10**6
@@ -105,7 +104,6 @@ def _deals(run: "_Run", timeout: float, deadline: float) -> Iterator[bytes]:
 class _Run:
     """A thread does the blocking reads, as no portable call waits on a pipe with a time limit."""
 
-    @unbroken
     def __init__(self, words: list[str]) -> None:
         self.name = shlex.join(words)
         try:
@@ -140,7 +138,6 @@ class _Run:
             raise Empty
         return self._chunks.get(timeout=left)
 
-    @unbroken
     def close(self) -> None:
         """End the program with any children of its own, such as those of ``npm run``."""
         _kill_all(self.process)

@@ -175,20 +175,18 @@ HABITS = {
 
 
 # The options that say how the games were written down, where their rows do not.
-WHAT_TO_SAY = dict.fromkeys(
-    [
-        "beside a mulligan count",
-        "beside yes or no",
-        "hands of six",
-        "blank rows",
-        "cards seen of kept hands",
-        "last hand with a count",
-        "last hand without bottomed",
-    ],
-    {"kept_only": True},
-) | dict.fromkeys(
-    ["draws by name", "draws by cost", "lands last", "copies together"], {"ignore": "draw-order"}
-)
+_OF_KEPT_HANDS = [
+    "beside a mulligan count",
+    "beside yes or no",
+    "hands of six",
+    "blank rows",
+    "cards seen of kept hands",
+    "last hand with a count",
+    "last hand without bottomed",
+]
+_OF_SORTED_DRAWS = ["draws by name", "draws by cost", "lands last", "copies together"]
+WHAT_TO_SAY = {habit: {"kept_only": True} for habit in _OF_KEPT_HANDS}
+WHAT_TO_SAY |= {habit: {"ignore": "draw-order"} for habit in _OF_SORTED_DRAWS}
 # With no habit at all, every test has its data.
 PLAINLY = {"whole records": Played.record, "first hands": lambda g: g.row(g.hands[0])}
 

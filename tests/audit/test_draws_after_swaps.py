@@ -37,14 +37,12 @@ def test_draws_down_to_the_bottomed_cards_are_fair():
     assert confirmed(played, rules="force-of-will").log10_evidence < 1
 
 
-def test_a_fair_verdict_says_which_draws_it_did_not_judge():
-    deck, model = dict.fromkeys("abcdefghijklm", 2), ma.model("paris")
-    played = model.sample(deck, 4000, rng=1)
+def test_draws_that_cannot_be_judged_keep_games_from_passing():
+    played = ma.model("paris").sample(dict.fromkeys("abcdefghijklm", 2), 4000, rng=1)
     audit = confirmed(played, rules="vancouver", tolerance=0.1)
-    said = " ".join(str(audit).split())
-    assert audit.verdict == "fair"
-    assert "the draws that could be judged" in said
-    assert "The draws are not established in" in said
+    assert (audit.verdict, audit.stages["draws"]["bound"]) == ("inconclusive", None)
+    assert "The draws are not established" in " ".join(str(audit).split())
+    assert confirmed(played, rules="vancouver", tolerance=0.1, ignore="draws").verdict == "fair"
 
 
 def test_the_card_is_named_though_hands_differ_in_size():

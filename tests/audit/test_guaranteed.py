@@ -58,7 +58,7 @@ def test_a_broken_guarantee_is_biased_unless_it_may_be_a_typo():
     assert audit.stages["hand"]["log10_evidence"] == np.inf
     rows = counts("pocket-redeal", 300)
     rows.loc[7, "hits"] = 0
-    assert "One row decides" in str(confirmed(rows, rules="pocket-redeal"))
+    assert "One row decides" in str(ma.audit(rows, rules="pocket-redeal"))
     assert confirmed(rows, rules="pocket-redeal", error_rate=0.01).verdict == "inconclusive"
 
 
@@ -114,7 +114,7 @@ def test_kept_hands_and_cards_seen_raise_no_alarm():
     rejected = ~rows.hits.between(2, 4)
     rows["mulligans"] = 1 * rejected
     rows.loc[rejected, "hits"] = np.random.default_rng(1).integers(2, 5, rejected.sum())
-    assert confirmed(rows, rules="eternal").verdict == "inconclusive"
+    assert confirmed(rows, rules="eternal", kept_only=True).verdict == "inconclusive"
     for extra in ([3], [0, 1, 2, 3]):
         seen = [
             g.hands[0] + g.draws[: extra[at % len(extra)]] for at, g in enumerate(pocket(3_000))
@@ -131,11 +131,14 @@ def test_a_count_that_cannot_vary_shows_no_fairness():
     assert confirmed(rows, rules="arkham").verdict == "inconclusive"
 
 
-def test_a_verdict_that_ignores_a_likely_guarantee_says_so():
+def test_a_likely_guarantee_explains_a_mismatch():
     quests = ma.model("hearthstone-quest").sample(POCKET[1:], 100, lands=POCKET[:1], rng=1)
-    for audit in (confirmed(counts("pocket-first", 100)), confirmed(quests, rules="hearthstone")):
-        assert audit.verdict == "biased"
-        assert "hearthstone-quest" in str(audit)
+    for rules, audit in {
+        "pocket-first": ma.audit(counts("pocket-first", 1_000)),
+        "hearthstone-quest": ma.audit(quests, rules="hearthstone"),
+    }.items():
+        assert (audit.verdict, audit.explanations[0]["code"]) == ("mismatch", "guarantee")
+        assert f"--rules {rules}" in audit.explanations[0]["text"]
 
 
 def test_smoothing_is_not_fitted_to_guaranteed_hands():

@@ -1,6 +1,7 @@
 """Games are read as their file says, and fair ones are never called biased for a habit."""
 
 import io
+import random
 
 import numpy as np
 import pandas as pd
@@ -200,15 +201,16 @@ def test_counted_draws_raise_no_alarm_and_never_pass():
 
 
 def test_later_hands_that_are_only_counted_are_judged():
-    def later_hands(client):
-        rows = (
-            g.row(g.hands[0], hits_2=clients.lands_in(g.hands[1]) if g.mulligans else None)
-            for g in play(2_000, client=client)
-        )
-        return confirmed(pd.DataFrame(rows), tolerance=0.08)
+    def audited(later_client):
+        dice, rows = random.Random(0), []
+        for game in play(2_000):
+            later = later_client(game.deck, dice)[:7] if game.mulligans else None
+            rows.append([clients.lands_in(game.hands[0]), later and clients.lands_in(later)])
+        frame = pd.DataFrame(rows, columns=["hits", "hits_2"])
+        return confirmed(frame, deck_size=60, in_deck=24, tolerance=0.08)
 
-    assert later_hands(clients.fair).verdict == "fair"
-    assert later_hands(clients.tilted).stages["mulligan"]["games"] > 300
+    assert audited(clients.fair).verdict == "fair"
+    assert audited(clients.smoothed).stages["mulligan"]["log10_evidence"] > 3
 
 
 def test_typos_at_the_error_rate_raise_no_alarm_however_many_games():

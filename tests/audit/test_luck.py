@@ -9,7 +9,7 @@ from scipy.stats import binom, hypergeom
 
 from mulliganaudit import Repeats, model
 from tests.audit import clients
-from tests.audit.clients import lands_in, play, records, written
+from tests.audit.clients import WHAT_TO_SAY, lands_in, play, records, written
 from tests.audit.reports import confirmed as audit
 from tests.audit.reports import said
 from tests.logs.power_logs import season
@@ -73,7 +73,7 @@ def test_the_bounds_hold_for_players_who_concede(habit):
     studies, tails = 60, {}
     for seed in range(studies):
         stop = ("short of lands", "at a flood", "at five lands")[seed % 3]
-        result = audit(written(habit, play(50, seed, stop=stop)))
+        result = audit(written(habit, play(50, seed, stop=stop)), **WHAT_TO_SAY.get(habit, {}))
         for name, figure in result.luck.items():
             if figure and figure["method"] == "bound":
                 tails.setdefault(name, []).append((figure["at_most"], figure["at_least"]))
@@ -101,7 +101,7 @@ def test_a_real_drought_is_shown_to_be_rare():
     "habit", ["beside a mulligan count", "hands of six", "blank rows", "last hand with bottomed"]
 )
 def test_kept_hands_get_no_tail(habit):
-    result = audit(written(habit, play(100)))
+    result = audit(written(habit, play(100)), **WHAT_TO_SAY.get(habit, {}))
     lands = result.luck["first_hand_lands"]
     assert (lands["at_most"], lands["at_least"]) == (None, None)
     assert not {"screws", "floods", "worst_streak"} & result.luck.keys()

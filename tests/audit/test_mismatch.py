@@ -1,4 +1,4 @@
-"""Only data that someone vouches for accuses a client. Other evidence comes with its explanations."""
+"""Only data that someone vouches for accuses a client. Other evidence gets explanations."""
 
 import json
 import random
@@ -42,8 +42,9 @@ def kept_hands(seed, rigged):
 def scried_draws(seed, rigged):
     dealt = orders(200, seed)
     for order in dealt:
-        if order[7] not in clients.LANDS:  # by the player's scry, or by the client
-            order.insert(59 if not rigged else 30, order.pop(7))
+        for place in (9, 8, 7):
+            if order[place] not in clients.LANDS:  # by the player's scry, or by the client
+                order.insert(30 if rigged else 59, order.pop(place))
     return hands(dealt, draws=6), LIST
 
 

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mulliganaudit
 from mulliganaudit import InputError, assert_fair
 from tests.audit import clients, dealers
 from tests.audit.clients import play, records
-from tests.audit.reports import codes, said
 from tests.audit.reports import confirmed as audit
+from tests.audit.reports import explained, said
 
 WIDE = {"tolerance": 0.08}  # so that 2,000 games can pass
 
@@ -50,13 +51,13 @@ def test_a_pity_timer_shows_in_counts_in_shuffles_and_player_by_player():
     assert audit(np.array(orders[1:])).suspect == "pity-timer"
 
 
-def test_streaks_are_never_fair_and_are_biased_in_rows_as_dealt():
+def test_streaks_may_be_sorting_until_they_are_confirmed():
     dice, hits = np.random.default_rng(0), [3]
     for _ in range(2_999):
         hits.append(hits[-1] if dice.random() < 0.2 else dice.hypergeometric(24, 36, 7))
     frame = pd.DataFrame({"deck_size": 60, "in_deck": 24, "hand": 7, "hits": hits})
-    assert (audit(frame, **WIDE).verdict, codes(audit(frame))) == ("inconclusive", ["maybe-sorted"])
-    assert audit(frame, as_dealt=True).verdict == "biased"
+    assert explained(mulliganaudit.audit(frame, **WIDE)) == ["sorted"]
+    assert audit(frame).verdict == "biased"
 
 
 def test_clumps_show_in_whole_shuffles():
@@ -112,7 +113,8 @@ def test_sorted_games_of_two_like_decks_are_no_shared_seed():
         game.record() for seed, deck in enumerate(decks) for game in play(150, seed, deck=deck)
     ]
     games.sort(key=lambda game: sorted(game["hands"][0]))
-    assert audit(pd.DataFrame(games)).log10_evidence < 1
+    assert explained(mulliganaudit.audit(pd.DataFrame(games)))[0] == "sorted"
+    assert audit(pd.DataFrame(games), ignore="row-order").log10_evidence < 1
 
 
 def test_a_place_is_tested_and_a_count_that_cannot_vary_bounds_nothing():
@@ -204,7 +206,7 @@ def test_a_hint_is_never_called_no_bias():
     )
     hinted = next(result for result in results if 2 < result.log10_evidence < 3)
     assert (hinted.verdict, "no bias" in said(hinted), "hint" in said(hinted)) == (
-        "fair",
+        "inconclusive",
         False,
         True,
     )
@@ -241,7 +243,7 @@ def test_the_gate_fails_a_wrong_mulligan_and_stops():
         assert_fair(lambda: dealers.play(cards, dice) | {"bottomed": []}, rules="london", **WIDE)
 
 
-def test_a_mulligan_with_no_rules_passes_and_is_said_not_to_be_judged():
+def test_a_mulligan_with_no_rules_cannot_pass():
     deck, dice = clients.decklist(), random.Random(0)
 
     def deal():
@@ -253,5 +255,5 @@ def test_a_mulligan_with_no_rules_passes_and_is_said_not_to_be_judged():
             "replacements": order[:2],
         }
 
-    verdict = said(assert_fair(deal, **WIDE)).split("The Bayes factor")[0]
-    assert "The mulligan was not judged" in verdict
+    with pytest.raises(AssertionError, match=r"the\s+rules\s+are\s+unknown"):
+        assert_fair(deal, **WIDE)

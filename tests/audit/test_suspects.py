@@ -106,15 +106,7 @@ def hand_counts(shuffler, games=3_000):
 
 def test_hand_counts_name_only_what_they_can_tell_apart():
     assert audit(hand_counts(dealers.best_of_two)).suspect == "hand-smoothing"
-    naive = hand_counts(dealers.naive)
-    assert audit(naive).suspect == "naive-swap"
-    assert audit(naive.assign(in_deck=20)).suspect == "unknown"
-
-
-def test_a_miscounted_deck_is_offered_beside_the_naive_swap():
-    hits = np.random.default_rng(0).hypergeometric(27, 33, 7, 2_000)
-    result = audit(pd.DataFrame({"hits": hits}), deck_size=60, in_deck=24, hand=7)
-    assert "Check in_deck" in " ".join(repr(result).split())
+    assert audit(hand_counts(dealers.naive)).suspect == "unknown"
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -66,8 +66,8 @@ def test_groups_judged_at_once_equal_each_judged_alone(tmp_path):
             alone.suspect,
             alone.games,
         )
-        # Only the test of a shared seed looks at the rows of other groups.
-        apart = {"two decks from one seed": 0}
+        # These count the rows of other groups too.
+        apart = {"two decks from one seed": 0, "a fault that begins late": 0}
         assert group.tests | apart == pytest.approx(alone.tests | apart)
         assert group.log10_evidence == pytest.approx(alone.log10_evidence, abs=0.1)
         assert group.bound == pytest.approx(alone.bound)

@@ -145,12 +145,13 @@ class _Retrial:
 
     @cached_property
     def hands(self) -> Hands:
-        """The first hands that were taken at their word."""
+        """The first hands, and the cards seen, that were taken at their word."""
         tally = Tally()
         tally.numbers([()])
         for chunk in self.chunks():
-            if len(chunk.first):
-                count_deals(tally, "hands", Dealt.first_hands(chunk.first))
+            parts = (chunk.first, chunk.take(chunk.cards_seen)) if chunk.has_hands else ()
+            for part in filter(len, parts):
+                count_deals(tally, "hands", Dealt.first_hands(part))
         return tally["hands"].pooled()
 
     @property

@@ -22,7 +22,10 @@ NO_TOTAL = "kept hands from files that do not say how many hands were rejected"
 
 class _KeptHands(Bet):
     def count(self, chunk: Chunk, tally: Tally) -> None:
-        if not (chunk.has_hands and (kept := chunk.kept & (chunk.is_marked | (not chunk.guaranteed))).any()):
+        if not (
+            chunk.has_hands
+            and (kept := chunk.kept & (chunk.is_marked | (not chunk.guaranteed))).any()
+        ):
             return
         games, hands, dealt = chunk.games, chunk.hands, chunk.hand_dealt
         said = (games.mulligans != NOT_SAID) | (hands.hits == HIDDEN)

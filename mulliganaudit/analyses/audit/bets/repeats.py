@@ -17,7 +17,7 @@ from ....models.catalog import mistakes_of
 from ....models.model import Model, log_chance
 from ....models.statistics.positions import Positions
 from ..chunk import Chunk
-from ..coverage import Shows, Stage
+from ..coverage import Shows, Stage, Unjudged
 from ..settings import Settings
 from .bet import Bet, Bounded, Effect, Finding, any_of, how_often
 from .marking import any_other_law, exactly, oddest_count
@@ -53,6 +53,11 @@ class _Repeats(Bet):
         if chunk.games.outcomes is not None:
             seen = chunk.derived(repeats_of)
             tally.add(_REPEATS, seen.values, seen.codes, chunk.games.counts, chunk.group)
+            fair = chunk.settings.fair_mulligan
+            fixed = seen.map(lambda each: not _can_vary(each.statistic, fair), bool)
+            if fixed.any():
+                view = Unjudged(Stage.MULLIGAN, "constant")
+                tally.add_sums(view, chunk.games.counts * fixed, chunk.group)
 
     def score(self, tally: Tally, settings: Settings) -> Finding | None:
         if not (counts := tally[_REPEATS]):

@@ -58,6 +58,7 @@ _OF_THE_MULLIGAN = (
 _LATER_STAGES = {Stage.MULLIGAN: ("The mulligan is", "one"), Stage.DRAWS: ("The draws are", "any")}
 _WHY_UNJUDGED = {
     Stage.MULLIGAN: {
+        "constant": "the count of repeats could not have come out otherwise",
         "no-rules": "the rules are unknown. Give --rules",
         "no-law": "the cards of the guarantee are not named. Give --lands",
         "misfit": "the cards listed do not fit the rules. Check --rules, and list each hand as it "
