@@ -206,7 +206,7 @@ def test_later_hands_that_are_only_counted_are_judged():
         for game in play(2_000):
             later = later_client(game.deck, dice)[:7] if game.mulligans else None
             rows.append([clients.lands_in(game.hands[0]), later and clients.lands_in(later)])
-        frame = pd.DataFrame(rows, columns=["hits", "hits_2"])
+        frame = pd.DataFrame(rows, columns=["Lands in first hand", "Lands in second hand"])
         return confirmed(frame, deck_size=60, in_deck=24, tolerance=0.08)
 
     assert audited(clients.fair).verdict == "fair"
