@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NoReturn, Self
 
-from ..errors import FlagsNeeded, InputError, quoted
+from ..errors import InputError, NeedsAnswer, Question, quoted
 from ..readers.options import ReadOptions
 from ..readers.sources import Source
 from ..report.words import listed
@@ -48,9 +48,9 @@ class DoubtfulColumns:
 
 
 def _ask(flag: str, columns: Sequence[str]) -> NoReturn:
-    raise FlagsNeeded(
+    text = (
         f"The answer depends on {flag} {listed(list(map(quoted, columns)))}. If that has anything "
         "to do with the cards that were dealt, the answer would be wrong, so leave it out. "
-        f"{BEFORE_DEAL}",
-        ["--before-deal"],
+        f"{BEFORE_DEAL}"
     )
+    raise NeedsAnswer(Question("before_deal", text))

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom, hypergeom
+from scipy.stats import binom, hypergeom, norm
 
 from mulliganaudit import Repeats, model
 from tests.audit import clients
@@ -185,3 +185,28 @@ def test_advice_about_code_is_for_programs():
     assert player.suspect == programmer.suspect == "hand-smoothing"
     assert "Look for" in said(programmer)
     assert "Look for" not in said(player)
+
+
+@pytest.mark.parametrize("hits", [[2, 1, 0, 3, 2, 1] * 5, [0, 0, 1, 0] * 30])
+@pytest.mark.parametrize(
+    "game",
+    [
+        {"deck_size": 40, "in_deck": 14, "hand": 5},
+        {"rules": "yugioh", "in_deck": 14},
+        {"rules": "lorcana", "in_deck": 24},
+    ],
+)
+def test_the_cards_of_other_games_are_not_called_lands(game, hits):
+    result = audit(counts(hits), **game)
+    assert "marked cards" in said(result)
+    assert not any(word in said(result).lower() for word in ("land", "screw", "flood", "arena"))
+    assert "screws" not in result.luck
+
+
+def test_a_tally_of_billions_has_the_normal_tails():
+    games, excess = 6 * 10**9, 30_000
+    seen = [games // 2 + excess, games // 2 - excess]
+    tally = pd.DataFrame({"outcome": ["heads", "tails"], "count": seen, "chance": ["1/2"] * 2})
+    oddest = audit(tally).luck["rarest_outcome"]
+    tail = norm.sf(excess / np.sqrt(games / 4))
+    assert sorted([oddest["at_most"], oddest["at_least"]]) == pytest.approx([tail, 1 - tail], 1e-3)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...errors import FlagsNeeded, InputError
+from ...errors import InputError, NeedsAnswer, Question
 from ...models.catalog import RuleLike, find_mulligan
 from ...readers.arguments import read_options
 from ...readers.decklist import DeckLike
@@ -126,11 +126,11 @@ def audit(
     columns = () if before_deal else dict.fromkeys((*(options.labels or ()), *options.where))
     chosen_by = tuple(name for name in columns if not comes_before_deal(name))
     if gate and chosen_by:
-        raise FlagsNeeded(
+        text = (
             f"A gate cannot choose games by {listed(chosen_by)}, which may follow from the cards "
-            f"that were dealt: fair games can then look biased. {BEFORE_DEAL}",
-            ["--before-deal"],
+            f"that were dealt: fair games can then look biased. {BEFORE_DEAL}"
         )
+        raise NeedsAnswer(Question("before_deal", text))
     settings = Settings(
         alpha=alpha,
         tolerance=tolerance,

@@ -98,6 +98,7 @@ def count_tallies(rows: Tallies, group: Integers, tally: Tally) -> None:
 def _count_setting(chunk: Chunk, tally: Tally) -> None:
     """What the report needs to name the cards and the rules."""
     games, none = chunk.games, np.broadcast_to(np.int64(0), len(chunk))
+    has_lands = chunk.settings.game_has_lands
     if model := chunk.guaranteed:
         tally.add(GUARANTEED, [model.rule], none, games.counts, chunk.group)
         if not chunk.is_marked.all():
@@ -109,15 +110,15 @@ def _count_setting(chunk: Chunk, tally: Tally) -> None:
                 "number of cards were not judged against it. If that many were dealt, give --hand.",
             )
     elif chunk.has_decks:
-        lists = chunk.records.decks.lists
+        lists, named = chunk.records.decks.lists, "lands" if has_lands else "marked cards"
         names = [
-            LEARNED if each.lands_seen is not None else "lands" if each.lands else LIST_START
+            LEARNED if each.lands_seen is not None else named if each.lands else LIST_START
             for each in lists
         ]
         kinds, codes = np.unique(names, return_inverse=True)
         cells = spread(codes, chunk.records.deck)
         tally.add(MARKED_AS, kinds.tolist(), cells, games.counts, chunk.group)
-    elif any("land" in name for name in games.columns):
+    elif has_lands and any("land" in name for name in games.columns):
         tally.add(MARKED_AS, ["lands"], none, games.counts, chunk.group)
     if len(first := chunk.first_cards):
         _count_decks(first, tally)
@@ -157,5 +158,10 @@ def marked_cards(tally: Tally) -> str:
     names = tally[MARKED_AS].seen
     if LEARNED in names:
         return LEARNED
-    called = sum(tally[MARKED_AS].games.tolist()) == tally.total(Stage.HAND)
-    return names[0] if len(names) == 1 and called else "marked cards"
+    in_every_game = sum(tally[MARKED_AS].games.tolist()) == tally.total(Stage.HAND)
+    return names[0] if len(names) == 1 and in_every_game else "marked cards"
+
+
+def called(tally: Tally) -> str:
+    """The same in short, where it need not say which they are."""
+    return "lands" if marked_cards(tally) in ("lands", LEARNED) else "marked cards"

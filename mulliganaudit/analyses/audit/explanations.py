@@ -26,7 +26,7 @@ from .bets.marking import Deal, count_deals, fair_logs
 from .bets.repeated_deals import MIXER, REPEATED_DEALS
 from .bets.repeats import repeats_of
 from .chunk import Chunk, Dealt, chunks_of
-from .coverage import Shows, Stage
+from .coverage import Shows, Stage, called
 from .later_stages import mulligans_of
 from .other_deals import (
     Hands,
@@ -395,7 +395,7 @@ def _other_deck(retrial: _Retrial) -> Iterator[Explanation]:
     if not (gains[more] > 0 and retrial.clears_shifted(more, 0)):
         return
     columns = {name for games in retrial.tables for name in games.columns}
-    what = "lands" if any("land" in name for name in columns) else "marked cards"
+    what = called(retrial.study.tally)
     fit = gains[more] - _EACH_FITTED_NUMBER
     if "in_deck" in columns:
         text = (

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ...core.tally import Group
-from ...errors import FlagsNeeded
+from ...errors import NeedsAnswer, Question
 from .coverage import Shows
 from .explanations import Explanation, doubts, innocent_causes
 from .luck.figures import Luck
@@ -53,12 +53,12 @@ class Outcome:
             codes = {each.code for each in explanations}
             explanations += [each for each in innocent_causes(study) if each.code not in codes]
         if overall.verdict == "biased" and any(c.code == "basics-only" for c in study.log.cautions):
-            raise FlagsNeeded(
+            text = (
                 "These hands do not fit a deck whose only lands are its basic ones, and the "
                 "decklist does not say whether it has others. Give the number of its lands with "
-                "--in-deck.",
-                ["--in-deck", "LANDS"],
+                "--in-deck."
             )
+            raise NeedsAnswer(Question("in_deck", text, placeholder="LANDS"))
         groups = {
             name: cls(
                 part,

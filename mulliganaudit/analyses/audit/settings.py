@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...errors import between, unknown, whole_number
 from ...limits import MAX_DECK_SIZE, MAX_SEED
+from ...models.card_games import find_game
 from ...models.catalog import FULL_SHUFFLE
 from ...models.model import Model
 
@@ -47,6 +48,11 @@ class Settings:
             whole_number("--hand", self.hand, 1, MAX_DECK_SIZE)
         for name in self.ignore.difference(CAN_BE_IGNORED):
             raise unknown("part to --ignore:", name, CAN_BE_IGNORED)
+
+    @property
+    def game_has_lands(self) -> bool:
+        """Where no rules are named, the game may be Magic."""
+        return self.model is None or find_game(self.model.rule.game).has_lands
 
     @property
     def fair_mulligan(self) -> Model:

@@ -12,7 +12,7 @@ from ....evidence.any_order import RIVALS, Rival, whatever_the_order
 from ....evidence.factors import log_mean
 from ....evidence.histogram import Histogram
 from ..chunk import Chunk, Dealt
-from ..coverage import Shows, Stage
+from ..coverage import Shows, Stage, called
 from ..later_stages import counted_draws
 from ..settings import Settings
 from .bet import Bet, Effect, Finding
@@ -29,7 +29,7 @@ _HOW = {
 @dataclass(eq=False)
 class _InAnyOrder(Bet):
     deals: Callable[[Chunk], Iterable[Dealt]]
-    what: str
+    where: str
 
     def count(self, chunk: Chunk, tally: Tally) -> None:
         for dealt in chunk.derived(self.deals):
@@ -44,8 +44,8 @@ class _InAnyOrder(Bet):
             rival = RIVALS[int(logs[0].max(axis=1).argmax())]
             mean, fair = Histogram.of(counts, fair_logs).means()
             text = (
-                f"{self.what} {_HOW[rival]}. They average {mean:.2f}, where a fair shuffle gives "
-                f"{fair:.2f}."
+                f"{called(tally).capitalize()} {self.where} {_HOW[rival]}. They average {mean:.2f}, "
+                f"where a fair shuffle gives {fair:.2f}."
             )
             smoothed = "hand-smoothing" if rival is Rival.STEADIER else None
             return Effect(text, "rigged-draws" if self.stage is Stage.DRAWS else smoothed, True)
@@ -63,13 +63,13 @@ CARDS_SEEN = _InAnyOrder(
     Stage.HAND,
     {Shows.CARDS_SEEN: 1},
     _cards_seen,
-    "Marked cards among those seen",
+    "among those seen",
 )
 COUNTED_DRAWS = _InAnyOrder(
     "lands among the draws",
     Stage.DRAWS,
     {Shows.OWN: 1},
     counted_draws,
-    "Lands or marked cards among a game's draws",
+    "among a game's draws",
 )
 BETS = [CARDS_SEEN, COUNTED_DRAWS]

@@ -12,12 +12,11 @@ from ....evidence.alternatives import SIZES, each_way
 from ....evidence.factors import log_sum
 from ....evidence.histogram import Histogram
 from ..chunk import Chunk, Dealt
-from ..coverage import Shows, Stage
+from ..coverage import Shows, Stage, called
 from ..settings import Settings
 from .bet import Bet, Effect, Finding
 from .marking import against_fair, count_deals, that_can_vary
 
-_AFTER = {-1: "short of lands or marked cards", 1: "rich in them"}
 _HIGHER, _WIDER, _LOWER, _NARROWER, _WAYS = 0, 1, 2, 3, 5  # as in ``each_way``, and no change
 # Better after a poor hand and worse after a rich one, where better is more lands or a better mix.
 _PITIES = {(_HIGHER, _LOWER): 0.4, (_NARROWER, _WIDER): 0.25}
@@ -53,7 +52,7 @@ class _LastHand(Bet):
             ways[:, :-1] = each_way(after[richness]) if richness in after else 0
         logs = log_sum(factors[0][:, :, None] + factors[1][:, None], (1, 2), _WEIGHTS[..., None])
         ran = sum(tally[self.name, richness].by_group() for richness in after) > 0
-        return Finding(logs, lambda: _effect(after), ran)
+        return Finding(logs, lambda: _effect(after, called(tally)), ran)
 
 
 def _before(values: Integers, group: Integers, last: Integers) -> Integers:
@@ -70,19 +69,20 @@ def _before(values: Integers, group: Integers, last: Integers) -> Integers:
     return before
 
 
-def _effect(after: dict[int, Histogram]) -> Effect:
+def _effect(after: dict[int, Histogram], what: str) -> Effect:
+    kinds = {-1: f"short of {what}", 1: "rich in them"}
     moments = [histogram.moments()[:, 0] for histogram in after.values()]
     level, spread = moments[0] - moments[-1]
     if abs(spread) > abs(level):
         how = "nearer to" if spread < 0 else "further from"
         text = (
-            f"A hand depends on the one before. After a hand {_AFTER[-1]}, the next is {how} the "
-            f"average than after one {_AFTER[1]}."
+            f"A hand depends on the one before. After a hand {kinds[-1]}, the next is {how} the "
+            f"average than after one {kinds[1]}."
         )
         return Effect(text, "pity-timer" if level > 0 or spread < 0 else None, is_sure=True)
     parts = [
         "after a hand {}, the next holds {:.2f} on average, where a fair deal gives {:.2f}".format(
-            _AFTER[richness], *histogram.means()
+            kinds[richness], *histogram.means()
         )
         for richness, histogram in after.items()
     ]

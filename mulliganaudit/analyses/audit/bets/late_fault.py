@@ -15,7 +15,7 @@ from ....evidence.alternatives import SIZES, each_way
 from ....evidence.factors import log_mean
 from ....evidence.histogram import Histogram
 from ..chunk import Chunk, Dealt
-from ..coverage import Shows, Stage
+from ..coverage import Shows, Stage, called
 from ..settings import Settings
 from .bet import Bet, Effect, Finding
 from .marking import fair_logs, spread_of, that_can_vary
@@ -79,7 +79,8 @@ class _LateFault(Bet):
             later = Counts(
                 hands.seen, np.zeros_like(part), counts.cell, counts.games * (part >= start), 1
             )
-            return _effect(Histogram.of(later, fair_logs), before[start], f"{file}, line {line:,}")
+            place = f"{file}, line {line:,}"
+            return _effect(Histogram.of(later, fair_logs), called(tally), before[start], place)
 
         return Finding(logs, describe, np.bincount(group, weights, counts.groups) > 0)
 
@@ -90,11 +91,11 @@ def _running(values: Any, group: Integers) -> Any:
     return sums - (sums - values)[np.searchsorted(group, group)]
 
 
-def _effect(later: Histogram, games_before: int, place: str) -> Effect:
+def _effect(later: Histogram, what: str, games_before: int, place: str) -> Effect:
     mean, fair = later.means()
-    how = f"hold {mean:.2f} lands or marked cards on average, where a fair deal gives {fair:.2f}"
+    how = f"hold {mean:.2f} {what} on average, where a fair deal gives {fair:.2f}"
     if spread := spread_of(later):
-        how = f"vary {'more' if spread > 0 else 'less'} in their lands than a fair deal's do"
+        how = f"vary {'more' if spread > 0 else 'less'} in their {what} than a fair deal's do"
     text = (
         f"Something changed after about {games_before:,} games, near {place}. The "
         f"{later.games.sum():,.0f} first hands from there on {how}. A change of deck or of mode "

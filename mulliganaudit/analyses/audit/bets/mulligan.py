@@ -14,7 +14,7 @@ from ....evidence.histogram import Histogram
 from ....models.catalog import mistakes_of
 from ....models.mulligans.likelihood.guaranteed import deal_counts
 from ..chunk import Chunk, Dealt
-from ..coverage import GAMES, GUARANTEED, Shows, Stage
+from ..coverage import GAMES, GUARANTEED, Shows, Stage, called
 from ..later_stages import mulligans_of
 from ..settings import Settings
 from .bet import Bet, Bounded, Effect, Finding
@@ -59,7 +59,7 @@ def _came_back(chunk: Chunk) -> Iterator[Dealt]:
 
 
 def _of_lands(histogram: Histogram, tally: Tally) -> Effect:
-    effect = exactly(histogram, _WHERE, "lands or marked cards")
+    effect = exactly(histogram, _WHERE, called(tally))
     return Effect(effect.text) if tally[GUARANTEED] else effect
 
 

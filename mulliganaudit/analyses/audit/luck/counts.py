@@ -20,6 +20,7 @@ from ..settings import USUAL_HAND
 
 MANA_TROUBLE = {"screws": [0, 1], "floods": [5, 6, 7]}  # the lands among seven cards
 TURNS = (3, 4, 5)  # whose land drops are followed
+FEWEST_LANDS = 0.3  # a deck with a smaller share of basic lands has others, which we cannot count
 MOST_IN_A_ROW = 20_000  # games; a longer study is no one's run of luck
 HANDS = {"first": "luck in first hands", Shows.CARDS_SEEN: "luck in cards seen"}
 HANDS[Shows.KEPT] = "luck in kept hands"
@@ -46,7 +47,8 @@ class _Lands(NamedTuple):
 
     @classmethod
     def of(cls, decks: MarkedDecks) -> "_Lands":
-        known, names = decks.has_lands.copy(), decks.likely_lands.copy()
+        shares = (decks.lands * decks.copies).sum(axis=1) / decks.sizes
+        known, names = decks.named | (shares >= FEWEST_LANDS), decks.likely_lands.copy()
         untyped = np.zeros(len(known), np.int64)
         for at, (deck, _, seen, unseen) in enumerate(decks.lists):
             if seen is not None:

@@ -74,7 +74,7 @@ class Luck:
 
     @cached_property
     def hands(self) -> HandLuck:
-        return HandLuck.of(self.tally)
+        return HandLuck.of(self.tally, self.settings)
 
     @property
     def smoothing(self) -> str | None:
@@ -140,8 +140,9 @@ class Luck:
         _, draws, lands, expected, over_fewest, over_most, staked = sums[0]
         tails = _stopped(over_fewest, over_most, staked, _USUAL_DRAWS * tally.total(GAMES))
         yield Figure("drawn_lands", round(lands), expected, round(draws), tails, "bound", 2)
-        drops = tally.sums(DROPS)
-        for turn, sums in zip(TURNS, drops[0] if drops.ndim > 1 else (), strict=False):
+        if (drops := tally.sums(DROPS)).ndim < 2 or not self.hands.may_be_lands:
+            return
+        for turn, sums in zip(TURNS, drops[0], strict=True):
             games, fair, missed, fair_with_most, missed_with_most = sums
             if games:
                 at_most = bounded_tail(games - missed, games - fair_with_most, games)
@@ -186,13 +187,14 @@ class Luck:
     def _of_tallies(self) -> Iterator[Figure]:
         if not (tallies := tallied_in(self.tally)):
             return
-        from scipy.special import bdtr, bdtrc
+        from scipy.special import betainc  # the binomial's own functions overflow past 2**31 games
 
         table = max(tallies, key=lambda each: each.games[0])
         seen, fair, games = table.seen[0], table.fair[0], round(table.games[0])
         if whole := _whole_tally(table):
             yield whole
-        low, high = bdtr(seen, games, fair), np.where(seen, bdtrc(seen - 1, games, fair), 1)
+        low = np.where(seen < games, betainc(games - seen, seen + 1, 1 - fair), 1)
+        high = np.where(seen > 0, betainc(seen, games - seen + 1, fair), 1)
         at = np.unravel_index(np.minimum(low, high).argmin(), seen.shape)
         about = (*table.listing.cards, "")[at[0]], table.listing.names[at[1]]
         totals = round(seen[at]), games * fair[at], games

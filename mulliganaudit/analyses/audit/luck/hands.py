@@ -10,7 +10,8 @@ import numpy as np
 from ....core.arrays import Floats, padded
 from ....core.tally import Tally
 from ....models.shuffles import smoothing
-from ..settings import USUAL_HAND
+from ..coverage import LIST_START, Shows, called, marked_cards
+from ..settings import USUAL_HAND, Settings
 from .counts import HANDS, Held
 
 DOUBT = 0.05  # the chance that what is said to be ruled out is true
@@ -25,19 +26,29 @@ _fair_law = lru_cache(maxsize=2**12)(smoothing.fair_hand_law)
 
 @dataclass(frozen=True)
 class HandLuck:
-    """``rows`` has a column for each field of ``Held``, and ``games`` says how often each came."""
+    """``rows`` has a column for each field of ``Held``, and ``games`` says how often each came.
+
+    may_be_lands: nothing that the user said tells of a game that has none.
+    only_basics: the decks' lands were not named, so just the basic ones were counted.
+    """
 
     kind: str
+    may_be_lands: bool
+    only_basics: bool
     rows: Any
     games: Floats
 
     @classmethod
-    def of(cls, tally: Tally) -> Self:
+    def of(cls, tally: Tally, settings: Settings) -> Self:
         """First hands if there are any, or else cards seen, or else kept hands."""
         kind = next((kind for kind, view in HANDS.items() if tally[view]), "first")
         held = tally[HANDS[kind]].pooled()
         columns = np.array(list(held), np.int64).reshape(-1, len(Held._fields)).T
-        return cls(kind, Held(*columns), np.array(list(held.values()), float))
+        rows = Held(*columns)
+        is_usual = np.all((rows.size == USUAL_HAND) | (kind is Shows.CARDS_SEEN))
+        may_be_lands = settings.game_has_lands and (is_usual or called(tally) == "lands")
+        games = np.array(list(held.values()), float)
+        return cls(kind, bool(may_be_lands), marked_cards(tally) == LIST_START, rows, games)
 
     @property
     def are_first(self) -> bool:
@@ -50,7 +61,13 @@ class HandLuck:
             @ (self.rows.in_deck + self.rows.untyped / 2)
             / max(self.games @ self.rows.deck_size, 1)
         )
-        return bool(_LAND_SHARES[0] <= shares <= _LAND_SHARES[1])
+        return self.may_be_lands and bool(_LAND_SHARES[0] <= shares <= _LAND_SHARES[1])
+
+    @property
+    def noun(self) -> str:
+        if self.only_basics:
+            return "basic lands"
+        return "lands" if self.are_of_lands else "marked cards"
 
     @property
     def are_of_magic(self) -> bool:

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ....core.marking import is_basic_land
 from ....core.tally import Tally
 from ....errors import Caution, quoted
 from ....models.card_games import find_game
 from ....models.mulligans.families import mulligan_of
 from ....models.mulligans.words import describe
-from ....readers.lands import few_basics
 from ....report.words import counted, listed
 from ...grouping import name_of
 from ...reading_notes import cautions_on_games
@@ -82,8 +82,13 @@ def cautions(audit: Outcome) -> Iterator[Caution]:
     if is_constant and not tally[GUARANTEED] and marked_cards(tally) != LEARNED:
         text = "The lands are none or all of the deck, so no count of them was tested. Check them."
         yield Caution("no-lands", text)
-    if (deck := only_deck(tally)) and deck.lands is None and (few := few_basics(deck.deck)):
-        yield few
+    deck = only_deck(tally)
+    if deck and not audit.luck.figures and any(map(is_basic_land, deck.names)):
+        yield Caution(
+            "few-lands",
+            "Your luck with lands is not given: the deck has too few basic lands for those to be "
+            "all of them. Name its lands with --lands FILE, or under a Lands heading in the list.",
+        )
     if audit.suspect in _BY_LIST_PLACE and tally[DECKS] and not tally.total(Shows.SHUFFLES):
         yield Caution(
             "similar-faults",

@@ -26,16 +26,16 @@ _WORDS = {
         "You saw {observed} {lands} among {among} cards" + _WHERE,
     ),
     "screws": (
-        "Screws: first hands with 0 or 1 lands",
-        "{observed} of your {among} first hands had 0 or 1 lands" + _WHERE,
+        "Screws: first hands with 0 or 1 {lands}",
+        "{observed} of your {among} first hands had 0 or 1 {lands}" + _WHERE,
     ),
     "floods": (
         "Floods: first hands with 5 or more",
-        "{observed} of your {among} first hands had 5 or more lands" + _WHERE,
+        "{observed} of your {among} first hands had 5 or more {lands}" + _WHERE,
     ),
     "drawn_lands": (
-        "Lands in {among} draws",
-        "{observed} of your {among} draws were lands" + _WHERE,
+        "{Lands} in {among} draws",
+        "{observed} of your {among} draws were {lands}" + _WHERE,
     ),
     "missed_land_drop": (
         "Missed land drops on turn {about}",
@@ -123,7 +123,7 @@ def luck_blocks(luck: Luck) -> Iterator[Block]:
     if hands.are_first and len(hands.games) and hands.rows.size.max() <= 10:
         seen, expected = _by_lands(hands)
         yield Table(
-            [f"First hands by {_lands(hands)}", *map(str, range(len(seen)))],
+            [f"First hands by {hands.noun}", *map(str, range(len(seen)))],
             [["Seen", *map(_amount, seen)], ["Expected", *(f"{n:,.1f}" for n in expected)]],
         )
 
@@ -137,7 +137,7 @@ def ruled_out(luck: Luck, modes: Mapping[str, Luck]) -> Iterator[Block]:
         digits = 1 if gap > 1 else 2 if gap > 0.015 else 3
         said.append(
             f"In the long run your first hands average within "
-            f"{ceil(gap * 10**digits) / 10**digits:.{digits}f} {_lands(hands)} of the fair "
+            f"{ceil(gap * 10**digits) / 10**digits:.{digits}f} {hands.noun} of the fair "
             f"{mean:.2f}."
         )
     for answer, text in _SMOOTHING.items():
@@ -180,7 +180,7 @@ def hands_chart(hands: HandLuck) -> BarChart:
     fair = expected, np.maximum(expected - spread, 0), expected + spread
     return BarChart(
         title="First hands, against a fair shuffle",
-        x_label=f"{_lands(hands)} in the hand",
+        x_label=f"{hands.noun} in the hand",
         y_label="games",
         categories=[str(count) for count in range(len(seen))],
         bars=[Series("seen", seen.tolist())],
@@ -191,10 +191,6 @@ def hands_chart(hands: HandLuck) -> BarChart:
 def _by_lands(hands: HandLuck) -> tuple[np.ndarray, np.ndarray]:
     expected = hands.games @ hands.laws[0]
     return np.bincount(hands.rows.hits, hands.games, len(expected)), expected
-
-
-def _lands(hands: HandLuck) -> str:
-    return "lands" if hands.are_of_lands else "marked cards"
 
 
 def _label(figure: Figure, luck: Luck) -> str:
@@ -208,8 +204,8 @@ def _sentence(figure: Figure, luck: Luck) -> str:
 def _words(figure: Figure, luck: Luck) -> list[str]:
     card, outcome = figure.about if figure.name == "rarest_outcome" else ("", "")
     parts = {
-        "lands": _lands(luck.hands),
-        "Lands": _lands(luck.hands).capitalize(),
+        "lands": luck.hands.noun,
+        "Lands": luck.hands.noun.capitalize(),
         "first": "first" if figure.tails else "listed",
         "among": f"{figure.among:,}",
         "observed": _amount(figure.observed),
@@ -254,11 +250,11 @@ def _notes(luck: Luck) -> Iterator[str]:
         own = (
             "each game's own deck"
             if len(decks) > 1 or hands.untyped
-            else f"a deck of {size} with {lands} {_lands(hands)}"
+            else f"a deck of {size} with {lands} {hands.noun}"
         )
         yield f"What is expected comes from {own}."
     if names.keys() & {"first_hand_lands", "drawn_lands", "lands_seen"} and luck.worst:
-        yield "As badly includes worse; for a total of lands, it means as far off on the same side."
+        yield "As badly includes worse; for a total, it means as far off on the same side."
     if rarest := names.get("rarest_outcome"):
         yield (
             f"The oddest count is the oddest of {rarest.looks // 2:,}. Allowing for that, up to "
