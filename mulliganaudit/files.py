@@ -1,6 +1,7 @@
 """Small files read whole, and output files that are written whole or not at all."""
 
 import atexit
+import filecmp
 import os
 import pkgutil
 import secrets
@@ -88,6 +89,12 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"Cannot write {path}: it is read-only. Give another name.")
 
 
+def in_the_way(path: PathLike, reason: str = "differs from the new output") -> InputError:
+    return InputError(
+        f"{path} exists and {reason}. Give another name, or --overwrite to replace it."
+    )
+
+
 @contextmanager
 def writing(path: PathLike) -> Iterator[None]:
     """A full disk raises an error that names no file, or only a scratch one."""
@@ -99,8 +106,11 @@ def writing(path: PathLike) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a draft to write; it replaces ``path`` only if the block ends without an error."""
+def replacing(path: PathLike, *, overwrite: bool = True) -> Iterator[Path]:
+    """Yield a draft to write; it replaces ``path`` only if the block ends without an error.
+
+    Without ``overwrite``, a file that differs from the draft is refused.
+    """
     check_writable(path)
     target = Path(path).resolve()
     draft = target.with_name(f".draft-{secrets.token_hex(4)}{target.suffix}")
@@ -110,6 +120,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.touch()
             yield draft
             if target.exists():
+                if not (overwrite or filecmp.cmp(target, draft, shallow=False)):
+                    raise in_the_way(path)
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:

@@ -12,9 +12,7 @@ import pytest
 
 import mulliganaudit as ma
 from mulliganaudit.analyses.fit.periods import Periods
-from mulliganaudit.cli.compare import _weights
-from mulliganaudit.cli.odds import _sizes
-from mulliganaudit.cli.values import pairs
+from mulliganaudit.cli.values import pairs, sizes, weights
 from mulliganaudit.goldfish.catalog import find_format
 from mulliganaudit.goldfish.engine import inputs as _inputs
 from mulliganaudit.models.mulligans.keeping import LandPolicy
@@ -148,12 +146,12 @@ FLAGS = {
     "--column": (lambda text: read_options(column=pairs("", [text])), "hits=Lands in hand"),
     "--where": (lambda text: read_options(where=pairs("", [text])), "mode=best of 3"),
     "--prior": (
-        lambda text: ma.compare(tally=[4, 3, 2, 1], prior=_weights(text), **GWENT).to_dict(),
+        lambda text: ma.compare(tally=[4, 3, 2, 1], prior=weights("", text), **GWENT).to_dict(),
         "gwent-m1=1,gwent-m2=9.5",
     ),
     "--models": (lambda text: ma.table(models=text), "gwent-m1,gwent-m2"),
-    "--sweep": (lambda text: ma.odds(deck_size=40, want=4, sweep=_sizes(text)), "40-42"),
-    "--sweep list": (lambda text: ma.odds(deck_size=40, want=4, sweep=_sizes(text)), "40,60"),
+    "--sweep": (lambda text: ma.odds(deck_size=40, want=4, sweep=sizes("", text)), "40-42"),
+    "--sweep list": (lambda text: ma.odds(deck_size=40, want=4, sweep=sizes("", text)), "40,60"),
     "--want": (lambda text: ma.odds(deck="Ox=4,Elk=4,Forest=32", want=text), "Ox|Elk:2"),
     "--want copies": (lambda text: ma.odds(deck_size=40, want=text), "4:2"),
     "--keep-lands": (lambda text: LandPolicy.of(text, 3), "2-5,2-4,1"),

@@ -95,12 +95,17 @@ def convert(
     runs onto one file take turns. No name or account id is written.
 
     logs: files, folders or DataFrames; also files of games, which are then merged.
-    output: gzipped if its name ends in ``.gz``.
+    output: the games file to write or add to, gzipped if its name ends in ``.gz``.
     lands: the lands, as a list or a file, to store with each game.
     deck: the deck of games that do not give theirs.
     where: convert only the games with these values, such as ``{"mode": "best-of-three"}``.
     by: count the games read by these columns.
-    before_deal: as in ``audit``.
+    before_deal: the columns of ``where`` were known before the deal.
+
+    In Arena, switch on Options > Account > Detailed Logs (Plugin Support). Arena overwrites
+    Player.log, so convert it whenever you have played. The word "arena" stands for the log in its
+    usual place: AppData/LocalLow/Wizards Of The Coast/MTGA in your user folder on Windows, and
+    ~/Library/Logs/Wizards Of The Coast/MTGA on macOS.
     """
     target = Path(output)
     options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)

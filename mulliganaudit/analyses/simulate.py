@@ -9,7 +9,7 @@ from typing import Any
 from ..core.deck import Deck
 from ..core.game import Game
 from ..errors import Caution, InputError, whole_number
-from ..files import PathLike, check_writable
+from ..files import PathLike, check_writable, in_the_way
 from ..limits import MAX_DECK_SIZE, MAX_SEED, MAX_WRITTEN_GAMES
 from ..models.catalog import claimed_rule, find_mulligan
 from ..models.model import USUAL_MULLIGANS, Model
@@ -108,14 +108,19 @@ def simulate(
 
     rules: the rule, the mistake or the function that deals the games.
     deck: a decklist file, ``NAME=COUNT`` pairs, a mapping or a ``Deck``.
+    games: how many games to write.
+    output: the games file to write, such as games.jsonl.
     hand: the cards in the opening hand, if not the rule's.
     draws: the draws recorded after the mulligan.
-    mulligans, max_return: the most mulligans taken (3), or cards returned (as the rule allows).
-    keep_lands, ideal_lands, lands: keep by land count, as in ``odds``.
+    mulligans: the most mulligans taken; 3 by default.
+    max_return: the most cards returned; as many as the rule allows by default.
+    keep_lands: the lands to keep, after bottoming, for each hand offered: "2-5" or "2-5,2-4,1-4".
+    ideal_lands: bottoming leaves as near to so many lands as it can.
+    lands: the names of the lands, or of the cards that a guarantee is about.
     want: keep these cards, and mulligan until all are held.
     shuffle: deal from a faulty shuffle instead, keeping every first hand.
-    overwrite: replace ``output`` even if it holds something other than generated games.
-    seed: a fresh one if None, so that two runs are two studies.
+    overwrite: let an output replace any file but an input.
+    seed: fixes the games. By default a fresh one, so that two runs are two studies.
 
     Without a keep policy, the player rejects hands and sends back cards at random.
     """
@@ -131,6 +136,7 @@ def simulate(
     whole_number(f"With a deck of {len(cards)}, the hand", rule.hand, 1, len(cards))
     games = whole_number("games", games, 1, MAX_WRITTEN_GAMES)
     draws = whole_number("draws", draws, 0, MAX_DECK_SIZE)
+    _check_output(output, overwrite, seed)
     seed = secrets.randbits(32) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
     most = model._mulligan.most(mulligans, max_return, USUAL_MULLIGANS)
     deals = own and model._mulligan.limit == "mulligans"  # such a function keeps every first hand
@@ -138,7 +144,6 @@ def simulate(
     by_lands |= model._mulligan.has_guarantee and decklist.lands is not None
     marked = lands_in(decklist, lands, log) if by_lands else None
     player = _player(cards, marked, keep_lands, ideal_lands, want)
-    _check_output(output, overwrite)
     assumptions, taken = [model.description, f"The player's policy: {player}."], [0] * (most + 1)
     if not model._mulligan.is_offered:
         assumptions[1] = "Every first hand is kept."
@@ -167,7 +172,7 @@ def simulate(
                 advance(1)
                 yield game, {"generated_by": model.name}
 
-    write_games(output, labelled())
+    write_games(output, labelled(), overwrite)
     sizes = f"A deck of {len(cards)}, a hand of {rule.hand}, and up to {draws} draws a game."
     said = [sizes, *assumptions, *log.notes]
     return Simulation(games, str(output), seed, model._mulligan.limit, taken, said, log.cautions)
@@ -190,8 +195,8 @@ def _player(
     return Tester()
 
 
-def _check_output(output: PathLike, overwrite: bool) -> None:
-    """Real games, perhaps months of them, must not give way to generated ones by a slip."""
+def _check_output(output: PathLike, overwrite: bool, seed: int | None) -> None:
+    """Refuse, before the work, a file that the new games cannot be identical to."""
     check_writable(output)
     if overwrite or not Path(output).exists():
         return
@@ -200,7 +205,6 @@ def _check_output(output: PathLike, overwrite: bool) -> None:
     with open_text(Path(output)) as text:
         generated = all(block.count(_MARK) == len(block.splitlines()) for _, block in text.blocks())
     if not generated:
-        raise InputError(
-            f"{output} exists and holds more than generated games. "
-            "Choose another name, or give --overwrite."
-        )
+        raise in_the_way(output, "holds more than generated games")
+    if seed is None:
+        raise in_the_way(output)

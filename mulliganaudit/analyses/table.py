@@ -158,12 +158,14 @@ def table(
 ) -> RepeatTable:
     """Each model's law of the repeats or of the marked cards in hand, and the counts to expect.
 
-    models: whatever ``model`` takes; the four Gwent models by default.
+    models: rule names, TOML files, FILE.py:FUNCTION, files of simulated games, or whatever else
+        ``model`` takes. The four Gwent models by default.
     rules: use this rule and its plausible mistakes as the models.
-    deck_size, hand: the cards before the opening hand is drawn, and those in it.
-    in_deck: the marked cards, to count those in the hand and not the repeats.
-    returned, top: the cards sent back, and those looked at afterwards. Under a redraw rule the
-        cards looked at begin with the next hand.
+    deck_size: the cards before the opening hand is drawn.
+    hand: the cards in the opening hand.
+    in_deck: the marked cards, such as lands, to count those in the hand and not the repeats.
+    returned: the cards sent back.
+    top: the cards looked at afterwards. Under a redraw rule they begin with the next hand.
     copies: each returned card's further copies in the library, in the order of return.
     watch: "returned", or under a redraw rule "bottomed" for bottomed cards among the draws.
     games: how many games the expected counts are for.

@@ -11,12 +11,3 @@ def main() -> None:
             run_app()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
-
-
-def __getattr__(name: str) -> object:
-    """``app``, for those who run or list the commands in their own process."""
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .app import app
-
-    return app

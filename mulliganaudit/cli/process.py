@@ -3,38 +3,54 @@
 import atexit
 import gc
 import os
-import shlex
 import sys
 import warnings
 from typing import NoReturn
 
-from ..errors import FlagsNeeded, InputError
+from ..errors import FlagsNeeded, InputError, NeedsAnswer
 from ..report.words import printable
 from ..stopping import is_stopping
+from .asking import answers, can_ask, command_line, in_writing, with_flags
 from .streams import standard_streams
 
 
 def run_app() -> None:
     _spare_the_processor()
     with standard_streams() as output, warnings.catch_warnings():
-        from .app import app
-
+        words = sys.argv[1:]
         warnings.showwarning = _caution
         try:
             try:
-                app(prog_name="mulliganaudit")
+                _run_asking(words)
             except SystemExit:
                 output.check("standard output")
                 raise
+        except NeedsAnswer as error:
+            _fail(*in_writing(error.questions, words))
         except FlagsNeeded as error:
-            command = shlex.join(["mulliganaudit", *sys.argv[1:], *error.flags])
-            _fail(str(error), *[f"    {command}"] * bool(error.flags))
+            command = command_line(with_flags(words, error.flags))
+            _fail(str(error), *([command] if error.flags else []))
         except InputError as error:
             _fail(str(error))
         except OSError as error:
             _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
         except MemoryError:
             _fail("This input needs more memory than is free. Split it, or ask a smaller question.")
+
+
+def _run_asking(words: list[str]) -> None:
+    """Run the command, again after each round of answers, which join ``words``."""
+    from .app import app_for
+
+    while True:
+        try:
+            app_for(words)(list(words), prog_name="mulliganaudit")
+            return
+        except NeedsAnswer as error:
+            if not can_ask(words) or not (flags := answers(error.questions)):
+                raise
+            words[:] = with_flags(words, flags)
+            print("Going on with:", printable(command_line(words)), sep="\n", file=sys.stderr)
 
 
 def _spare_the_processor() -> None:

@@ -38,14 +38,19 @@ def evaluate(
 ) -> Evaluation:
     """The mean score of a deck: exact, unless it is asked or needed to simulate.
 
-    format: a format's name, the path of a TOML file, or the result of ``define_format``.
-    deck: counts in the format's order, counts by name, or a decklist. In a curve format, a list
+    format: one of strong, weak, goblin-guide, bolts, lotus-petal, memnite, emissary, ball-lightning,
+        splinter-twin, four-copy-limit, wolf-run, forty-life, commander, curve-40, curve-60, a TOML
+        file, or in Python the result of ``define_format``.
+    deck: counts in the format's order, NAME=COUNT pairs, or a decklist. In a curve format, a list
         of real cards is sorted into kinds, and also gets its value by lands and its best swaps.
-    cards, overrides: for a real list, a file of card facts and a table of corrections.
+    cards: for a real list, MTGJSON's or Scryfall's card data. It is indexed once and remembered.
+    overrides: a table that corrects how cards are read: name, then any of mana_cost, type,
+        produces and tapped.
     simulate: play this many games instead.
     shuffle: simulate under this faulty shuffle, and give the change in value. A faulty mulligan,
-        such as ``rules="london-no-shuffle"``, does the same.
-    hand, mulligans: also say whether to keep this hand, offered after so many mulligans.
+        such as "london-no-shuffle" for ``rules``, does the same.
+    hand: also say whether to keep this hand: counts, NAME=COUNT pairs or names.
+    mulligans: those taken before ``hand`` was offered.
     settings: changes to the format's rules, named as the command's flags are.
     """
     found = find_format(format, settings)

@@ -35,8 +35,11 @@ def optimize(
 ) -> Optimum:
     """The best deck of a format. Ctrl-C gives the best so far.
 
-    format: a format's name, the path of a TOML file, or the result of ``define_format``.
-    limits: by card, an exact count, or ``(fewest, most)`` with None for an open end.
+    format: one of strong, weak, goblin-guide, bolts, lotus-petal, memnite, emissary, ball-lightning,
+        splinter-twin, four-copy-limit, wolf-run, forty-life, commander, curve-40, curve-60, a TOML
+        file, or in Python the result of ``define_format``.
+    limits: bounds on a card's count: 4, "2..8", "10.." (at least) or "..4" (at most). In Python
+        also ``(fewest, most)``, with None for an open end.
     method: "proof" covers every legal deck or fails; "search" climbs from several starts;
         "article" climbs from one start by simulation; "auto" searches if it cannot prove.
     runners_up: how many of the next best decks to give.

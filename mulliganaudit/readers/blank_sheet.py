@@ -25,20 +25,18 @@ def columns_of(statistic: Statistic) -> dict[str, Any]:
     return {name: "|".join(map(str, v)) if isinstance(v, tuple) else v for name, v in setting}
 
 
-def write_blank_sheet(path: PathLike, games: Mapping[Any, int]) -> Sheet:
+def write_blank_sheet(path: PathLike, games: Mapping[Any, int], overwrite: bool = False) -> Sheet:
     """Each statistic's setting in so many rows, beside an empty cell for its outcome."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise InputError(f"Cannot write {path}: a sheet's name ends in .csv or .xlsx.")
-    if Path(path).exists():
-        raise InputError(f"{path} exists, and may hold games. Give another name, or delete it.")
     first = next(iter(games))
     rows: list[list[object]] = [["game", first._column, *columns_of(first), "notes"]]
     for statistic, wanted in games.items():
         setting = columns_of(statistic).values()
         for _ in range(min(wanted, MAX_SHEET_ROWS // len(games))):
             rows.append([len(rows), None, *setting, None])
-    with replacing(path) as draft:
+    with replacing(path, overwrite=overwrite) as draft:
         (_write_csv if suffix == ".csv" else _write_workbook)(draft, rows)
     return Sheet(str(path), len(rows) - 1)
 

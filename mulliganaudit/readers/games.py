@@ -151,15 +151,17 @@ def _refuse_made_up_decks(file: str, lines: list[int], games: list[Game]) -> Non
             )
 
 
-def write_games(path: PathLike, games: Iterable[Game | tuple[Game, Mapping[str, Any]]]) -> int:
+def write_games(
+    path: PathLike, games: Iterable[Game | tuple[Game, Mapping[str, Any]]], overwrite: bool = True
+) -> int:
     """Write games, each with its labels if it has any, and say how many there were."""
     labelled = ((item, {}) if isinstance(item, Game) else item for item in games)
-    return write_lines(path, starmap(json_line, labelled))
+    return write_lines(path, starmap(json_line, labelled), overwrite)
 
 
-def write_lines(path: PathLike, lines: Iterable[bytes]) -> int:
+def write_lines(path: PathLike, lines: Iterable[bytes], overwrite: bool = True) -> int:
     written = 0
-    with replacing(path) as draft, draft.open("wb") as plain:
+    with replacing(path, overwrite=overwrite) as draft, draft.open("wb") as plain:
         # No name or time goes into the gzip header, so that a seed fixes every byte.
         packed = ".gz" in (Path(path).suffix.lower(), draft.suffix.lower())  # which follows a link
         with gzip.GzipFile("", "wb", 6, plain, mtime=0) if packed else plain as file:

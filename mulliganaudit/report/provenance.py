@@ -12,6 +12,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, ParamSpec, TypeVar
@@ -20,8 +21,7 @@ from ..errors import Caution, InputError, interruptible, noting_warnings
 from ..files import PathLike, is_file
 from ..version import __version__
 from .document import Block, Bullets, Charts, Code, Folded, Paragraph
-from .saving import MADE_WITH
-from .words import counted
+from .words import counted, shell_command
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -84,7 +84,7 @@ class Provenance:
     def block(self, command_line: str | None = None) -> Folded:
         """The end of a report."""
         how = command_line or self.call
-        made = f"{MADE_WITH} {__version__}" + (", by running:" if how else ".")
+        made = f"Made with mulliganaudit {__version__}" + (", by running:" if how else ".")
         blocks: list[Block] = [Paragraph(made)]
         if how:
             # Any other path in the command, such as that of a program, loses its folders too.
@@ -130,7 +130,12 @@ def recorded(command: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
 
 def _check_unread(output: PathLike, inputs: Iterable[_Input]) -> None:
     files = (read.path for read in inputs if isinstance(read, _File))
-    if is_file(output) and any(file.exists() and file.samefile(output) for file in files):
+    if not is_file(output):
+        return
+    is_read = any(file.exists() and file.samefile(output) for file in files)
+    with suppress(OSError):  # standard input may be closed
+        is_read |= os.path.samestat(os.fstat(0), Path(output).stat())
+    if is_read:
         raise InputError(f"{output} is one of the inputs. Give the output another name.")
 
 
@@ -215,11 +220,18 @@ def _is_local(name: str) -> bool:
     return len(path.parts) > 1 and (bool(path.anchor) or path.parts[0] in ("..", "~"))
 
 
-def without_paths(part: _Part, names: Iterable[str], *, every: bool = True) -> _Part:
+def without_paths(
+    part: _Part,
+    names: Iterable[str],
+    *,
+    every: bool = True,
+    code: Callable[[Code], Code] | None = None,
+) -> _Part:
     """Reports get posted, and a path may hold its owner's name. So files go by their own names.
 
     ``part`` is a document, a block or a text, and ``names`` are those that were read or written.
     Unless ``every``, those within the working folder stay, as a command needs them.
+    ``code`` takes over for the blocks that hold commands.
     """
     is_hidden = (lambda name: len(PurePath(name).parts) > 1) if every else _is_local
     short, namesakes = dict[str, str](), Counter[str]()
@@ -233,9 +245,11 @@ def without_paths(part: _Part, names: Iterable[str], *, every: bool = True) -> _
     # Whatever else lies in their folders is named in notes too.
     folders = {str(Path(name).parent) for name in short}
     short = {folder: Path(folder).name for folder in filter(_is_local, folders)} | short
+    # In a command, the quoting of an apostrophe breaks a path up.
+    short |= {shell_command([name]): shell_command([short[name]]) for name in short if "'" in name}
     spelled = "|".join(map(re.escape, sorted(short, key=len, reverse=True)))
     paths = re.compile(rf"(?<![\w/\\.])({spelled})(?:([/\\])|(?!\w))")
-    return _mapped(part, lambda text: paths.sub(lambda m: "" if m[2] else short[m[1]], text))
+    return _mapped(part, lambda text: paths.sub(lambda m: "" if m[2] else short[m[1]], text), code)
 
 
 def own_name(word: str) -> str:
@@ -245,15 +259,18 @@ def own_name(word: str) -> str:
     return flag + equals + Path(path).name if is_path and Path(path) != Path.home() else word
 
 
-def _mapped(part: Any, change: Callable[[str], str]) -> Any:
+def _mapped(part: Any, change: Callable[[str], str], code: Callable[[Code], Code] | None) -> Any:
+    within = functools.partial(_mapped, change=change, code=code)
     if isinstance(part, str):
         return change(part)
+    if isinstance(part, Code) and code:
+        return code(part)
     if isinstance(part, Charts):
-        return Charts(lambda: [_mapped(chart, change) for chart in part.work_out()])
+        return Charts(lambda: within(part.work_out()))
     if isinstance(part, list | tuple):
-        return [_mapped(each, change) for each in part]
+        return list(map(within, part))
+    if isinstance(part, dict):
+        return {within(key): within(value) for key, value in part.items()}
     if is_dataclass(part) and not isinstance(part, type):
-        return replace(
-            part, **{f.name: _mapped(getattr(part, f.name), change) for f in fields(part)}
-        )
+        return replace(part, **{f.name: within(getattr(part, f.name)) for f in fields(part)})
     return part

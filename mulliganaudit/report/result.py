@@ -9,10 +9,10 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..files import PathLike, replacing
-from .document import Document
+from .document import Code, Document
 from .markdown import to_markdown
 from .provenance import Provenance, without_paths
-from .saving import report_format
+from .saving import report_format, sealed
 from .words import printable
 
 if TYPE_CHECKING:
@@ -58,9 +58,12 @@ class Result(ABC):
         """The report as text for a forum post, which ends with how to reproduce it."""
         return to_markdown(self._report())
 
-    def save_report(self, path: PathLike) -> None:
-        """Write a self-contained ``.html`` page, a ``.md`` post, or the main table as ``.csv``."""
-        self._save_report(path)
+    def save_report(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write a self-contained ``.html`` page, a ``.md`` post, or the main table as ``.csv``.
+
+        overwrite: replace any file but an input, and not only our own unchanged page or post.
+        """
+        self._save_report(path, overwrite)
 
     def plot(self) -> "Figure":
         """The report's charts as one matplotlib figure, to show in a notebook or ``savefig``."""
@@ -73,21 +76,34 @@ class Result(ABC):
         return Document(document.title, [*document.blocks, self._provenance.block(command_line)])
 
     def _shown(self) -> Document:
-        return without_paths(self._document(), self._provenance.paths)
+        """For others to see. Its commands keep only the paths within the working folder."""
+        paths = self._provenance.paths
 
-    def _save_report(self, path: PathLike, command_line: str | None = None) -> None:
+        def posted(code: Code) -> Code:
+            return without_paths(code, paths, every=False)
+
+        return without_paths(self._document(), paths, code=posted)
+
+    def _printed(self) -> Document:
+        """For the user, who may paste its commands."""
+        return without_paths(self._document(), self._provenance.paths, code=lambda code: code)
+
+    def _shown_records(self) -> list[dict[str, Any]]:
+        return without_paths(_strict(self._records()), self._provenance.paths)
+
+    def _save_report(self, path: PathLike, overwrite: bool, command: str | None = None) -> None:
         self._provenance.check_unread(path)
-        wanted = report_format(path)
-        if wanted == "html":
+        markup = report_format(path, overwrite)
+        if markup == "html":
             from .html import to_html
 
-            text = to_html(self._report(command_line))
-        elif wanted == "markdown":
-            text = to_markdown(self._report(command_line))
+            content = sealed(to_html(self._report(command)).encode(), markup)
+        elif markup == "markdown":
+            content = sealed(to_markdown(self._report(command)).encode(), markup)
         else:
-            text = to_csv(_strict(self._records()))
-        with replacing(path) as draft:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            content = to_csv(self._shown_records()).encode()
+        with replacing(path, overwrite=overwrite or markup != "csv") as draft:
+            draft.write_bytes(content)
 
     def _repr_html_(self) -> str:
         from .html import to_html
@@ -97,7 +113,7 @@ class Result(ABC):
     def __repr__(self) -> str:
         from .terminal import to_text
 
-        return to_text(self._shown())
+        return to_text(self._printed())
 
 
 def _strict(value: Any) -> Any:

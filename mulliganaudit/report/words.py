@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
 
 _CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]")
 
@@ -10,6 +12,18 @@ _CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202
 def printable(text: str) -> str:
     """Spell out control characters, which could otherwise move the cursor or recolour output."""
     return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shell_command(words: Iterable[str]) -> str:
+    """A command to paste into the user's shell."""
+    return " ".join(map(_windows_word if sys.platform == "win32" else shlex.quote, words))
+
+
+def _windows_word(word: str) -> str:
+    """For both cmd, which knows only double quotes, and PowerShell, which splits at a comma."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def factor(log10: float) -> str:

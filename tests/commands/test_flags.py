@@ -1,56 +1,48 @@
 """What holds for the flags of every command."""
 
+from collections.abc import Mapping
+
 import pytest
 import typer
 
-from mulliganaudit.cli.app import app
-from mulliganaudit.cli.parsing import Command
+import mulliganaudit
+from mulliganaudit.cli.app import COMMANDS, app_for
 
 
-def commands(command, path=()):
-    yield path, command
-    for name, each in getattr(command, "commands", {}).items():
-        yield from commands(each, (*path, name))
-
-
-COMMANDS = dict(commands(typer.main.get_command(app)))
-ODDS = ("odds", "--deck-size", 60, "--want", 4, "--json")
-
-
-def repeats(run):
-    return [each["text"] for each in run.json["warnings"] if each["code"] == "repeated-flag"]
-
-
-@pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
-def test_help_shows_no_value_for_a_switch(cli, path):
-    shown = cli(*path, "--help").out
+@pytest.mark.parametrize("name", ["", "goldfish", *COMMANDS])
+def test_help_shows_no_value_for_a_switch(cli, name):
+    shown = cli(*name.split(), "--help").out
     assert "--help" in shown
     assert "<bool" not in shown.lower()
+    assert "``" not in shown
 
 
-def test_every_command_looks_for_repeats():
-    assert all(hasattr(each, "commands") or isinstance(each, Command) for each in COMMANDS.values())
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_flag_is_explained(name):
+    command = typer.main.get_command(app_for(name.split()))
+    for word in name.split():
+        command = command.commands[word]
+    assert {"json", "report", "overwrite", "seed"} < {each.name for each in command.params}
+    assert not [each.name for each in command.params if each.help.strip() in ("", "Repeatable.")]
 
 
-def test_the_last_of_a_repeated_flag_counts_and_is_named(cli):
-    run = cli("odds", "--deck-size=40", *ODDS[1:])
-    assert repeats(run) == ["--deck-size was given 2 times. Only the last, '60', counts."]
-    assert run.err == f"Caution: {repeats(run)[0]}\n"
-    assert run.json | {"warnings": []} == cli(*ODDS).json
+def test_a_new_keyword_is_a_flag(cli, monkeypatch):
+    seen, real = [], mulliganaudit.odds
 
+    def odds(*, in_deck: int | Mapping[str, int] | str | None = None, append: bool = False):
+        """A summary.
 
-def test_opposite_switches_are_a_repeat(cli):
-    (said,) = repeats(cli(*ODDS, "--on-the-draw", "--on-the-play"))
-    assert said.endswith("Only the last, --on-the-play, counts.")
+        append: add to
+            the file.
+        """
+        seen.append((in_deck, append))
+        return real(deck_size=60, want=4)
 
-
-def test_what_loses_nothing_is_no_repeat(cli):
-    assert not repeats(cli(*ODDS, "--want", 3, "--json", "--on-the-draw", "--on-the-draw"))
-
-
-def test_a_repeat_is_named_before_the_error_that_it_causes(cli):
-    run = cli(*ODDS, "--deck-size", 0)
-    assert [line.split(":")[0] for line in run.err.splitlines()] == ["Caution", "Error"]
+    monkeypatch.setattr(mulliganaudit, "odds", odds)
+    assert "Add to the file." in cli("odds", "--help").out
+    assert cli("odds", "--in-deck", "24").code == 0
+    assert cli("odds", "--in-deck", "Burn=19,Ramp=28", "--append").code == 0
+    assert seen == [(24, False), ("Burn=19,Ramp=28", True)]
 
 
 @pytest.mark.parametrize(

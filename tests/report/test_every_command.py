@@ -71,9 +71,9 @@ def test_a_hostile_name_stays_text(cli, command):
 def test_no_other_command_imports_pymc():
     program = (
         "import shlex, sys\n"
-        "from mulliganaudit.cli.main import app\n"
+        "from mulliganaudit.cli.app import app_for\n"
         "for command in sys.argv[1:]:\n"
-        "    app(shlex.split(command), standalone_mode=False)\n"
+        "    app_for(words := shlex.split(command))(words, standalone_mode=False)\n"
         "sys.exit(', '.join({'pymc', 'pytensor', 'arviz'} & set(sys.modules)) or 0)\n"
     )
     commands = [*OTHER_COMMANDS, "fit --help", "table --report report.html"]

@@ -1,12 +1,11 @@
 import hashlib
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from mulliganaudit import InputError, __version__
-from mulliganaudit.cli.output import checked_report, emit
+from mulliganaudit.cli.output import check_output, emit
 from tests.report.samples import study
 
 GAMES = b"repeats\n0\n2\n"
@@ -72,15 +71,13 @@ def test_a_report_never_replaces_an_input(games):
     ("report", "problem"),
     [("r.pdf", "must end in"), ("absent/r.md", "no folder"), ("./week/games.csv", "also uses")],
 )
-def test_a_bad_report_is_refused_before_the_work(monkeypatch, games, report, problem):
-    monkeypatch.setattr(sys, "argv", ["mulliganaudit", "audit", str(games), f"--report={report}"])
+def test_a_bad_report_is_refused_before_the_work(games, report, problem):
     with pytest.raises(InputError, match=problem):
-        checked_report(Path(report))
+        check_output(report, ["audit", str(games), f"--report={report}"], overwrite=True)
 
 
-def test_the_command_line_is_reproduced_and_json_stays_alone(monkeypatch, capsys, games):
-    monkeypatch.setattr(sys, "argv", ["/bin/x", "audit", "my games.csv", "--report", "r.md"])
-    emit(study(games), as_json=True, report=checked_report(Path("r.md")))
+def test_the_command_line_is_reproduced_and_json_stays_alone(capsys, games):
+    emit(study(games), "json", ["audit", "my games.csv", "--report", "r.md"], "r.md", False)
     assert "mulliganaudit audit 'my games.csv' --report r.md" in Path("r.md").read_text()
     warnings = '[{"code": "sample", "text": "Sample"}]'
     assert capsys.readouterr().out == f'{{"name": "Sample", "warnings": {warnings}}}\n'

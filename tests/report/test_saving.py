@@ -1,4 +1,4 @@
-"""An output replaces an earlier output, and never observations or an input."""
+"""An output replaces only our own unchanged page, unless told to, and never an input."""
 
 import errno
 import gzip
@@ -69,6 +69,7 @@ def test_standard_input_stays(tmp_path):
     sheet.write_bytes(OBSERVATIONS["repeats"])
     with sheet.open() as file:
         command = [sys.executable, "-m", "mulliganaudit", "audit", "-", "--report", sheet]
+        command.append("--overwrite")
         assert subprocess.run(command, stdin=file, cwd=ROOT).returncode == 2
     assert sheet.read_bytes() == OBSERVATIONS["repeats"]
 
@@ -80,7 +81,7 @@ def test_python_functions_refuse_too():
         )
     with pytest.raises(InputError, match="one of the inputs"):
         mulliganaudit.fit("smoothing", "games.jsonl", deck="deck.txt", save="deck.txt")
-    with pytest.raises(InputError, match="not an earlier report"):
+    with pytest.raises(InputError, match="--overwrite"):
         mulliganaudit.plan(sheet="sheet.csv").save_report("sheet.csv")
 
 
@@ -115,9 +116,65 @@ def test_a_read_only_output_stays(cli, command):
     ],
 )
 def test_an_earlier_report_is_replaced(cli, command):
-    for report in ("r.csv", "r.md"):
+    for report, more in (("r.csv", ["--overwrite"]), ("r.md", [])):
         assert (run := cli(*shlex.split(command), "--report", report)).code == 0, run.err
-        assert (run := cli("compare", "--tally", "9,3", "--report", report)).code == 0, run.err
+        assert (
+            run := cli("odds", "--deck-size", 9, "--want", 3, "--report", report, *more)
+        ).code == 0, run.err
+
+
+@pytest.mark.parametrize("name", ["r.md", "r.html"])
+@pytest.mark.parametrize(
+    "edit", [lambda page: page + b"Mine.", lambda page: page.replace(b"60", b"61"), lambda _: b""]
+)
+def test_an_edited_page_needs_overwrite(name, edit):
+    result, page = mulliganaudit.odds(deck_size=60, want=4), Path(name)
+    mulliganaudit.odds(deck_size=60, want=3).save_report(page)
+    result.save_report(page)
+    ours = page.read_bytes()
+    page.write_bytes(edit(ours))
+    with pytest.raises(InputError, match="--overwrite"):
+        result.save_report(page)
+    assert page.read_bytes() == edit(ours)
+    result.save_report(page, overwrite=True)
+    assert page.read_bytes() == ours
+
+
+@pytest.mark.parametrize(
+    ("command", "change"),
+    [
+        ("odds --deck-size 60 --want 4 --report x.csv", "--deck-size 40"),
+        ("simulate --rules london --deck A=24,B=36 --games 9 --seed 1 --output x.gz", "--seed 2"),
+        ("plan --models gwent-m2,gwent-m1b --sheet x.csv", "--power 0.95"),
+    ],
+)
+def test_any_other_output_is_identical_or_needs_overwrite(cli, command, change):
+    words, output = command.split(), Path(command.split()[-1])
+    assert [cli(*words).code, cli(*words).code] == [0, 0]
+    first = output.read_bytes()
+    run = cli(*words, *change.split())
+    assert (run.code, "--overwrite" in run.err, output.read_bytes()) == (2, True, first)
+    assert cli(*words, *change.split(), "--overwrite").code == 0
+    assert output.read_bytes() != first
+
+
+def test_a_users_tally_stays(cli, cases):
+    tally = (cases / "guessed" / "my-tally.csv").read_bytes()
+    Path("my-tally.csv").write_bytes(tally)
+    assert cli("odds", "--deck-size", 60, "--want", 4, "--report", "my-tally.csv").code == 2
+    assert Path("my-tally.csv").read_bytes() == tally
+
+
+@pytest.mark.parametrize("report", ["r.csv", "r.md"])
+def test_a_report_names_no_folder_and_the_terminal_does(cli, tmp_path, report):
+    (folder := tmp_path / "o'private").mkdir()
+    for name, lands in (("a b.csv", 6), ("c.csv", 5)):
+        (folder / name).write_text("lands\n" + f"{lands}\n4\n7\n" * 30)
+    files = [str(folder / "a b.csv"), str(folder / "c.csv")]
+    run = cli("audit", *files, "--deck-size=60", "--in-deck=24", "--by=file", "--report", report)
+    assert f"mulliganaudit audit {shlex.join(files)} " in run.out
+    assert "a b.csv" in Path(report).read_text()
+    assert "private" not in Path(report).read_text()
 
 
 def test_a_proofs_table_is_replaced():
@@ -159,13 +216,14 @@ def test_a_failed_write_names_its_file(command, tmp_path):
 
 
 @pytest.mark.pymc
-def test_draws_replace_draws_and_a_full_disk_names_their_file(cli, monkeypatch):
+def test_draws_need_overwrite_and_a_full_disk_names_their_file(cli, monkeypatch):
     def full(path, content):
         assert isinstance(content, bytes)  # a view in this traceback crashes Python 3.12 at exit
         raise OSError(errno.ENOSPC, "No space left on device")
 
     command = ("fit", "mixture", "--tally", "4,3", "--draws", 10, "--save", "x.nc")
     assert cli(*command, "--report", "r.csv").code == 0
+    assert "--overwrite" in cli(*command).err
     monkeypatch.setattr(Path, "write_bytes", full)
-    run = cli(*command, "--report", "r.csv")
+    run = cli(*command, "--overwrite")
     assert (run.code, "Cannot write x.nc: No space left" in run.err) == (2, True)

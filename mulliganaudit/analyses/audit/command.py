@@ -70,9 +70,11 @@ def audit(
     """Say whether a shuffle is biased, fair or not yet settled, and name the likely fault.
 
     data: whole shuffles, hand counts, repeats, games or client logs: a path, a folder, "-" for
-        standard input, a DataFrame, a 2-D array of shuffles, or a list of these.
+        standard input or "arena" for Arena's log. In Python also a DataFrame, a 2-D array of
+        shuffles, or a list of these.
     command: a program that prints deals, in place of ``data``. It runs without a shell.
-    tally, dataset: games by number of repeats, or a shipped data set, in place of ``data``.
+    tally: in place of ``data``, the games with 0, 1, 2... repeats or, with ``in_deck``, lands.
+    dataset: in place of ``data``, a data set that ships with the package.
     alpha: the chance of ever calling a fair shuffle biased, however often you look.
     tolerance: the largest error in a chance per game that may still be called fair.
     rules: the mulligan that counts as fair. By default a game's own; for repeats, a full shuffle.
@@ -91,7 +93,8 @@ def audit(
     before_deal: the columns of ``where`` and ``by`` were known before the deal, which is
         assumed only of such as the mode, the player and the date.
     deck_size, in_deck, returned, top, copies, watch: what a table's columns leave out.
-    gate: the games are a program's own, and the verdict decides a build.
+    gate: the games are a program's own, and the verdict decides a build. The command exits with
+        0 if fair, 3 if biased and 4 if inconclusive.
     restart: start ``command`` afresh for each deal.
     timeout: seconds to wait for the next deal from ``command``.
     time_limit: seconds after which ``command`` is stopped and its deals so far are judged.

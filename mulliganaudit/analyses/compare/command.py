@@ -56,9 +56,11 @@ def compare(
     """Bayes factors between models of a mulligan, and whether the best one fits at all.
 
     data: files, folders or DataFrames of repeats, positions, hand counts or whole games.
-    tally, dataset: instead of ``data``, the games with 0, 1, 2... repeats, or a shipped data set.
-    models: whatever ``model`` takes. The default is the four Gwent models, or for whole games
-        the rule that they name, with its mistakes.
+    tally: in place of ``data``, the games with 0, 1, 2... repeats or, with ``in_deck``, lands.
+    dataset: in place of ``data``, a data set that ships with the package.
+    models: rule names, TOML files, FILE.py:FUNCTION, files of simulated games, or whatever else
+        ``model`` takes. The default is the four Gwent models, or for whole games the rule that
+        they name, with its mistakes.
     rules: compare this rule with its plausible mistakes.
     deck_size, hand, in_deck, returned, top, copies, watch: the scenario, as in ``table``. A column
         of the same name overrides each for its row.

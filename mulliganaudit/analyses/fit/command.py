@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...core.statistic import HIDDEN
 from ...errors import InputError, whole_number
-from ...files import PathLike, replacing
+from ...files import PathLike, check_writable, in_the_way, replacing
 from ...limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
@@ -20,7 +21,6 @@ from ...readers.lands import LandsLike
 from ...readers.options import ReadLog, ReadOptions
 from ...readers.sources import Data, gather, several
 from ...report.provenance import recorded
-from ...report.saving import check_draws_file
 from ...report.words import counted
 from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
@@ -64,27 +64,41 @@ def fit(
     smc: bool = False,
     draws: int = 1000,
     save: PathLike | None = None,
+    overwrite: bool = False,
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
 ) -> Fit:
     """Fit a model with parameters to what ``compare`` or ``audit`` reads.
 
-    "mixture": what share of games follows each of ``models``. ``smc`` also finds the evidence by
-        sequential Monte Carlo, where quadrature would do.
+    "mixture": what share of games follows each of ``models``.
     "smoothing": how strongly first hands are pulled toward the deck's share of lands.
     "sources": whether the groups of ``by``, or else the files, differ.
     "change": whether and when the behaviour changed along the column ``time``.
 
-    Except for "sources", ``by`` also fits each group. ``draws`` is the length of each of four
-    chains, and ``save`` writes them to a NetCDF file. ``column`` and ``before_deal`` are as in
-    ``audit``, and ``time_limit`` as in ``compare``.
+    kind: "mixture", "smoothing", "sources" or "change".
+    data: sheets, logs or folders. In Python also DataFrames.
+    tally: in place of ``data``, the games with 0, 1, 2... repeats or, with ``in_deck``, lands.
+    dataset: in place of ``data``, a data set that ships with the package.
+    models: rule names, TOML files, FILE.py:FUNCTION, files of simulated games, or whatever else
+        ``model`` takes. The default is the four Gwent models.
+    rules: use this rule and its plausible mistakes as the models.
+    by: also fit each group of this column. For "sources", the groups to compare.
+    time: for "change", the column of dates, numbers or versions.
+    before_deal: the columns of ``where`` and ``by`` were known before the deal.
+    smc: for "mixture", check the evidence by sequential Monte Carlo.
+    draws: the length of each of four chains.
+    save: write the draws to this NetCDF file.
+    overwrite: let an output replace any file but an input.
+    time_limit: the most seconds to spend on simulating functions.
     """
     fit_one = fitter(kind, time, smc)
     draws = whole_number("--draws", draws, 10, MAX_FIT_DRAWS)
     sampler = Sampler(draws, np.random.default_rng(whole_number("--seed", seed, 0, MAX_SEED)))
     sources = gather(data, tally=tally, dataset=dataset)
     if save is not None:
-        check_draws_file(save)
+        check_writable(save)
+        if Path(save).exists() and not overwrite:  # draws carry their time, so no two are alike
+            raise in_the_way(save)
     columns = several(by or ["file"] * (kind == "sources"))
     options_for = partial(
         read_options,
@@ -156,7 +170,7 @@ def fit(
     if save is not None:
         from .models.pymc_versions import as_netcdf
 
-        with replacing(save) as draft:
+        with replacing(save, overwrite=overwrite) as draft:
             draft.write_bytes(as_netcdf(result.inference_data))
     return result
 

@@ -98,13 +98,16 @@ def odds(
 ) -> Odds:
     """The exact chance to see some cards, in one game or in many, or the law of the kept hand.
 
-    deck_size, deck: the number of cards, or a decklist.
+    rules: a rule such as "london" or "force-of-will", or a TOML file.
+    deck_size: the number of cards in the deck.
+    deck: a decklist, or NAME=COUNT pairs.
     want: for each card of the combination, its copies in the deck, or with ``deck`` its name.
         "A|B" accepts either card, and an ending ":2" asks for at least two. "lands" is any land.
     mulligans: under a redraw rule, the most to take; 0 by default, and 3 with ``keep_lands``.
     max_return: under a swap rule, the most cards to return; as many as it allows by default.
     hand: the cards in the opening hand, if not the rule's.
-    turn, on_the_draw: count the draws up to this turn; in most games, turn 1 has none on the play.
+    turn: count the draws up to this turn.
+    on_the_draw: whether you go second. In most games, turn 1 has no draw on the play.
     policy: "pieces" keeps the wanted cards held and mulligans for the rest; "best" is optimal.
     sweep: further deck sizes to answer for, with the same wanted cards.
     joint: also give the joint law of the wanted cards' copies, with no mulligan.
@@ -114,7 +117,8 @@ def odds(
         those that its list calls lands, or else the basics.
     at_least, at_most, exactly: how many of a single ``want``, or with none, how many lands.
     seen: the number of cards looked at, hand and draws together, with no mulligan.
-    games, times: the chance that it happens in at least ``times`` (1) of so many games.
+    games: the chance that it happens in so many games.
+    times: with ``games``, at least so many times, and not once.
     """
     log, model = ReadLog(), find_mulligan(rules, hand)
     rule, most_of = model.rule, partial(model._mulligan.most, mulligans, max_return)

@@ -104,6 +104,7 @@ def plan(
     in_deck: int | None = None,
     record: str | None = None,
     sheet: PathLike | None = None,
+    overwrite: bool = False,
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
 ) -> Plan:
@@ -112,11 +113,21 @@ def plan(
     models: the model taken to be true, then its rivals; the four Gwent models by default.
     rules: take this rule to be true, and its plausible mistakes as the rivals.
     bayes_factor: the evidence wanted against each rival.
-    deck_size, hand, in_deck, returned, top, copies, watch, time_limit: as for ``table``.
-    tolerance: plan instead for ``audit`` to call a fair client ``fair`` at this tolerance and
-        ``alpha``, from a ``record`` of "shuffles", "hand-counts" (of ``in_deck`` marked cards)
+    power: the chance of ending with a clear answer.
+    deck_size: the cards before the opening hand is drawn.
+    hand: the cards in the opening hand.
+    in_deck: the marked cards, such as lands, in the deck.
+    returned: the cards sent back.
+    top: the cards looked at afterwards.
+    copies: each returned card's further copies in the library, in the order of return.
+    watch: "returned", or under a redraw rule "bottomed" for bottomed cards among the draws.
+    time_limit: the most seconds to spend on simulating functions.
+    tolerance: plan instead for ``audit`` to call a fair client ``fair`` at this tolerance.
+    alpha: that audit's chance of a false alarm.
+    record: what will be logged for it: "shuffles", "hand-counts" (of ``in_deck`` marked cards)
         or "repeats" (under ``rules``).
     sheet: also write a new .csv or .xlsx file with a row to fill in for each game.
+    overwrite: let an output replace any file but an input.
     """
     power = between("power", power, 0, 1)
     if power > 0.999999:
@@ -142,7 +153,9 @@ def plan(
                 "No sheet was written: no number of games tells these models apart in this "
                 "scenario. Run plan without --sheet to see what would."
             )
-        written = None if sheet is None else write_blank_sheet(sheet, apart.games_by_scenario)
+        written = (
+            None if sheet is None else write_blank_sheet(sheet, apart.games_by_scenario, overwrite)
+        )
         return SeparationPlan(apart.games, power, written, apart.true.name, factor, apart)
     if models is not None:
         raise InputError(
@@ -162,5 +175,7 @@ def plan(
     )
     if sheet is not None and fair.record == "shuffles":
         raise InputError("A sheet is for hand-counts or repeats. Choose one with --record.")
-    written = None if sheet is None else write_blank_sheet(sheet, {fair.statistic: fair.games})
+    written = (
+        None if sheet is None else write_blank_sheet(sheet, {fair.statistic: fair.games}, overwrite)
+    )
     return FairnessPlan(fair.games, power, written, fair.record, fair.tolerance, fair.alpha, fair)

@@ -25,7 +25,20 @@ _MULLIGANS = ("fixed", "optimal")
 
 
 class Settings(TypedDict, total=False):
-    """Changes to a format's own rules. None leaves a rule as the format has it."""
+    """Changes to a format's own rules. None leaves a rule as the format has it.
+
+    rules: the mulligan: paris, vancouver, london, a TOML file, or a fault such as
+        london-no-shuffle.
+    mulligan: how hands are kept and bottomed: "optimal" or "fixed".
+    on_the_draw: whether turn 1 has a draw.
+    life: the damage that wins, in a kill-turn format.
+    commander: the commander's mana cost, 1 to 8. By default 4, or the list's.
+    partner: a second commander's mana cost.
+    turns: the turns that count; 7 by default.
+    rock_cost: what a mana rock costs; 2 by default.
+    sol_ring: whether every deck has a Sol Ring.
+    six_drop_worth: what a six-drop scores each turn; 6.2 by default.
+    """
 
     rules: RedrawRule | PathLike | None
     mulligan: str | None

@@ -130,7 +130,8 @@ def mana(
 
     deck: a decklist, or a table or MTGJSON deck that carries its cards' facts.
     cards: MTGJSON's or Scryfall's card data, for the facts that the deck's file lacks.
-    overrides: a table that corrects how cards are read.
+    overrides: a table that corrects how cards are read: name, then any of mana_cost, type,
+        produces and tapped.
     rules: "london", or "commander" for a free mulligan and a draw on turn 1. That is the default
         for a list with a commander, or of 98 to 100 cards.
     mulligans: the most to take, a free one included. By default, down to four cards.

@@ -1,14 +1,13 @@
 """The verdict in words: what was found and at which stage, or what is and is not established."""
 
 import os
-import shlex
 from collections.abc import Iterator, Mapping
 from math import log, log10
 from typing import Any
 
 from ....evidence.bounds import MOST_GAMES
 from ....report.document import Block, Bullets, Code, Conclusion, Heading, Paragraph
-from ....report.words import counted, factor
+from ....report.words import counted, factor, shell_command
 from ...grouping import name_of
 from ..bets.bet import Effect
 from ..bets.hand import unshuffled_hands
@@ -256,7 +255,7 @@ def command_line(arguments: Mapping[str, Any]) -> str:
             words += [flag, ",".join(map(str, value))]
         elif value is not None:
             words += [flag, _word(value)]
-    return shlex.join(words)
+    return shell_command(words)
 
 
 def _is_list_of(value: Any, kind: Any) -> bool:
