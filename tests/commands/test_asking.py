@@ -38,7 +38,7 @@ def at_terminal(typed, *words, **streams):
         os.close(theirs)
         os.write(ours, typed.encode())
         shown = b""
-        with open(ours, "rb", buffering=0) as screen:
+        with os.fdopen(ours, "rb", buffering=0) as screen:
             try:
                 while part := screen.read(4096):
                     shown += part
