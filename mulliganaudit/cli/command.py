@@ -130,7 +130,7 @@ class Command:
 def _meanings(function: Callable[..., Any]) -> dict[str, str]:
     """From lines of ``name: meaning``. A name's own line comes before one that it shares."""
     lines = _MEANING.findall(inspect.getdoc(function) or "")[::-1]  # so that the first one stays
-    meanings = {}
+    meanings: dict[str, str] = {}
     for names, text in sorted(lines, key=lambda line: "," not in line[0]):
         shared = re.sub(r"\w+", r"``\g<0>``", names) + ": " if "," in names else ""
         meanings |= dict.fromkeys(names.split(", "), shared + text)

@@ -76,6 +76,7 @@ def test_a_seed_fixes_the_log_and_no_seed_does_not(cli, decklist, tmp_path):
     def written(*seed):
         output = tmp_path / "games.jsonl"
         options = "--deck", decklist, "--games", 20, "--output", output, "--json", *seed
+        output.unlink(missing_ok=True)
         assert cli("simulate", "--rules", "london-no-shuffle", *options).json["games"] == 20
         return output.read_text()
 

@@ -25,7 +25,7 @@ FILES = {
 }
 OTHER_COMMANDS = [
     "table --models rule.toml,gwent-m1",
-    "compare repeats.csv --by who --models gwent-m1,rule.toml",
+    "compare repeats.csv --by who --before-deal --models gwent-m1,rule.toml",
     "plan --models gwent-m1,rule.toml",
     f"odds --rules london --deck deck.txt --want '{NAME}'",
     "simulate --rules rule.toml --deck deck.txt --games 5 --output simulated.jsonl --overwrite",
@@ -37,7 +37,7 @@ OTHER_COMMANDS = [
 ]
 FITS = [
     "fit mixture repeats.csv --by who --models rule.toml,gwent-m1 --draws 10",
-    "fit sources hands.csv --by who --draws 10 --save draws.nc",
+    "fit sources hands.csv --by who --draws 10 --save draws.nc --overwrite",
     "fit change repeats.csv --time week --draws 10",
 ]
 

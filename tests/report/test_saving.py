@@ -105,7 +105,7 @@ def test_a_read_only_output_stays(cli, command):
         "audit games.jsonl --as-dealt",
         "plan",
         "plan --tolerance 0.1 --record hand-counts --deck-size 40 --in-deck 17",
-        f"{SIMULATE} x.jsonl",
+        f"{SIMULATE} x.jsonl --seed 1",
         "convert games.jsonl --output x.jsonl",
         "odds --deck deck.txt --want Bear",
         "odds --deck-size 60 --land-count 24 --keep-lands 2-5",
