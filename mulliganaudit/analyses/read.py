@@ -1,64 +1,43 @@
 """``read``: the games of any source, to work on in Python."""
 
 import warnings
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from ..core.arrays import Coded, Objects, objects
 from ..core.game import Game
 from ..core.games import Games
 from ..core.statistic import Observation
 from ..errors import InputError, at_line
+from ..keywords import spelled_out
 from ..limits import MAX_HELD_GAMES
 from ..models.catalog import RuleLike
 from ..models.statistics.hand_count import HandCount, KeptCount
-from ..readers.arguments import read_options
-from ..readers.decklist import DeckLike
-from ..readers.lands import LandsLike
+from ..readers.arguments import Reading, read_options
 from ..readers.options import ReadLog
 from ..readers.sources import Data, gather
 from ..readers.tallying import study_of
 from ..report.words import counted
 
 
+@spelled_out
 def read(
     data: "Data | None" = None,
     *,
     dataset: str | None = None,
     rules: RuleLike | None = None,
-    deck: DeckLike | None = None,
-    lands: LandsLike | None = None,
-    where: Mapping[str, Any] | None = None,
-    deck_size: int | None = None,
-    in_deck: int | None = None,
-    hand: int | None = None,
-    returned: int | None = None,
-    top: int | None = None,
-    copies: Sequence[int] | None = None,
-    watch: str | None = None,
-    kept_only: bool = False,
+    **reading: Unpack[Reading],
 ) -> list[Game | Observation]:
     """Every game of whatever ``audit`` reads, once and in order, as ``Model.logpmf`` takes them.
 
     A record or a whole shuffle is a ``Game``. A row of repeats, positions or hand counts is an
-    ``Observation``, as many times as it has games. The options are those of ``audit``, and its
-    cautions and skipped rows come as Python warnings.
+    ``Observation``, as many times as it has games. Cautions and skipped rows come as Python
+    warnings.
     """
     options = read_options(
         rule=rules,
-        deck=deck,
-        lands=lands,
-        where=where,
         whole_games=True,
-        deck_size=deck_size,
-        in_deck=in_deck,
-        hand=hand,
-        returned=returned,
-        top=top,
-        copies=copies,
-        watch=watch,
-        kept_only=kept_only or None,
+        **reading,
     )
     listed = study_of(gather(data, dataset=dataset), options, _Listed)
     log = listed.log

@@ -1,9 +1,9 @@
 """How a command was asked to read: its arguments, checked and put in one form."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ..errors import InputError, quoted, whole_number
 from ..limits import MAX_DECK_SIZE
@@ -16,6 +16,40 @@ from .sheets.candidates import check_roles
 from .sources import several
 
 _SIZE_FLAGS = ("deck_size", "hand", "returned", "top", "in_deck")
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of every public function that reads games.
+
+    deck: the decklist of games that list none, in the order that whole shuffles start from.
+    lands: the names of the lands, or of the cards that a guarantee is about: one a line, or
+        17lands' cards.csv.
+    column: the heading of the column for a role, such as hits=Lands or count=Games. In Python, a
+        mapping.
+    where: keep the rows with these values, such as mode=ranked. In Python, a mapping.
+    deck_size: the cards before the opening hand is drawn.
+    in_deck: the marked cards, such as lands, in the deck.
+    hand: the cards in the opening hand.
+    returned: the cards sent back.
+    top: the cards looked at after the mulligan.
+    copies: each returned card's further copies in the library, in the order of return.
+    watch: under a redraw rule, "returned" counts the rejected cards that come back in the next
+        hand, and "bottomed" the bottomed cards that come back in the draws.
+    kept_only: rejected hands were not logged.
+    """
+
+    deck: DeckLike | None
+    lands: LandsLike | None
+    column: Mapping[str, Any] | None
+    where: Mapping[str, Any] | None
+    deck_size: int | None
+    in_deck: int | None
+    hand: int | None
+    returned: int | None
+    top: int | None
+    copies: Sequence[int] | None
+    watch: str | None
+    kept_only: bool
 
 
 def read_options(
@@ -31,6 +65,8 @@ def read_options(
     **flags: Any,
 ) -> ReadOptions:
     flags = {name: value for name, value in flags.items() if value is not None}
+    if not flags.get("kept_only"):  # a switch that is off says nothing
+        flags.pop("kept_only", None)
     for name in flags.keys() & _SIZE_FLAGS:
         flags[name] = whole_number(f"--{name.replace('_', '-')}", flags[name], 0, MAX_DECK_SIZE)
     if "copies" in flags:

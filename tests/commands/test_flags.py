@@ -1,5 +1,6 @@
 """What holds for the flags of every command."""
 
+import inspect
 from collections.abc import Mapping
 
 import pytest
@@ -71,3 +72,12 @@ def test_an_extreme_number_gives_an_answer_or_is_named(cli, command, value):
 def test_a_tolerance_out_of_reach_is_given_no_estimate(cli):
     hands = ("--tally", "2,9,27,31,20,8,2,1", "--deck-size", 60, "--in-deck", 24, "--hand", 7)
     assert "would need at least 10,000," in cli("audit", *hands, "--tolerance", 1e-300).prose
+
+
+@pytest.mark.parametrize("name", ["audit", "compare", "fit", "read"])
+def test_the_reading_options_are_keywords_like_any_other(name):
+    function = getattr(mulliganaudit, name)
+    assert inspect.signature(function).parameters["deck_size"].default is None
+    assert "\ndeck_size: the cards" in inspect.getdoc(function)
+    with pytest.raises(TypeError, match="deck_sise"):
+        function("games.csv", deck_sise=60)

@@ -1,17 +1,16 @@
 """The ``audit`` function: check the options, read the games, and judge them."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 from ...errors import FlagsNeeded, InputError
+from ...keywords import spelled_out
 from ...models.catalog import RuleLike, find_mulligan
-from ...readers.arguments import read_options
-from ...readers.decklist import DeckLike
-from ...readers.lands import LandsLike
+from ...readers.arguments import Reading, read_options
 from ...readers.options import ReadOptions
 from ...readers.programs import Program
 from ...readers.reader import no_games, read, read_stream
@@ -31,6 +30,7 @@ _PLAIN = (int, float, tuple, type(None))
 
 
 @recorded
+@spelled_out
 def audit(
     data: "Data | None" = None,
     *,
@@ -40,25 +40,13 @@ def audit(
     alpha: float = 0.001,
     tolerance: float = 0.025,
     rules: RuleLike | None = None,
-    deck: DeckLike | None = None,
-    hand: int | None = None,
-    lands: LandsLike | None = None,
     confirmed: bool = False,
-    kept_only: bool = False,
     first_hands: bool = False,
     as_dealt: bool = False,
     ignore: str | Iterable[str] = (),
     error_rate: float = 0.0,
-    column: Mapping[str, str] | None = None,
-    where: Mapping[str, Any] | None = None,
     by: str | Iterable[str] = (),
     before_deal: bool = False,
-    deck_size: int | None = None,
-    in_deck: int | None = None,
-    returned: int | None = None,
-    top: int | None = None,
-    copies: Sequence[int] | None = None,
-    watch: str | None = None,
     gate: bool = False,
     restart: bool = False,
     timeout: float = 30,
@@ -66,6 +54,7 @@ def audit(
     early_stop: bool = True,
     scheduler: str | None = None,
     seed: int = 0,
+    **reading: Unpack[Reading],
 ) -> Audit:
     """Say whether a shuffle is biased, fair or not yet settled, and name the likely fault.
 
@@ -78,21 +67,15 @@ def audit(
     alpha: the chance of ever calling a fair shuffle biased, however often you look.
     tolerance: the largest error in a chance per game that may still be called fair.
     rules: the mulligan that counts as fair. By default a game's own; for repeats, a full shuffle.
-    deck: the order that whole shuffles start from, or the deck of games that list none.
-    hand: cards in the opening hand; 7 unless the rules or the data say otherwise.
-    lands: the cards whose count in the hand is bounded; by default the first 40% of the list.
     confirmed: every game was recorded once and as it was dealt, from the deck given. Without it,
         only logs, programs and whole shuffles can be called biased, and other data a mismatch.
-    kept_only: rejected hands were not logged.
     first_hands: each hand is the first one dealt, even beside a mulligan.
     as_dealt: rows and draws stand as they were dealt. Nothing was sorted, or pasted twice.
     ignore: what not to judge: "row-order" or "draw-order" if they were sorted, or "draws".
     error_rate: the share of rows that may be typos, so that none can decide the verdict.
-    column: the heading of the column for a role, such as ``{"hits": "Lands"}``.
-    where, by: keep some rows, and judge groups apart.
+    by: also judge each group of this column.
     before_deal: the columns of ``where`` and ``by`` were known before the deal, which is
         assumed only of such as the mode, the player and the date.
-    deck_size, in_deck, returned, top, copies, watch: what a table's columns leave out.
     gate: the games are a program's own, and the verdict decides a build. The command exits with
         0 if fair, 3 if biased and 4 if inconclusive.
     restart: start ``command`` afresh for each deal.
@@ -102,28 +85,17 @@ def audit(
     scheduler: the address of a Dask scheduler that reads the files.
     seed: fixes the simulations that name the suspect. The verdict does not depend on it.
     """
-    arguments = _not_default(locals())
-    if first_hands and kept_only:
+    arguments = _not_default(locals() | reading)
+    if first_hands and reading.get("kept_only"):
         raise InputError("--first-hands and --kept-only say opposite things. Give one of them.")
     if error_rate and command is not None:
         raise InputError("A program makes no typos, so --error-rate does not go with --command.")
     model = None if rules is None else find_mulligan(rules)
     options = read_options(
         rule=model,
-        deck=deck,
-        lands=lands,
-        column=column,
-        where=where,
         labels=by or (),
         skip_impossible=bool(error_rate),
-        hand=hand,
-        kept_only=kept_only or None,
-        deck_size=deck_size,
-        in_deck=in_deck,
-        returned=returned,
-        top=top,
-        copies=copies,
-        watch=watch,
+        **reading,
     )
     options = replace(options, tallies=True, mode_if_any=not options.labels)
     columns = () if before_deal else dict.fromkeys((*(options.labels or ()), *options.where))
@@ -138,7 +110,7 @@ def audit(
         alpha=alpha,
         tolerance=tolerance,
         model=model,
-        hand=hand,
+        hand=reading.get("hand"),
         by=options.labels or (),
         chosen_by=chosen_by,
         ignore=frozenset(part for each in several(ignore) for part in str(each).split(",")),
@@ -170,7 +142,7 @@ def _not_default(arguments: dict[str, Any]) -> dict[str, Any]:
     return {
         name: value
         for name, value in arguments.items()
-        if not (isinstance(value, _PLAIN) and value == defaults[name])
+        if name in defaults and not (isinstance(value, _PLAIN) and value == defaults[name])
     }
 
 

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, Unpack
 
-from ...core.deck import Deck
 from ...errors import InputError, between, quoted, unknown, whole_number
-from ...files import PathLike
+from ...keywords import spelled_out
 from ...limits import MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
-from ...readers.arguments import read_options
+from ...readers.arguments import Reading, read_options
 from ...readers.options import ReadOptions
 from ...readers.sources import Data, gather
 from ...report.provenance import recorded
@@ -29,6 +28,7 @@ from .standings import Ranking
 
 
 @recorded
+@spelled_out
 def compare(
     data: "Data | None" = None,
     *,
@@ -36,22 +36,13 @@ def compare(
     dataset: str | None = None,
     models: ModelLike | Iterable[ModelLike] | None = None,
     rules: RuleLike | None = None,
-    deck_size: int | None = None,
-    hand: int | None = None,
-    in_deck: int | None = None,
-    returned: int | None = None,
-    top: int | None = None,
-    copies: Sequence[int] | None = None,
-    watch: str | None = None,
-    deck: Deck | PathLike | None = None,
     prior: Mapping[Any, float] | None = None,
     error_rate: float = 0.0,
-    column: Mapping[str, str] | None = None,
-    where: Mapping[str, Any] | None = None,
     by: str | Sequence[str] = (),
     before_deal: bool = False,
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
+    **reading: Unpack[Reading],
 ) -> Comparison:
     """Bayes factors between models of a mulligan, and whether the best one fits at all.
 
@@ -62,13 +53,9 @@ def compare(
         ``model`` takes. The default is the four Gwent models, or for whole games the rule that
         they name, with its mistakes.
     rules: compare this rule with its plausible mistakes.
-    deck_size, hand, in_deck, returned, top, copies, watch: the scenario, as in ``table``. A column
-        of the same name overrides each for its row.
-    deck: the deck of whole games that do not list theirs.
     prior: weights by model or its name; a model that is not named weighs 1.
     error_rate: the share of rows that may be typos, so that none can rule a model out.
-    column: as in ``audit``.
-    where, by: keep the rows with these values; also compare within each group.
+    by: also compare within each group of this column.
     before_deal: the columns of ``where`` and ``by`` were known before the deal.
     time_limit: the most seconds to spend on simulating functions.
     """
@@ -77,18 +64,9 @@ def compare(
     sources = gather(data, tally=tally, dataset=dataset)
     options_for = partial(
         read_options,
-        deck=deck,
-        column=column,
-        where=where,
         labels=by or (),
         skip_impossible=bool(error_rate),
-        deck_size=deck_size,
-        hand=hand,
-        in_deck=in_deck,
-        returned=returned,
-        top=top,
-        copies=copies,
-        watch=watch,
+        **reading,
     )
     if models is None and rules is None:
         rules = rules_of_games(sources, options_for())

@@ -1,23 +1,22 @@
 """``fit``: how strong, since when, and from whom."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from ...core.statistic import HIDDEN
 from ...errors import InputError, whole_number
 from ...files import PathLike, check_writable, in_the_way, replacing
+from ...keywords import spelled_out
 from ...limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
 from ...models.own.model import OwnModel
-from ...readers.arguments import read_options
+from ...readers.arguments import Reading, read_options
 from ...readers.cells import column_name
-from ...readers.decklist import DeckLike
-from ...readers.lands import LandsLike
 from ...readers.options import ReadLog, ReadOptions
 from ...readers.sources import Data, gather, several
 from ...report.provenance import recorded
@@ -38,6 +37,7 @@ _FEWEST, _PLENTY = 5, 100  # simulated games for each real one
 
 
 @recorded
+@spelled_out
 def fit(
     kind: str,
     data: "Data | None" = None,
@@ -46,20 +46,8 @@ def fit(
     dataset: str | None = None,
     models: ModelLike | Iterable[ModelLike] | None = None,
     rules: RuleLike | None = None,
-    column: Mapping[str, str] | None = None,
-    where: Mapping[str, Any] | None = None,
     by: str | Sequence[str] | None = None,
     time: str | None = None,
-    deck_size: int | None = None,
-    hand: int | None = None,
-    returned: int | None = None,
-    top: int | None = None,
-    copies: Sequence[int] | None = None,
-    watch: str | None = None,
-    in_deck: int | None = None,
-    kept_only: bool | None = None,
-    deck: DeckLike | None = None,
-    lands: LandsLike | None = None,
     before_deal: bool = False,
     smc: bool = False,
     draws: int = 1000,
@@ -67,6 +55,7 @@ def fit(
     overwrite: bool = False,
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
+    **reading: Unpack[Reading],
 ) -> Fit:
     """Fit a model with parameters to what ``compare`` or ``audit`` reads.
 
@@ -102,19 +91,8 @@ def fit(
     columns = several(by or ["file"] * (kind == "sources"))
     options_for = partial(
         read_options,
-        deck=deck,
-        lands=lands,
-        column=column,
-        where=where,
         labels=[*columns, *([time] if time else [])],
-        deck_size=deck_size,
-        hand=hand,
-        returned=returned,
-        top=top,
-        copies=copies,
-        watch=watch,
-        in_deck=in_deck,
-        kept_only=kept_only,
+        **reading,
     )
     if kind == "mixture" and models is None and rules is None:
         rules = rules_of_games(sources, options_for())
