@@ -1,5 +1,6 @@
 """Turn client logs into the games format, adding to what a file already holds."""
 
+import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +13,7 @@ from ..files import PathLike, check_writable, locked, writing
 from ..readers.arguments import read_options
 from ..readers.cells import column_name
 from ..readers.decklist import DeckLike
+from ..readers.identity import key_of
 from ..readers.lands import LandsLike
 from ..readers.options import ReadLog
 from ..readers.record_file import RecordFile, Spool, stored_games
@@ -24,6 +26,8 @@ from ..report.words import counted
 from .grouping import refuse_outcomes
 from .reading_notes import skipped_blocks
 
+_TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet"}
+
 
 @dataclass(frozen=True, repr=False)
 class Conversion(Result):
@@ -33,7 +37,8 @@ class Conversion(Result):
     games: the games that it now holds.
     added: those that are new to it.
     completed: those that it held in part, and now holds more of.
-    corrected: those that it held, and that their sheet now gives differently.
+    corrected: those that it held, and whose labels or deck their sheet now gives differently.
+    replaced: those that stay in it, marked, and count no more.
     already_there: the games read that it held already.
     skipped: the games and rows that could not be used.
     groups: the games read, by the columns of ``by``.
@@ -44,6 +49,7 @@ class Conversion(Result):
     added: int
     completed: int
     corrected: int
+    replaced: int
     already_there: int
     skipped: int
     groups: Mapping[str, int]
@@ -55,7 +61,7 @@ class Conversion(Result):
 
     def _records(self) -> list[dict[str, Any]]:
         names = ("games", "skipped", "added", "completed", "already_there", "output", "corrected")
-        return [{name: getattr(self, name) for name in names}]
+        return [{name: getattr(self, name) for name in (*names, "replaced")}]
 
     def _document(self) -> Document:
         log = self._log
@@ -64,6 +70,8 @@ class Conversion(Result):
             changes.append(f"Completed {counted(self.completed, 'game')} that it held in part.")
         if self.corrected:
             changes.append(f"Corrected {counted(self.corrected, 'game')}.")
+        if self.replaced:
+            changes.append(f"Marked {counted(self.replaced, 'game')} as replaced.")
         if self.already_there:
             changes.append(f"Found {counted(self.already_there, 'game')} there already.")
         changes.append(f"It now holds {counted(self.games, 'game')}.")
@@ -87,12 +95,13 @@ def convert(
     where: Mapping[str, Any] | None = None,
     by: str | Iterable[str] = (),
     before_deal: bool = False,
+    append: bool = False,
+    replace: bool = False,
 ) -> Conversion:
     """Write the games of Arena or Hearthstone logs, or 17lands data, to ``output`` as JSON Lines.
 
-    If ``output`` exists, the games that it lacks are added, and those that their sheet has since
-    corrected are corrected. It is replaced only once the whole of the new file is written, and
-    runs onto one file take turns. No name or account id is written.
+    If ``output`` exists, the games that it lacks are added. It changes only once the whole of the
+    new file is written, and runs onto one file take turns. No name or account id is written.
 
     logs: files, folders or DataFrames; also files of games, which are then merged.
     output: gzipped if its name ends in ``.gz``.
@@ -101,8 +110,21 @@ def convert(
     where: convert only the games with these values, such as ``{"mode": "best-of-three"}``.
     by: count the games read by these columns.
     before_deal: as in ``audit``.
+    append: a sheet without ids that may have been converted before holds other games.
+    replace: such a sheet takes the place of the games stored from it, which stay in the file,
+        marked, and count no more.
     """
     target = Path(output)
+    if append and replace:
+        raise InputError("Give --append or --replace, but not both.")
+    if Path(target.name.lower().removesuffix(".gz")).suffix in _TABLES and not (
+        target.is_file() and target.stat().st_size
+    ):
+        raise InputError(
+            f"convert writes JSON Lines, and {output} is the name of a table. Give an --output "
+            "that ends in .jsonl."
+        )
+    answer = "append" if append else "replace" if replace else None
     options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
     refuse_outcomes("--where", options.where, before_deal)  # no later audit could know of it
     columns = tuple(map(column_name, several(by or ())))
@@ -116,17 +138,21 @@ def convert(
     log = ReadLog()
     # The system's own scratch folder may be held in memory, and too small for gigabytes.
     folder = target.resolve().parent
-    with writing(target), TemporaryDirectory(prefix=".convert-", dir=folder) as scratch:
-        new_spool = partial(Spool, Path(scratch), columns)
-        spool = tally_sources(sources, options, log, new_spool, match_sheets=False)
-        with locked(target):
-            changes = RecordFile(target).add(spool, log)
+    prefix = f".convert-{key_of(target.resolve().name):016x}-"
+    with writing(target), locked(target):
+        for left_by_a_killed_run in folder.glob(f"{prefix}*"):
+            shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+        with TemporaryDirectory(prefix=prefix, dir=folder) as scratch:
+            new_spool = partial(Spool, Path(scratch), columns)
+            spool = tally_sources(sources, options, log, new_spool, match_sheets=False)
+            changes = RecordFile(target).add(spool, log, answer, Path(scratch))
     return Conversion(
         output=str(output),
         games=changes.games,
         added=changes.added,
         completed=changes.completed,
         corrected=changes.corrected,
+        replaced=changes.replaced,
         already_there=changes.known,
         skipped=log.skipped,
         groups=dict(sorted(spool.groups.items())),

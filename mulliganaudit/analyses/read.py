@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ..core.arrays import Coded, Objects, objects
+from ..core.arrays import Objects, objects
 from ..core.game import Game
 from ..core.games import Games
 from ..core.statistic import Observation
 from ..errors import InputError, at_line
 from ..limits import MAX_HELD_GAMES
 from ..models.catalog import RuleLike
-from ..models.statistics.hand_count import HandCount, KeptCount
+from ..models.statistics.observed import written_down
 from ..readers.arguments import read_options
 from ..readers.decklist import DeckLike
 from ..readers.lands import LandsLike
@@ -96,12 +96,5 @@ def _each_row(games: Games) -> Objects:
         raise at_line(*games.place(0), f"{games.misdeals[0]}, so it is no shuffle.")
     if games.records is not None:
         return objects([games.game(row) for row in range(len(games))])
-    if games.outcomes is not None:
-        return objects(games.outcomes.values)[games.outcomes.codes]
-    deals = zip(games.kept_only.tolist(), *games.counted_hands[0], strict=True)
-    counts: Coded[Any] = Coded.of(deals)
-    return counts.map(lambda deal: _observation(*map(int, deal)))
-
-
-def _observation(kept_only: int, deck_size: int, in_deck: int, hand: int, hits: int) -> Observation:
-    return Observation((KeptCount if kept_only else HandCount)(deck_size, in_deck, hand), hits)
+    observed = written_down(games)
+    return objects(observed.values)[observed.codes]

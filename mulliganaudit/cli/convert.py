@@ -25,6 +25,10 @@ def convert(
     by: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Count the games of each group.")
     ] = None,
+    append: Annotated[bool, Option("--append", help="A doubtful sheet holds other games.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="A doubtful sheet replaces the games stored from it.")
+    ] = False,
     as_json: options.Json = False,
     seed: options.Seed = 0,
     report: options.Report = None,

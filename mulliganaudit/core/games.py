@@ -110,6 +110,7 @@ class Games(Rows):
 
     What ``convert`` and the search for copies need:
     keys: from the ids of games that are only counted.
+    former_keys: those that 17lands games were stored under, before their ids were read.
     originals: each ``Game`` as it was read, with its id and its own spelling of the deck.
     """
 
@@ -126,6 +127,7 @@ class Games(Rows):
     bottomed_listed: Any = False
     vouched: Any = False
     keys: NDArray[np.uint64] | None = None
+    former_keys: NDArray[np.uint64] | None = None
     originals: Objects | None = None
 
     def __post_init__(self) -> None:
@@ -170,7 +172,7 @@ class Games(Rows):
         """Equal for tables that show the same things, and so may be joined."""
         optional = self.counted_draws, self.records, self.misdeals, self.keys, self.originals
         return (
-            *(column is None for column in optional),
+            *(column is None for column in (*optional, self.former_keys)),
             len(self.counted_hands),
             self.outcomes and type(self.outcomes.values[0].statistic),
             self.whole_decks and self.records and (*self.records.decks.lists, *self.records.shapes),

@@ -29,13 +29,13 @@ def files_in(folder: Path, log: ReadLog) -> list[Path]:
     if not os.access(folder, os.R_OK | os.X_OK):
         raise InputError(f"Cannot read the folder {folder}. Check its permissions.")
     own = _entries(folder)
-    below = _below(folder, own, log)
+    below = _below(folder, own)
     files, nested = (list(filter(_may_hold_games, paths)) for paths in (own, below))
-    taken = [path for path in nested[:MOST_FILES] if _has_ids(head_of(path))]
-    if not (files or taken) and (taken := nested[:MOST_FILES]):
-        log.note(f"In {folder}, these were found in subfolders: {_listed(folder, taken)}.")
     if nested[MOST_FILES:]:
-        _warn_of_limit(folder, log)
+        raise _too_many(folder)
+    taken = [path for path in nested if _has_ids(head_of(path))]
+    if not (files or taken) and (taken := nested):
+        log.note(f"In {folder}, these were found in subfolders: {_listed(folder, taken)}.")
     files = sorted(files + taken) if taken else files
     files = [path for path in files if not _is_another_hearthstone_log(path)] or files
     if not files:
@@ -61,14 +61,14 @@ def _entries(folder: Path) -> list[Path]:
     return []
 
 
-def _below(folder: Path, level: list[Path], log: ReadLog) -> list[Path]:
+def _below(folder: Path, level: list[Path]) -> list[Path]:
     """What its subfolders hold, nearest first."""
     found: list[Path] = []
     for _ in range(DEEPEST):
         level = list(islice(_one_deeper(level), MOST_ENTRIES - len(found)))
         found += level
     if len(found) == MOST_ENTRIES or any(_one_deeper(level)):
-        _warn_of_limit(folder, log)
+        raise _too_many(folder)
     return found
 
 
@@ -98,11 +98,10 @@ def _is_another_hearthstone_log(path: Path) -> bool:
     return False
 
 
-def _warn_of_limit(folder: Path, log: ReadLog) -> None:
-    log.warn(
-        "unread-file",
-        f"{folder} has too many subfolders or files to search them all. Name the folder that "
-        "holds the games.",
+def _too_many(folder: Path) -> InputError:
+    return InputError(
+        f"{folder} has too many subfolders or files to search them all, so games could be missed. "
+        "Name the folders or files that hold the games."
     )
 
 

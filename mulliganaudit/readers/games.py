@@ -30,6 +30,7 @@ from .records import (
     CORRECTED_FROM,
     LOG_KEYS,
     PLAIN_KEYS,
+    REPLACED,
     VERSION,
     ImpossibleGameError,
     checked,
@@ -85,6 +86,9 @@ def games_of(
     counts, lines, kept = [], [], []
     last_deck = None
     for line, record in records:
+        if "replaced" in record and REPLACED.items() <= record.items():
+            log.replaced.add(str(record.get("game_id")))
+            continue
         if type(deck := record.get("deck")) is list and deck == last_deck:
             record["deck"] = games[-1].deck  # which is quicker than looking it up
         last_deck = deck if type(deck) is list else None

@@ -89,6 +89,7 @@ class ReadLog:
     cautions: list[Caution] = field(default_factory=list)  # may change what the user concludes
     notes: list[str] = field(default_factory=list)  # how the file was understood
     column_notes: list[str] = field(default_factory=list)  # those that say how columns were read
+    replaced: set[str] = field(default_factory=set)  # the ids of stored games that count no more
     copies_assumed: bool = False  # some repeats were taken to come from a deck with no duplicates
 
     def skip(self, file: str, line: int, reason: str, count: int = 1) -> None:
@@ -116,6 +117,7 @@ class ReadLog:
         logs = (self, *others)
         self.skipped = sum(log.skipped for log in logs)
         self.copies_assumed = any(log.copies_assumed for log in logs)
+        self.replaced = set().union(*(log.replaced for log in logs))
         self.skipped_rows = [row for log in logs for row in log.skipped_rows][:_LISTED_SKIPS]
         self.cautions = list(dict.fromkeys(each for log in logs for each in log.cautions))
         self.notes = list(dict.fromkeys(note for log in logs for note in log.notes))

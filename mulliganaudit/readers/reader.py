@@ -12,7 +12,7 @@ from ..core.arrays import Coded, Mask
 from ..core.deck import Deck
 from ..core.games import Games, Rows
 from ..core.marking import is_basic_land
-from ..errors import InputError, quoted, unknown
+from ..errors import InputError, NeedsAnswer, Question, quoted, unknown
 from ..files import open_file
 from . import games
 from .cells import as_label
@@ -99,11 +99,16 @@ def _sheets_to_read(
             f"{name}: these sheets have no known header and were not read: {', '.join(others)}.",
         )
     if len(tables) > 1 and "sheet" not in options.where:
-        log.warn(
-            "several-sheets",
-            f"{name}: the sheets {', '.join(map(quoted, tables))} were all read, as different "
-            "games. If one sums up another, choose with --where sheet=NAME.",
-        )
+        titles = ", ".join(map(quoted, tables))
+        heads = {sheet.head for sheet in tables.values()}
+        headers = {head.lstrip().partition("\n")[0] for head in heads}
+        if len(headers) > 1 or len(heads) < len(tables):
+            text_asked = (
+                f"In {name}, one of the sheets {titles} may copy or sum up another, and its games "
+                "would count twice. Give --where sheet=NAME for each sheet to read."
+            )
+            raise NeedsAnswer(Question("where", text_asked, placeholder="sheet=NAME"))
+        log.note(f"{name}: the sheets {titles} were all read, as different games.")
     return tables
 
 

@@ -1,6 +1,7 @@
 """Add games to a file of the games format, with no game twice and nothing in it lost."""
 
 import secrets
+import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,23 +12,25 @@ from typing import Any, Self
 import numpy as np
 import orjson
 
-from ..core.arrays import Integers, totals
+from ..core.arrays import Integers, Mask, totals
 from ..core.game import Game
 from ..core.games import Games, Rows
 from ..errors import InputError, unknown
 from ..files import open_file
 from . import games
-from .editions.additions import Additions, additions
-from .editions.traces import Sheet, Tracer
-from .identity import IDENTITY, Identities, identities, is_from_arena, lesser_copies
+from .additions import Additions, additions
+from .identity import Identities, among, is_from_arena, lesser_copies
 from .logs import arena
 from .logs.arena import CardTypes, sightings_in
 from .options import ReadLog, ReadOptions
-from .records import CORRECTED_FROM, LOG_KEYS, PLAIN_KEYS, VERSION
+from .records import LOG_KEYS, PLAIN_KEYS, REPLACED, VERSION
+from .stored_sheets import Sheet, SheetFinder
 from .streams import TextStream, as_file, line_runs, open_text, unpacked
 
-_OF_THE_DEAL = ("count", "mulligans")
-_SEEN = ("hands", "returned", "replacements", "bottomed", "draws")
+_NOT_RELABELLED = (
+    *("version", "game_id", "count", "entities"),
+    *("hands", "returned", "replacements", "bottomed", "draws"),
+)
 
 
 class Spool:
@@ -37,9 +40,9 @@ class Spool:
     """
 
     def __init__(self, folder: Path, by: tuple[str, ...]) -> None:
-        self.identities = [np.zeros(0, IDENTITY)]
+        self.identities = Identities()
         self.counts = [np.zeros(0, np.int64)]
-        self.tracers = [Tracer()]  # one a source
+        self.finders = [SheetFinder()]  # one a source
         self.groups: Counter[str] = Counter()
         self.arena: list[tuple[str, Game]] = []
         self._folder = folder
@@ -60,9 +63,9 @@ class Spool:
                 labels: dict[str, Any] = {name: rows.labels[name][row] or None for name in names}
                 labels["count"] = count if count > 1 else None
                 file.write(games.json_line(game, labels))
-        self.identities.append(identities(rows))
+        self.identities.add(rows)
         self.counts.append(rows.counts)
-        self.tracers[-1].add(rows)
+        self.finders[-1].add(rows)
         self.arena += _arena_games(rows)
         if missing := [name for name in self._by if name not in rows.labels]:
             raise unknown(f"column in {rows.file}:", missing[0], rows.labels)
@@ -72,19 +75,18 @@ class Spool:
             self.groups.update(dict(zip(map("/".join, groups.values), read, strict=True)))
 
     def merge(self, other: Self) -> None:
-        self.identities += other.identities
+        self.identities.merge(other.identities)
         self.counts += other.counts
-        self.tracers += other.tracers
+        self.finders += other.finders
         self.groups += other.groups
         self.arena += other.arena
         self._files += other._files
 
-    def sheets(self) -> Iterator[Sheet]:
-        """Their games' places are those among all the lines."""
-        start = 0
-        for tracer in self.tracers:
-            yield from tracer.sheets(start=start)
-            start += tracer.rows
+    def sheets(self, start: int) -> Iterator[Sheet]:
+        """With places that count from ``start`` through all the lines."""
+        for finder in self.finders:
+            yield from finder.sheets(start)
+            start += finder.size
 
     def lines(self) -> Iterator[bytes]:
         for path in self._files:
@@ -95,98 +97,136 @@ class Spool:
 @dataclass(frozen=True)
 class Changes:
     """games: in the file now. completed: those whose record gave way to a fuller one.
-    corrected: those whose record gave way to a sheet's new one.
+    corrected: those whose labels or deck have changed. replaced: those that count no more.
     """
 
     games: int
     added: int
     completed: int
     corrected: int
+    replaced: int
     known: int
 
 
 class RecordFile:
-    """The file as it is, which may be empty or not there yet."""
+    """The file as it is, which may be empty or not there yet.
+
+    A game's place is among those that count in the file, followed by those of the spool.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._exists = path.is_file() and path.stat().st_size > 0
-        self._identities: Identities = np.zeros(0, IDENTITY)
-        self._lines: Integers = np.zeros(0, np.int64)
-        self._counts: Integers = np.zeros(0, np.int64)
-        self._tracer = Tracer()
+        self._identities, self._finder, self._log = Identities(), SheetFinder(), ReadLog()
+        self._lines: list[Integers] = [np.zeros(0, np.int64)]
+        self._counts: list[Integers] = []
         self._arena: list[tuple[str, Game]] = []
-        if self._exists:
-            self._index()
-
-    def _index(self) -> None:
+        self._corrected: list[int] = []
+        if not self._exists:
+            return
         options = ReadOptions(skip_impossible=True, whole_games=True, labels=None)
-        with stored_games(self._path) as text:
-            parts = [(self._identities, self._lines, self._counts)]
-            for rows in games.read(text, options, ReadLog()):
-                parts.append((identities(rows), rows.lines, rows.counts))
-                self._tracer.add(rows)
+        with stored_games(path) as text:
+            for rows in games.read(text, options, self._log):
+                self._identities.add(rows)
+                self._finder.add(rows)
+                self._lines.append(rows.lines)
+                self._counts.append(rows.counts)
                 self._arena += _arena_games(rows)
-        self._identities, self._lines, self._counts = map(np.concatenate, zip(*parts, strict=True))
 
-    def add(self, spool: Spool, log: ReadLog) -> Changes:
-        new, counts = np.concatenate(spool.identities), np.concatenate(spool.counts)
-        beaten, known = lesser_copies([self._identities, new], log)
-        stored = self._tracer.sheets(start=-len(self._lines), without=beaten - len(self._lines))
-        sheets = additions(self._path, stored, list(spool.sheets()), set(known.tolist()), log)
-        is_written = np.ones(len(new), np.bool_)
-        is_written[known] = is_written[sheets.found] = False
-        outdone = beaten[np.isin(self._identities["key"][beaten], new["key"][is_written])]
+    def add(self, spool: Spool, log: ReadLog, answer: str | None, scratch: Path) -> Changes:
+        """answer: as for ``additions``. scratch: a folder beside the file."""
+        held, counts = self._identities.size, np.concatenate(self._counts + spool.counts)
+        beaten, winners = lesser_copies([self._identities, spool.identities])
+        keys = np.append(self._identities.all_keys(), spool.identities.all_keys())
+        gone = among(keys, self._log.replaced | log.replaced)
+        known = {*beaten[beaten >= held].tolist(), *gone[gone >= held].tolist()}
+        # A newer copy of the file may say that a sheet was replaced, which happens to all of it.
+        stored = [sheet for sheet in self._finder.sheets() if sheet.rows[0].place not in gone]
+        read, marked = list(spool.sheets(held)), len(self._log.replaced)
+        sheets = additions(self._path, stored, read, known, answer, marked)
+        sheets.replaced.update(gone[gone < held].tolist())
+        is_new = np.arange(len(counts)) >= held
+        is_new[[*known, *sheets.found]] = False
+        is_outdone = (beaten < held) & is_new[winners]
+        outdone = dict(zip(beaten[is_outdone].tolist(), winners[is_outdone].tolist(), strict=True))
+        # Only a sheet's own row can correct a record: a converted file may be an old backup.
+        again = {old: new for new, old in sheets.found.items() if not keys[new]}
+        for new, old in zip(beaten.tolist(), winners.tolist(), strict=True):
+            if new - held in spool.identities.later:
+                again[old] = new
         lands = _Lands([*self._arena, *spool.arena])
-        lines = self._merged(set(self._lines[outdone]), spool, is_written, sheets, lands)
-        games.write_lines(self._path, lines)
+        self._write(self._merged(spool, is_new, outdone, again, sheets, lands), scratch)
         if lands.completed:
             log.note(f"Games whose lands are now better known: {lands.completed:,}.")
-        written, completed = int(counts[is_written].sum()), int(self._counts[outdone].sum())
-        written += sheets.recounted
+        written, completed, corrected, replaced = (
+            int(counts[places].sum())
+            for places in (is_new, list(outdone), self._corrected, list(sheets.replaced))
+        )
         return Changes(
-            games=int(self._counts.sum()) + written - completed,
+            games=int(counts[:held].sum()) + written - completed - replaced,
             added=max(written - completed, 0),
             completed=completed,
-            corrected=sheets.corrected,
-            known=int(counts[~is_written].sum()) - sheets.corrected - max(sheets.recounted, 0),
+            corrected=corrected,
+            replaced=replaced,
+            known=int(counts[held:].sum()) - written - corrected,
         )
 
+    def _write(self, lines: Iterator[bytes], scratch: Path) -> None:
+        target = self._path.resolve()
+        is_packed = ".gz" in (self._path.suffix.lower(), target.suffix.lower())
+        draft = scratch / ("games.gz" if is_packed else "games")
+        games.write_lines(draft, lines)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
     def _merged(
-        self, outdone: set[int], spool: Spool, is_written: Any, sheets: Additions, lands: "_Lands"
+        self,
+        spool: Spool,
+        is_new: Mask,
+        outdone: dict[int, int],
+        again: dict[int, int],
+        sheets: Additions,
+        lands: "_Lands",
     ) -> Iterator[bytes]:
-        """The old lines as they are, then the new. A user's own keys pass to a fuller record."""
-        replaced = {}
-        wanted = set(sheets.revised.values())
-        newer = {
-            at: line for at, line in enumerate(spool.lines() if wanted else ()) if at in wanted
-        }
-        revised = {self._lines[at]: newer[by] for at, by in sheets.revised.items() if at < 0}
-        if self._exists:
-            name = str(self._path)
-            with open_text(name) as text, open_file(name) as file:
-                # Lines keep their own bytes, which a wrong guess at their code page would spoil.
-                as_saved = as_file(line_runs(name, unpacked(name, file)))
-                for number, (line, utf8) in enumerate(zip(as_saved, text.binary, strict=True), 1):
-                    if number in outdone:
-                        record = orjson.loads(utf8)
-                        replaced[str(record["game_id"])] = _less_what_its_log_gave(record)
-                    elif number in revised:
-                        yield _revised(utf8, revised[number])
-                    elif better := lands.completing(utf8):
-                        yield better
-                    else:
-                        yield line if line.endswith(b"\n") else line + b"\n"
-        for at, (line, written) in enumerate(zip(spool.lines(), is_written, strict=True)):
-            if at in sheets.ids:
-                line = _with_id(line, sheets.ids[at])
-            if at in sheets.revised:
-                line = _revised(line, newer[sheets.revised[at]])
-            if written and replaced:
-                record = orjson.loads(line)
-                line = orjson.dumps(replaced.get(record["game_id"], {}) | record) + b"\n"
-            if written:
-                yield lands.completing(line) or line
+        """The old lines, then the new. A user's own keys pass to a fuller record."""
+        held, wanted = self._identities.size, set(again.values())
+        lines = enumerate(spool.lines() if wanted else (), held)
+        newer = {place: line for place, line in lines if place in wanted}
+        inherited = {}
+        for place, line, utf8 in self._stored_lines():
+            if place in outdone:
+                inherited[outdone[place]] = _less_what_its_log_gave(_record(utf8))
+            elif place in sheets.replaced:
+                yield _line(_record(utf8) | REPLACED)
+            elif place in again and (better := _relabelled(utf8, newer[again[place]])):
+                self._corrected.append(place)
+                yield better
+            else:
+                yield lands.completing(utf8) or (line if line.endswith(b"\n") else line + b"\n")
+        for place, line in enumerate(spool.lines(), held):
+            if not is_new[place]:
+                continue
+            if place in sheets.ids:
+                line = _line({"version": VERSION, "game_id": sheets.ids[place]} | _record(line))
+            if place in inherited:
+                line = _line(inherited[place] | _record(line))
+            if place in sheets.replaced:
+                line = _line(_record(line) | REPLACED)
+            yield lands.completing(line) or line
+
+    def _stored_lines(self) -> Iterator[tuple[int, bytes, bytes]]:
+        """Each with its place, or -1; as it was saved; and as UTF-8."""
+        if not self._exists:
+            return
+        name, place, numbers = str(self._path), 0, np.concatenate(self._lines)
+        with open_text(name) as text, open_file(name) as file:
+            # Lines keep their own bytes, which a wrong guess at their code page would spoil.
+            as_saved = as_file(line_runs(name, unpacked(name, file)))
+            for number, (line, utf8) in enumerate(zip(as_saved, text.binary, strict=True), 1):
+                is_game = place < len(numbers) and numbers[place] == number
+                yield place if is_game else -1, line, utf8
+                place += bool(is_game)
 
 
 @contextmanager
@@ -202,19 +242,19 @@ def stored_games(path: Path) -> Iterator[TextStream]:
         raise InputError(f"Nothing was added to {path}. {error}") from error
 
 
-def _with_id(line: bytes, game_id: str) -> bytes:
-    record = {"version": VERSION, "game_id": None} | orjson.loads(line) | {"game_id": game_id}
-    return orjson.dumps(record) + b"\n"
+def _record(line: bytes) -> dict[str, Any]:
+    return orjson.loads(line.decode().strip())
 
 
-def _revised(line: bytes, newer: bytes) -> bytes:
-    """The record keeps its id, or its lack of one, its user's own keys, and the cards it had."""
-    old, new = orjson.loads(line.decode().strip()), orjson.loads(newer)
-    new.pop("game_id", None)
-    kept = {key: value for key, value in old.items() if key in new or key not in _OF_THE_DEAL}
-    if was := {key: old[key] for key in _SEEN if old.get(key) and old[key] != new.get(key)}:
-        kept[CORRECTED_FROM] = [*old.get(CORRECTED_FROM, ()), was]
-    return orjson.dumps(kept | new) + b"\n"
+def _line(record: dict[str, Any]) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _relabelled(line: bytes, newer: bytes) -> bytes | None:
+    """With what its sheet now says of all but the cards shown, if that is anything else."""
+    old, new = _record(line), _record(newer)
+    said = {key: value for key, value in new.items() if key not in _NOT_RELABELLED}
+    return None if said.items() <= old.items() else _line(old | said)
 
 
 class _Lands:

@@ -19,6 +19,8 @@ from .cells import as_label, as_small_number, as_switch
 from .options import ReadOptions
 
 VERSION = 1
+# Its version makes a release that would still count such a game refuse the file.
+REPLACED = {"version": 2, "replaced": True}
 CARD_KEYS = ("deck", "hands", "returned", "replacements", "bottomed", "draws", "lands")
 # Under these, anything but a list of the right kind is a label, like any other key.
 LOG_KEYS = ("lands_learned", "untyped", "entities")

@@ -188,17 +188,14 @@ def _found(files: Mapping[Path, str], log: ReadLog) -> Iterator[Source]:
 
 
 def _told_apart(sources: list[Source]) -> list[Source]:
-    """Number the frames, and point out a file that was given twice."""
-    seen: set[tuple[int, int]] = set()
-    for index, source in enumerate(sources):
+    """Number the frames, and read a file once though it was given twice."""
+    found: dict[object, Source] = {}
+    for number, source in enumerate(sources, 1):
         if source.frame is not None and len(sources) > 1:
-            sources[index] = replace(source, name=f"{source.name} {index + 1}")
-        elif source.status:
-            if (file := (source.status.st_dev, source.status.st_ino)) in seen:
-                source.log.warn(
-                    "copied-games",
-                    f"{source.name} was given more than once. Games that count twice overstate "
-                    "the evidence.",
-                )
-            seen.add(file)
-    return sources
+            source = replace(source, name=f"{source.name} {number}")
+        # Some file systems give every file the number 0.
+        status = source.status
+        file = (status.st_dev, status.st_ino) if status and status.st_ino else number
+        if (first := found.setdefault(file, source)) is not source:
+            first.log.note(f"{source.name} was given more than once. Each game counts once.")
+    return list(found.values())

@@ -22,20 +22,20 @@ from typing import Any, Generic, Protocol, Self, TypeVar, cast
 import numpy as np
 
 from ..core.arrays import Integers
-from ..core.games import Games, Rows
+from ..core.games import LOGGED_IDS, Games, Rows
 from ..errors import InputError
 from ..files import open_file
 from ..parallel import Cluster, Processes, Workers, in_order
 from ..progress import progress
-from .editions.copies import Store, stored_copies
-from .editions.traces import Tracer, is_given_id
-from .identity import IDENTITY, Identities, identities, is_our_id, lesser_copies
+from .additions import stored_copies
+from .identity import Identities, among, has_identities, lesser_copies
 from .logs import arena, hearthstone
 from .logs.played import Played, warn_if_converted_best_of_one
 from .options import ReadLog, ReadOptions
 from .reader import no_games, read
 from .small_files import batches, left_out, read_together
 from .sources import Source
+from .stored_sheets import SheetFinder
 from .streams import as_text, unpacked
 
 PARALLEL_BYTES = 2**27  # less text than this is read before further processes would have started
@@ -62,10 +62,10 @@ class Part(Generic[_Study]):
     tally: _Study
     log: ReadLog
     games: int = 0
-    identities: Identities = field(default_factory=lambda: np.zeros(0, IDENTITY))
-    unnamed: bool = False  # some games have no id of ours
-    converted: bool = False  # some had none until they were converted
-    tracer: Tracer | None = None  # of a source that can be read only once
+    identities: Identities = field(default_factory=Identities)
+    unlogged: bool = False  # some games are from no client's log
+    converted: bool = False  # some had no id until they were converted
+    finder: SheetFinder | None = None  # of a source that can be read only once
 
 
 @dataclass(frozen=True)
@@ -91,54 +91,54 @@ class _Job(Generic[_Study]):
         return self.sources[0].frame is not None or bool(self.sources[0].text_bytes)
 
     def run(self, advance: Callable[[float], None] | None = None) -> Part[_Study] | None:
-        """None if its files must be tallied one by one: to leave one out, or to match sheets."""
-        is_joined = len(self.sources) > 1
+        """None if its files must be tallied one by one, to leave one out."""
         try:
             with _seldom_collected():
-                part = self._tally(advance)
+                return self._tally(advance)
         except InputError as error:
             if self.alone or len(self.copies):  # it was read without an error before
                 raise
-            return None if is_joined else Part(self.new_tally(), left_out(self.sources[0], error))
-        return None if is_joined and part.converted else part
+            if len(self.sources) > 1:
+                return None
+            return Part(self.new_tally(), left_out(self.sources[0], error))
 
     def _tally(self, advance: Callable[[float], None] | None) -> Part[_Study]:
         part = Part(self.new_tally(), ReadLog())
-        found, place = [part.identities], 0
         if not (self.alone or self.can_be_reread):
-            part.tracer = Tracer()
-        for rows in self._tables(self.options, part.log):
-            if part.tracer:
-                part.tracer.add(rows)
-            # The keys within one 17lands file all differ, and may number many millions.
-            if isinstance(rows, Games) and not (self.alone and rows.keys is not None):
+            part.finder = SheetFinder()
+        for rows in self._tables(part.log):
+            if part.finder:
+                part.finder.add(rows)
+            if isinstance(rows, Games) and has_identities(rows):
                 warn_if_converted_best_of_one(rows, part.log)
-                found.append(own := identities(rows))
-                if rows.originals is not None and not self.alone:
-                    ids = {game.game_id for game in rows.originals}
-                    part.unnamed |= not all(map(is_our_id, ids))
-                    part.converted = part.converted or any(map(is_given_id, ids))
-                if len(self.copies) and len(own):
-                    places = np.arange(place, place := place + len(own))
-                    rows = rows.take(~np.isin(places, self.copies))
+                first = part.identities.size
+                part.identities.add(rows)
+                if self.alone:
+                    part.identities.former.clear()
+                elif rows.originals is not None:
+                    ids = {game.game_id or "" for game in rows.originals}
+                    part.unlogged |= not all(each.startswith(LOGGED_IDS) for each in ids)
+                    part.converted |= any(each.startswith("game-") for each in ids)
+                if len(self.copies):
+                    start, end = np.searchsorted(self.copies, [first, first + len(rows)])
+                    rows = rows.take(~np.isin(first + np.arange(len(rows)), self.copies[start:end]))
             if len(rows):
                 part.tally.add(rows)
                 part.games += int(rows.counts.sum())
             if advance:
                 advance(len(rows))
-        if (every := np.concatenate(found))["key"].any():
-            part.identities = every
         return part
 
-    def traced(self) -> Tracer:
-        tracer = Tracer()
-        for rows in self._tables(replace(self.options, labels=None), ReadLog()):
-            tracer.add(rows)
-        return tracer
+    def find_sheets(self) -> SheetFinder:
+        finder = SheetFinder()
+        for rows in self._tables(ReadLog()):
+            finder.add(rows)
+        return finder
 
-    def _tables(self, options: ReadOptions, log: ReadLog) -> Iterator[Rows]:
-        first, *others = self.sources
-        return read_together(self.sources, options, log) if others else read(first, options, log)
+    def _tables(self, log: ReadLog) -> Iterator[Rows]:
+        if len(self.sources) > 1:
+            return read_together(self.sources, self.options, log)
+        return read(self.sources[0], self.options, log)
 
 
 def tally_sources(
@@ -164,20 +164,14 @@ def tally_sources(
             sources = _with_logs_read(sources, options, workers)
         jobs = [_Job(batch, options, new_tally, len(sources) == 1) for batch in batches(sources)]
         held: list[tuple[_Job[_Study], Part[_Study]]] = []
-        unnamed: list[tuple[_Job[_Study], Tracer | None]] = []
         for job, part in _run(jobs, workers):
             log.merge(part.log)
-            if part.unnamed and not part.converted:
-                unnamed.append((job, part.tracer))
-            if len(part.identities) or held:  # the order of the sources is kept
+            if part.identities.size or held:  # the order of the sources is kept
                 held.append((job, part))
             else:
                 _add(total, part)
         if held:
-            copies = lesser_copies([part.identities for _, part in held], log)
-            if match_sheets:
-                copies = _with_sheet_copies(held, copies, unnamed, log)
-            for part in _without_copies(held, copies, workers, log):
+            for part in _without_copies(held, _copies(held, log, match_sheets), workers, log):
                 _add(total, part)
     if not total.games:
         raise no_games(list(sources), options, log)
@@ -251,23 +245,30 @@ def _add(total: Part[_Study], part: Part[_Study]) -> None:
     total.games += part.games
 
 
-def _with_sheet_copies(
-    held: list[tuple[_Job[_Study], Part[_Study]]],
-    copies: list[Integers],
-    unnamed: list[tuple[_Job[_Study], Tracer | None]],
-    log: ReadLog,
+def _copies(
+    held: list[tuple[_Job[_Study], Part[_Study]]], log: ReadLog, match_sheets: bool
 ) -> list[Integers]:
-    """Also the converted games that a sheet, or an earlier converted file, holds as well."""
-    converted = {at: (job, part.tracer) for at, (job, part) in enumerate(held) if part.converted}
-    if not converted or len(converted) + len(unnamed) < 2:
-        return copies
-    stores = [
-        Store(job.sources[0].path, (tracer or job.traced()).sheets(without=copies[at].tolist()))
-        for at, (job, tracer) in converted.items()
-    ]
-    sheets = [sheet for job, tracer in unnamed for sheet in (tracer or job.traced()).sheets()]
-    found = dict(zip(converted, stored_copies(stores, sheets, log), strict=True))
-    return [np.union1d(own, np.array(found.get(at, ()), np.int64)) for at, own in enumerate(copies)]
+    """For each batch, the places of the records to leave out."""
+    # Of equal records the first stays, and none can be taken back out of a pipe's tally.
+    order = sorted(range(len(held)), key=lambda at: held[at][0].can_be_reread)
+    jobs, parts = zip(*(held[at] for at in order), strict=True)
+    starts = np.cumsum([0, *(part.identities.size for part in parts)]).tolist()
+    copies = lesser_copies([part.identities for part in parts])[0]
+    if log.replaced:  # a backup may still have them unmarked
+        keys = np.concatenate([part.identities.all_keys() for part in parts])
+        copies = np.union1d(copies, among(keys, log.replaced))
+    unlogged = sum(len(job.sources) for job, part in held if part.unlogged)
+    if match_sheets and unlogged > 1 and any(part.converted for part in parts):
+        sheets = [
+            sheet
+            for job, part, start in zip(jobs, parts, starts, strict=False)
+            if part.unlogged
+            for sheet in (part.finder or job.find_sheets()).sheets(start)
+        ]
+        copies = np.append(copies, np.array(stored_copies(sheets, set(copies.tolist())), np.int64))
+    copies = np.sort(copies)
+    by_batch = np.split(copies, np.searchsorted(copies, starts[1:-1]))
+    return [by_batch[at] - starts[at] for at in np.argsort(order)]
 
 
 def _without_copies(
@@ -281,12 +282,11 @@ def _without_copies(
     for index, copies in enumerate(by_source):
         job = held[index][0]
         if len(copies) and not job.can_be_reread:
-            log.warn(
-                "copied-games",
-                f"{job.name} repeats {len(copies):,} games, which count twice and overstate "
-                "the evidence. Save it as a file, and each game will count once.",
+            raise InputError(
+                f"{job.name} repeats {len(copies):,} games, which would count twice. Save it as "
+                "a file, and each game will count once."
             )
-        elif len(copies):
+        if len(copies):
             again[index] = replace(job, copies=copies)
     if again:
         copies_found = sum(len(job.copies) for job in again.values())

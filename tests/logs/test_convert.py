@@ -78,7 +78,7 @@ def test_a_sheet_that_has_grown_adds_only_its_new_games(tmp_path, output):
     sheet.write_text("deck,hands,count\na|b|c,a,1\na|b|c,a,2\n")
     assert convert(sheet, output=output).games == 3
     sheet.write_text(sheet.read_text() + "a|b|c,a,1\n")
-    result = convert(sheet, output=output)
+    result = convert(sheet, output=output, replace=True)
     assert (result.games, result.added, result.already_there) == (4, 1, 3)
 
 
@@ -122,6 +122,8 @@ def test_an_interrupted_run_leaves_the_file_as_it_was(tmp_path, output, monkeypa
         ("repeats\n1\n", "games.jsonl", "does not hold whole games"),
         (evening(1).text, "input.txt", "both the log and the output"),
         (evening(1).text, "missing/games.jsonl", "Cannot write"),
+        (evening(1).text, "games.CSV", "writes JSON Lines"),
+        (evening(1).text, "games.csv.gz", "writes JSON Lines"),
         (evening(1).text, ".", "Cannot write"),
     ],
 )

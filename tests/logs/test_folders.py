@@ -45,9 +45,8 @@ def test_a_search_that_stops_says_so(tmp_path, monkeypatch, limit):
     for name in ("a/1.log", "a/b/2.log"):
         put(tmp_path / name, evening(1).text)
     monkeypatch.setattr(folders, limit, 1)
-    names, read_log = found(tmp_path)
-    assert names == ["a/1.log"]
-    assert "too many" in read_log.warnings[0]
+    with pytest.raises(InputError, match="too many"):
+        found(tmp_path)
 
 
 @pytest.fixture

@@ -70,14 +70,40 @@ def test_alike_17lands_rows_are_different_games(tmp_path):
     assert tallied(tmp_path)[0].count == 25
 
 
-def test_ids_that_two_files_use_for_different_games_remove_none(tmp_path):
-    for name, hands in (("a.jsonl", "xy"), ("b.jsonl", "xx")):
-        games = [{"game_id": n, "deck": ["x", "y"], "hands": [[c]]} for n, c in enumerate(hands)]
-        (tmp_path / name).write_text("\n".join(map(json.dumps, games)))
+def test_an_id_with_other_cards_is_another_game_and_a_backup_counts_once(tmp_path):
+    def save(name, *games):
+        records = (
+            {"game_id": n, "deck": list("wxyz"), "hands": [list(hand)], "draws": list(draws)}
+            for n, (hand, draws) in enumerate(games)
+        )
+        (tmp_path / name).write_text("\n".join(map(json.dumps, records)))
+
+    save("ann.jsonl", ("wx", "yz"), ("wy", "x"))
+    save("bob.jsonl", ("wx", "z"), ("xz", ""))
+    save("backup of ann.jsonl", ("xw", "y"), ("wy", "x"))
+    save("backup of bob.jsonl", ("wx", "z"))
     kept, log = tallied(tmp_path)
-    assert kept.count == 4
-    assert "share a game_id" in log.warnings[0]
-    assert tallied([tmp_path / "a.jsonl"] * 2)[0].count == 2
+    assert sorted("".join(game.draws) for game in kept.games) == ["", "x", "yz", "z"]
+    assert not log.cautions
+    for path in sorted(tmp_path.iterdir(), key=lambda path: "backup" not in path.name):
+        result = convert(path, output=tmp_path / "all.jsonl")
+    assert result.games == 4
+    assert tallied(tmp_path)[0].count == 4
+
+
+def test_a_sheet_that_is_given_twice_counts_once(tmp_path):
+    (tmp_path / "a.csv").write_text("deck,hands\nx|y,x\nx|y,x\n")
+    assert tallied([tmp_path / "a.csv", tmp_path])[0].count == 2
+
+
+def test_17lands_rows_are_known_by_their_ids_in_any_order(tmp_path):
+    header, *rows = b"".join(Generated(60).text()).decode().splitlines()
+    rows = [f"{n},1,{row}" for n, row in enumerate(rows)]
+    for name, some in (("all.csv", rows + rows[:3]), ("extract.csv", rows[:20:-2])):
+        (tmp_path / name).write_text("\n".join([f"match_number,game_number,{header}", *some]))
+    assert tallied(tmp_path / "all.csv")[0].count == tallied(tmp_path)[0].count == 60
+    assert convert(tmp_path / "extract.csv", output=tmp_path / "x.jsonl").added == 20
+    assert convert(tmp_path / "all.csv", output=tmp_path / "x.jsonl").added == 40
 
 
 def test_no_file_of_a_folder_is_passed_over_silently(tmp_path):

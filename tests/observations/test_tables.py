@@ -204,7 +204,7 @@ def test_no_sheet_is_ignored_silently(read):
     reading = read(book, labels="sheet", **GWENT)
     assert reading.labels("sheet") == ["May", "June", "June"]
     assert "not read: 'Notes'" in reading.warnings
-    assert "'May', 'June' were all read" in reading.warnings
+    assert "'May', 'June' were all read" in reading.notes
     assert read(book, where={"sheet": "june"}).tally == {2: 2}
     with pytest.raises(InputError, match=r"sheet 'May', line 3"):
         read(workbook(May=[["repeats"], [], [9]]))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mulliganaudit import audit, compare, convert, goldfish, simulate
+from mulliganaudit import NeedsAnswer, audit, compare, convert, goldfish, read, simulate
 
 HERE = Path(__file__).parent
 
@@ -40,8 +40,23 @@ def test_a_converted_sheet_is_corrected():
     rows = Path("ann.csv").read_text().splitlines()
     rows[2] = rows[2].rpartition("|")[0]
     Path("ann.csv").write_text("\n".join(rows))
-    result = convert("ann.csv", output="sheets.jsonl", deck="deck.txt")
-    assert (result.games, result.corrected, result.already_there) == (12, 1, 7)
+    with pytest.raises(NeedsAnswer):
+        convert("ann.csv", output="sheets.jsonl", deck="deck.txt")
+    result = convert("ann.csv", output="sheets.jsonl", deck="deck.txt", replace=True)
+    assert (result.games, result.replaced, audit("sheets.jsonl").games) == (12, 8, 12)
+
+
+@pytest.mark.parametrize("commit", ["d6e90b1", "5ba92ae"])
+def test_a_file_that_a_release_converted_goes_on(commit):
+    """It has ann.csv's first six rows, bob.csv, all of ann.csv, and then 17lands.csv."""
+    store, inputs = f"{commit}.jsonl.gz", ["ann.csv", "bob.csv", "17lands.csv"]
+    assert len(read(store)) == len(read([store, *inputs], deck="deck.txt")) == 17
+    assert audit([store, "17lands.csv"]).games == 17
+    assert convert(inputs, output=store, deck="deck.txt").already_there == 17
+    Path("ann.csv").write_text(Path("ann.csv").read_text() + "Card 1|Card 2,Card 3\n")
+    for added in (1, 0):
+        result = convert(inputs, output=store, deck="deck.txt")
+        assert (result.games, result.added) == (18, added)
 
 
 def test_outputs_are_replaced():

@@ -34,14 +34,15 @@ from .seventeen_lands_table import (
     FrameTable,
     Labels,
     Table,
+    card_weight,
     is_header,
     lines_above_header,
+    mixed,
     spelled_out,
     whole,
 )
 
 NAME = "17lands game or replay data"
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def recognises(head: str, options: ReadOptions | None = None) -> bool:
@@ -131,8 +132,7 @@ def read_games(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Row
     labels = Labels(layout, options)
     is_land = _lands(table.name, layout.cards, options, log)
     lands = None if options.lands is None else frozenset(np.array(layout.cards, object)[is_land])
-    # Seven of these add up exactly in a float32.
-    weights = np.array([key_of(card) % 2**21 for card in layout.cards], np.float32)
+    weights = np.array([card_weight(card) for card in layout.cards], np.float32)
 
     def summarise(cells: Cells) -> Hands:
         return Hands.of(cells, layout.cards, is_land, weights)
@@ -145,8 +145,9 @@ def read_games(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Row
         lines = hands.cells.lines[hands.rows]
         set_aside, after_skip = _following_skips(lines, sorted(hands.problems), after_skip)
         if len(lines):
-            keys = _chained_keys(last_key, hands)
-            last_key = int(keys[-1])
+            chained = _chained_keys(last_key, hands)
+            last_key = int(chained[-1])
+            keys = labels.keys(hands.cells, hands.rows, hands.fingerprints, chained)
             shared: dict[str, Any] = {
                 "files": Coded.repeated(table.name, len(lines)),
                 "lines": first_line + lines,
@@ -154,6 +155,7 @@ def read_games(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Row
                 "labels": labels.of(hands.cells, hands.rows, log),
                 "columns": labels.names,
                 "ordered": False,
+                "former_keys": chained,
             }
             if options.whole_games:
                 games = _games(hands, layout, keys, set_aside, lands)
@@ -210,12 +212,10 @@ def _following_skips(
 
 
 def _chained_keys(last_key: int, hands: Hands) -> Keys:
-    """No column names a game, and two games may be alike in all columns. So a game's key sums up
+    """Where no column names a game, two may be alike in all columns. So its key sums up
     the file's first row and every hand since: copies of a file agree, and other files do not."""
     steps = (hands.fingerprints << 16 | hands.deck_size << 4 | hands.mulligans).astype(np.uint64)
-    steps *= _MIXER
-    steps = (steps ^ steps >> np.uint64(32)) * _MIXER
-    return np.cumsum(steps, dtype=np.uint64) + np.uint64(last_key)
+    return np.cumsum(mixed(steps), dtype=np.uint64) + np.uint64(last_key)
 
 
 def _games(

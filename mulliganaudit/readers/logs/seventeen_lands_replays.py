@@ -27,7 +27,17 @@ from ..identity import game_id, key_of
 from ..lands import with_given_lands
 from ..options import ReadLog, ReadOptions
 from ..streams import open_text
-from .seventeen_lands_table import BROKEN, HAND, NOT_WHOLE, Cells, Labels, Table, spelled_out, whole
+from .seventeen_lands_table import (
+    BROKEN,
+    HAND,
+    NOT_WHOLE,
+    Cells,
+    Labels,
+    Table,
+    card_weight,
+    spelled_out,
+    whole,
+)
 
 _NO_HAND = "the row shows no hand"
 _STRAY_ROWS = 2  # with one unknown id; more show a card that the list lacks, and no damage
@@ -49,6 +59,11 @@ def read_replays(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[G
             log.skip(table.name, first_line + line, problem)
         if games:
             rows = np.array(list(games))
+            chained = np.array([replays.chained[row] for row in games], np.uint64)
+            prints = np.array([sum(map(card_weight, game.hands[0])) for game in games.values()])
+            keys = labels.keys(cells, rows, prints, chained).tolist()
+            for game, key in zip(games.values(), keys, strict=True):
+                game.game_id = game_id("17lands", key)
             given = None if options.whole_games else options.lands
             yield Games.of(
                 [with_given_lands(game, given) for game in games.values()],
@@ -58,6 +73,7 @@ def read_replays(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[G
                 labels=labels.of(cells, rows, log),
                 columns=labels.names,
                 ordered=False,
+                former_keys=chained,
             )
         first_line += cells.line_count
     replays.check_share_skipped()
@@ -74,6 +90,7 @@ class _Replays:
     by_id: dict[str, str]
     lands: frozenset[str]
     last_key: int
+    chained: dict[int, int] = field(default_factory=dict)  # by row of the latest block
     rows: int = 0
     misfits: Counter[str] = field(default_factory=Counter)
     unknown: Counter[str] = field(default_factory=Counter)
@@ -94,8 +111,8 @@ class _Replays:
         decks = spelled_out(objects(self.names), cells.in_deck.T[usable])
         games = {}
         for row, cards in zip(np.flatnonzero(usable).tolist(), decks, strict=True):
-            # No column names a game. Its key sums up the file so far, so copies of a file agree.
-            self.last_key = key_of(f"{self.last_key}{offered[row][0]}")
+            # For a game that no column names. It sums up the file so far, so copies agree.
+            self.last_key = self.chained[row] = key_of(f"{self.last_key}{offered[row][0]}")
             mulligans, held = int(cells.mulligans[row]), kept[row] if kept else ""
             game = self._game(_shared_deck(cards), offered[row], held, mulligans)
             if isinstance(game, Game):
@@ -136,7 +153,6 @@ class _Replays:
             bottomed=bottomed,
             lands=self.lands,
             rules=LONDON.name,
-            game_id=game_id("17lands", self.last_key),
             mulligans=len(hands) - 1,
             list_order_known=False,
         )

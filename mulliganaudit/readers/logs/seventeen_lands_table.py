@@ -24,11 +24,14 @@ from ...limits import MAX_CARD_COLUMNS, MAX_TITLE_ROWS
 from ...models.catalog import LONDON
 from ...parallel import on_threads
 from ..cells import as_label, as_whole_label, column_name
+from ..identity import Keys, key_of
 from ..options import ReadLog, ReadOptions
 from ..streams import TextStream, line_ends
 from .played import BEST_OF_ONE, BEST_OF_THREE, SMOOTHED_ON_PURPOSE
 
 HAND = LONDON.hand
+_ID_COLUMNS = ("draft_id", "match_number", "game_number")
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 BROKEN = "the row has the wrong number of columns"
 NOT_WHOLE = "a count of cards or of mulligans is not a whole number"
 IN_HAND, IN_DECK = "opening_hand_", "deck_"
@@ -325,7 +328,26 @@ class Labels:
         self._event = layout.others.get("event_type")
         self._asked = {name: offered[name] for name in asked if name in offered}
         events = [] if self._event is None else [self._event]
-        self.places = sorted({*self._asked.values(), *events} - {layout.mulligans})
+        has_ids = offered.keys() >= set(_ID_COLUMNS)  # the layout of 2021 numbers no matches
+        self._ids = [offered[name] for name in _ID_COLUMNS] if has_ids else []
+        self.places = sorted({*self._asked.values(), *events, *self._ids} - {layout.mulligans})
+
+    def keys(self, cells: Cells, rows: Integers, fingerprints: Integers, chained: Keys) -> Keys:
+        """From the columns that name each game, and else ``chained``.
+
+        The same id with other cards is another game. Game data and replay data both show the
+        number of mulligans, and the first hand where there was none.
+        """
+        if not self._ids:
+            return chained
+        mulligans = cells.mulligans[rows].astype(np.int64)
+        keys = np.where(mulligans, mulligans, fingerprints << 4).astype(np.uint64)
+        is_named = np.ones(len(rows), np.bool_)
+        for place in self._ids:
+            parts = cells.texts[place].take(rows).map(_id_part, np.uint64)
+            keys = mixed(keys + parts)
+            is_named &= parts != 0
+        return np.where(is_named, keys, chained)
 
     def of(self, cells: Cells, rows: Integers, log: ReadLog) -> dict[str, Coded[str]]:
         if self._event is not None:
@@ -340,6 +362,20 @@ class Labels:
         spell = self._spellings.get(name, str)
         column = cells.texts[self._asked[name]].take(rows)
         return column.recoded(lambda value: spell(as_whole_label(value)))
+
+
+def _id_part(cell: str) -> int:
+    return key_of(text) if (text := cell.strip().removesuffix(".0")) else 0
+
+
+def card_weight(card: str) -> int:
+    """A hand's fingerprint is the sum of these. Seven add up exactly in a float32."""
+    return key_of(card) % 2**21
+
+
+def mixed(keys: Keys) -> Keys:
+    keys = keys * _MIXER
+    return (keys ^ keys >> np.uint64(32)) * _MIXER
 
 
 def _mode(event: str) -> str:
