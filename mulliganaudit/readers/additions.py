@@ -15,11 +15,13 @@ class Additions:
 
     found: for each game that is there already, its record.
     ids: for the games that are to be written, and have none.
+    renamed: records whose id is to end in their sheet's new NAME, so that the file knows it.
     replaced: the records that count no more.
     """
 
     found: dict[int, int] = field(default_factory=dict)
     ids: dict[int, str] = field(default_factory=dict)
+    renamed: dict[int, str] = field(default_factory=dict)
     replaced: set[int] = field(default_factory=set)
 
 
@@ -70,6 +72,8 @@ def additions(
         if start:
             pairs = zip(sheet.rows, start.rows, strict=False)
             result.found |= {new.place: old.place for new, old in pairs if new.place not in known}
+        if start and is_bare and not rest.rows and start.names and name not in start.names:
+            result.renamed[start.rows[-1].place] = name
         if not rest.rows:
             continue
         if is_bare:

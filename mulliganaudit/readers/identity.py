@@ -116,7 +116,7 @@ def lesser_copies(by_source: Sequence[Identities]) -> tuple[Integers, Integers]:
     for each in by_source:
         every.merge(each)
     keys = every.all_keys()
-    if every.former and len(by_source) > 1:
+    if every.former:
         _update_former(keys, every.former)
     repeated = _repeated(keys)
     if not len(repeated):

@@ -24,7 +24,7 @@ from .logs import arena
 from .logs.arena import CardTypes, sightings_in
 from .options import ReadLog, ReadOptions
 from .records import LOG_KEYS, PLAIN_KEYS, REPLACED, VERSION
-from .stored_sheets import Sheet, SheetFinder
+from .stored_sheets import Sheet, SheetFinder, with_name
 from .streams import TextStream, as_file, line_runs, open_text, unpacked
 
 _NOT_RELABELLED = (
@@ -195,12 +195,19 @@ class RecordFile:
         newer = {place: line for place, line in lines if place in wanted}
         inherited = {}
         for place, line, utf8 in self._stored_lines():
+            better = _relabelled(utf8, newer[again[place]]) if place in again else None
+            if better:
+                self._corrected.append(place)
             if place in outdone:
                 inherited[outdone[place]] = _less_what_its_log_gave(_record(utf8))
             elif place in sheets.replaced:
                 yield _line(_record(utf8) | REPLACED)
-            elif place in again and (better := _relabelled(utf8, newer[again[place]])):
-                self._corrected.append(place)
+            elif place in sheets.renamed:
+                record = _record(better or utf8)
+                if "game_id" in record:
+                    record["game_id"] = with_name(record["game_id"], sheets.renamed[place])
+                yield _line(record)
+            elif better:
                 yield better
             else:
                 yield lands.completing(utf8) or (line if line.endswith(b"\n") else line + b"\n")

@@ -141,6 +141,11 @@ def given_id(key: int, number: str, name: str) -> str:
     return f"{game_id('game', key)}-{number}-{name}"
 
 
+def with_name(text: str, name: str) -> str:
+    given = _GIVEN_ID.fullmatch(text)
+    return given_id(int(given[1], 16), given[2], name) if given and given[2] else text
+
+
 class SheetFinder:
     """Sorts the games of some tables into the sheets that they came from. Logs are no sheets."""
 

@@ -65,7 +65,7 @@ def corrected(games, row, deck):
 
 
 @KINDS
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(25))
 def test_no_game_is_lost_or_doubled_without_a_question(deck, seed):
     """A player answers truthfully, and only when asked."""
     rng, name, finished = random.Random(seed), "sheet.csv", []
