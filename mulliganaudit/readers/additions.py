@@ -138,6 +138,7 @@ def stored_copies(sheets: Sequence[Sheet], known: set[int]) -> list[int]:
     known: those of the games that are left out already, for their ids.
     """
     likeness, copies = Likeness(sheets), set(known)
+    claimed: set[int] = set()  # stored games for which another record counts
     stored = [sheet for sheet in sheets if sheet.is_converted]
     for sheet in sorted(sheets, key=lambda sheet: sheet.is_converted):
         stored = [old for old in stored if old is not sheet]
@@ -146,8 +147,10 @@ def stored_copies(sheets: Sequence[Sheet], known: set[int]) -> list[int]:
         matched = set()
         for old in others:
             if likeness.continues(sheet, old) or likeness.continues(old, sheet):
-                pairs = zip(sheet.rows, old.rows, strict=False)
-                copies.update([row.place for new, row in pairs if new.place not in copies])
+                for new, row in zip(sheet.rows, old.rows, strict=False):
+                    if new.place not in copies:
+                        copies.add(new.place if row.place in claimed else row.place)
+                        claimed.add(row.place)
                 matched.add(old)
         done = max((len(old.rows) for old in matched), default=0)
         rest = replace(sheet, rows=[row for row in sheet.rows[done:] if row.place not in copies])

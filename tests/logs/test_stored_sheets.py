@@ -167,6 +167,14 @@ def test_a_sheet_that_gains_ids_is_known_again():
     assert audit(["sheet.csv", "all.jsonl"], deck=NAMED).games == 12
 
 
+def test_a_sheet_its_converted_file_and_their_backups_count_once():
+    store("sheet.csv", deal(NAMED, 9), NAMED)
+    for name in ("sheet.csv", "all.jsonl"):
+        shutil.copy(name, f"backup of {name}")
+    write("sheet.csv", deal(NAMED, 12))
+    assert audit(".", deck=NAMED).games == 12
+
+
 def test_a_short_sheet_beside_its_converted_file_is_refused():
     store("sheet.csv", deal(PLAIN, 2), PLAIN)
     with pytest.raises(InputError, match="count twice"):
