@@ -29,7 +29,7 @@ OTHER_COMMANDS = [
     "plan --models gwent-m1,rule.toml",
     f"odds --rules london --deck deck.txt --want '{NAME}'",
     "simulate --rules rule.toml --deck deck.txt --games 5 --output simulated.jsonl --overwrite",
-    "convert games.jsonl --output converted.jsonl --by mode",
+    "convert games.jsonl --output converted.jsonl --by mode --replace",
     "audit hands.csv --by who",
     "audit shuffles.txt",
     "goldfish evaluate format.toml --deck 12,8",

@@ -365,7 +365,7 @@ class Labels:
 
 
 def _id_part(cell: str) -> int:
-    return key_of(text) if (text := cell.strip().removesuffix(".0")) else 0
+    return key_of(text) if (text := as_whole_label(cell)) else 0
 
 
 def card_weight(card: str) -> int:
