@@ -86,7 +86,11 @@ def test_python_functions_refuse_too():
 
 @pytest.mark.parametrize(
     "command",
-    ["table --report x.md", f"{SIMULATE} x.jsonl", "convert games.jsonl --output x.jsonl"],
+    [
+        "table --report x.md",
+        f"{SIMULATE} x.jsonl",
+        "convert games.jsonl --replace --output x.jsonl",
+    ],
 )
 def test_a_read_only_output_stays(cli, command):
     assert cli(*command.split()).code == 0
@@ -105,7 +109,7 @@ def test_a_read_only_output_stays(cli, command):
         "plan",
         "plan --tolerance 0.1 --record hand-counts --deck-size 40 --in-deck 17",
         f"{SIMULATE} x.jsonl",
-        "convert games.jsonl --output x.jsonl",
+        "convert games.jsonl --replace --output x.jsonl",
         "odds --deck deck.txt --want Bear",
         "odds --deck-size 60 --land-count 24 --keep-lands 2-5",
         "odds --deck-size 60 --want 4 --seen 10",
