@@ -1,10 +1,9 @@
 """Cards that a user names, looked up in their deck."""
 
 from ..core.deck import Deck
-from ..core.marking import is_basic_land
-from ..errors import InputError, unknown
+from ..errors import InputError, NeedsAnswer, Question, unknown
 from ..readers.decklist import Decklist
-from ..readers.lands import LandsLike, few_basics, read_lands
+from ..readers.lands import LandsLike, read_lands
 from ..readers.options import ReadLog
 
 
@@ -17,8 +16,10 @@ def card_in(deck: Deck, name: str) -> str:
     return found
 
 
-def lands_in(decklist: Decklist, lands: LandsLike | None, log: ReadLog) -> frozenset[str]:
-    """The deck's lands: those that the user names, or the list does, or else the basic ones."""
+def lands_in(
+    decklist: Decklist, lands: LandsLike | None, log: ReadLog, word: str
+) -> frozenset[str]:
+    """The deck's lands: those that the user names, or else the list does."""
     deck = decklist.deck
     if lands is not None:
         named = {name.casefold() for name in read_lands(lands)}
@@ -27,11 +28,13 @@ def lands_in(decklist: Decklist, lands: LandsLike | None, log: ReadLog) -> froze
     elif decklist.lands is not None:
         found, source = decklist.lands, "as the list says"
     else:
-        found, source = frozenset(filter(is_basic_land, deck.counts)), "taken to be the basics"
-        if caution := few_basics(deck):
-            log.warn(caution.code, caution.text)
+        text = (
+            f"Which cards are {word}? The list does not say, and every figure about them depends "
+            "on it. Name them with --lands FILE, one a line, or list them under the heading Lands."
+        )
+        raise NeedsAnswer(Question("lands", text, placeholder="FILE"))
     if not found:
-        raise InputError("No card of the deck is known to be a land. Name them with --lands FILE.")
+        raise InputError("--lands names no card of the deck. Spell them as the list does.")
     count = sum(deck.counts[name] for name in found)
-    log.note(f"The lands, {source}, are {count} cards: {'; '.join(sorted(found))}.")
+    log.note(f"The {word}, {source}, are {count} cards: {'; '.join(sorted(found))}.")
     return found

@@ -11,6 +11,7 @@ from ..core.game import Game
 from ..errors import Caution, InputError, whole_number
 from ..files import PathLike, check_writable
 from ..limits import MAX_DECK_SIZE, MAX_SEED, MAX_WRITTEN_GAMES
+from ..models.card_games import marked_cards
 from ..models.catalog import claimed_rule, find_mulligan
 from ..models.model import USUAL_MULLIGANS, Model
 from ..models.mulligans.keeping import LandPolicy, LandRanges
@@ -92,6 +93,7 @@ def simulate(
     deck: DeckLike,
     games: int,
     output: PathLike,
+    deck_size: int | None = None,
     hand: int | None = None,
     draws: int = 5,
     mulligans: int | None = None,
@@ -108,6 +110,7 @@ def simulate(
 
     rules: the rule, the mistake or the function that deals the games.
     deck: a decklist file, ``NAME=COUNT`` pairs, a mapping or a ``Deck``.
+    deck_size: the cards that are shuffled, where the list leaves that in doubt.
     hand: the cards in the opening hand, if not the rule's.
     draws: the draws recorded after the mulligan.
     mulligans, max_return: the most mulligans taken (3), or cards returned (as the rule allows).
@@ -126,8 +129,12 @@ def simulate(
         )
     else:
         model = find_mulligan(given, hand)
-    decklist = read_decklist(deck, log)
+    decklist = read_decklist(deck, log, deck_size, model.rule.game)
     cards, rule, claimed = decklist.deck, model.rule, None if own else claimed_rule(given.rule)
+    if deck_size not in (None, len(cards)):
+        raise InputError(
+            f"The deck has {len(cards)} cards, but the deck size given is {deck_size}."
+        )
     whole_number(f"With a deck of {len(cards)}, the hand", rule.hand, 1, len(cards))
     games = whole_number("games", games, 1, MAX_WRITTEN_GAMES)
     draws = whole_number("draws", draws, 0, MAX_DECK_SIZE)
@@ -136,7 +143,7 @@ def simulate(
     deals = own and model._mulligan.limit == "mulligans"  # such a function keeps every first hand
     by_lands = lands is not None or keep_lands is not None or deals
     by_lands |= model._mulligan.has_guarantee and decklist.lands is not None
-    marked = lands_in(decklist, lands, log) if by_lands else None
+    marked = lands_in(decklist, lands, log, marked_cards(rule)) if by_lands else None
     player = _player(cards, marked, keep_lands, ideal_lands, want)
     _check_output(output, overwrite)
     assumptions, taken = [model.description, f"The player's policy: {player}."], [0] * (most + 1)

@@ -104,6 +104,7 @@ def evaluate(
     ],
     cards: Cards = None,
     overrides: Overrides = None,
+    deck_size: options.DeckSize = None,
     simulate: Annotated[
         int | None, Option(metavar="N", help="Play N games instead of computing.")
     ] = None,

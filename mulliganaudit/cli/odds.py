@@ -20,7 +20,7 @@ def _number(metavar: str, text: str) -> Any:
 
 def odds(
     context: Context,
-    rules: options.Rules = "london",
+    rules: Annotated[str | None, Option(help="The mulligan; london by default.")] = None,
     deck_size: Annotated[int | None, Option(help="Cards in the deck.")] = None,
     deck: options.Decklist = None,
     hand: Annotated[int | None, Option(help="Cards in the hand, if not the rule's.")] = None,

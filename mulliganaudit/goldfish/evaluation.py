@@ -1,12 +1,13 @@
 """The value of one deck."""
 
 from dataclasses import replace
-from typing import Unpack
+from typing import Unpack, cast
 
 from ..errors import InputError, whole_number
 from ..files import PathLike
 from ..limits import MAX_SEED, MAX_SIMULATED_GAMES
 from ..models.shuffles.faults import find_shuffler
+from ..readers.decklist import DeckLike, read_deck
 from ..report.provenance import recorded
 from .catalog import FormatLike, find_format
 from .curve.real_list_words import list_report
@@ -15,7 +16,7 @@ from .curve.tuning import tuned
 from .engine import simulation as _simulation
 from .engine.decks import Counts
 from .engine.format import Details, Format, OutOfReach, Settings, as_intended, is_faulty
-from .engine.inputs import CardsLike, deck_counts, hand_counts
+from .engine.inputs import CardsLike, deck_counts, hand_counts, is_counts
 from .engine.words import announce
 from .results import Evaluation, FaultEffect
 
@@ -29,6 +30,7 @@ def evaluate(
     *,
     cards: PathLike | None = None,
     overrides: PathLike | None = None,
+    deck_size: int | None = None,
     simulate: int | None = None,
     shuffle: str | None = None,
     hand: CardsLike | None = None,
@@ -42,6 +44,7 @@ def evaluate(
     deck: counts in the format's order, counts by name, or a decklist. In a curve format, a list
         of real cards is sorted into kinds, and also gets its value by lands and its best swaps.
     cards, overrides: for a real list, a file of card facts and a table of corrections.
+    deck_size: the cards that are shuffled, where the list leaves that in doubt.
     simulate: play this many games instead.
     shuffle: simulate under this faulty shuffle, and give the change in value. A faulty mulligan,
         such as ``rules="london-no-shuffle"``, does the same.
@@ -54,8 +57,10 @@ def evaluate(
         simulate = whole_number("The number of games", simulate, 1, MAX_SIMULATED_GAMES)
     if shuffle is not None:
         find_shuffler(str(shuffle))
-    if real := read_real_list(found, deck, cards, overrides, settings):
+    if real := read_real_list(found, deck, cards, overrides, deck_size, settings):
         found, deck = real.format, real.sorting.deck
+    elif deck_size is not None and not is_counts(deck):
+        deck = read_deck(cast(DeckLike, deck), deck_size=deck_size).counts
     counts, advice = deck_counts(found, deck), Details()
     if hand is not None:
         held = hand_counts(found, hand, counts, mulligans, real.kind_names if real else {})

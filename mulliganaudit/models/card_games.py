@@ -5,33 +5,32 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, check_keys, quoted, unknown, warn
+from ..errors import InputError, NeedsAnswer, Question, check_keys, quoted, unknown
 from ..files import read_toml
 from .mulligans.rules import RedrawRule, Rule, SwapRule
 
 _FAMILIES = {"swap": SwapRule, "redraw": RedrawRule}
-# A rule that names no game and is called after one of these has that game's deck, as released.
-_IMPLIED_BY_NAME = ("gwent", "force-of-will", "hearthstone", "commander")
 
 
 @dataclass(frozen=True)
 class CardGame:
     """most_copies: of one card, that the deck rules allow.
-    other_hands: further sizes of first hand that it deals, as to the second player.
+    legal_sizes: of the shuffled deck, where the rules fix it.
+    other_hands: further sizes of first hand that it deals. The first is the second player's.
     first_player_draws: turn 1 has a draw on the play too.
     one_draw_a_turn: otherwise the turn does not tell how many cards were drawn.
-    known_by_size: rows that name no rules may be taken for its own, by their deck or their hands.
-        To set it on a further game changes how files that people already have are read.
+    has_lands: its players count lands, so reports may use Magic's words.
     hypotheses: nobody knows which of its mulligans is the true one, so each is the others' mistake.
     """
 
     deck_size: int = 60
+    legal_sizes: Sequence[int] = ()
     hand: int = 7
     other_hands: Sequence[int] = ()
     most_copies: int = 4
     first_player_draws: bool = False
     one_draw_a_turn: bool = True
-    known_by_size: bool = False
+    has_lands: bool = False
     hypotheses: bool = False
     mulligans: tuple[Rule, ...] = ()
 
@@ -65,20 +64,23 @@ GAMES = {
 def find_game(name: object) -> CardGame:
     """Of a rule that names none, the commonest deck and hand."""
     if name is None:
-        return CardGame()
+        return CardGame(has_lands=True)
     if (spelled := str(name).strip().lower()) not in GAMES:
         raise unknown("game", name, GAMES)
     return GAMES[spelled]
 
 
 def usual_deck(rule: Rule) -> CardGame:
-    """The game whose deck size and copies hold where a user gives none."""
-    implied = next(filter(rule.name.startswith, _IMPLIED_BY_NAME), None)
-    if rule.game is not None or implied is None:
-        return find_game(rule.game)
-    warn(
-        "game-implied",
-        f"The rule {quoted(rule.name)} names no game, so its name was taken to mean the deck of "
-        f'{implied}, of {GAMES[implied].deck_size} cards. Give it game = "{implied}" to say so.',
-    )
-    return GAMES[implied]
+    """The game whose deck size holds where a user gives none. Games that swap share no size."""
+    if rule.game is None and isinstance(rule, SwapRule):
+        text = (
+            f"How many cards does the deck have? The rule {quoted(rule.name)} names no game, and "
+            'every chance depends on it. Give --deck-size, or add a line such as game = "gwent".'
+        )
+        raise NeedsAnswer(Question("deck_size", text, placeholder="CARDS"))
+    return find_game(rule.game)
+
+
+def marked_cards(rule: Rule) -> str:
+    """What players of the rule's game call the cards that they count."""
+    return "lands" if rule.guarantee == "none" and find_game(rule.game).has_lands else rule.marked

@@ -37,8 +37,8 @@ def read_options(
         flags["copies"] = as_small_numbers(",".join(map(str, several(flags["copies"]))) or ())
     if where is not None and not isinstance(where, Mapping):
         raise InputError(f'where is a mapping such as {{"mode": "ranked"}}, not {quoted(where)}.')
-    deck_log = ReadLog()
-    listed = None if deck is None else read_decklist(deck, deck_log)
+    deck_log, game = ReadLog(), None if rule is None else find_rule(rule).game
+    listed = None if deck is None else read_decklist(deck, deck_log, flags.get("deck_size"), game)
     return ReadOptions(
         flags=flags,
         rule=ReadOptions.rule if rule is None else find_rule(rule),

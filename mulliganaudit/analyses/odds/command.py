@@ -8,12 +8,14 @@ from typing import Any
 from ...core.deck import Deck
 from ...errors import InputError, quoted, unknown, whole_number
 from ...limits import MAX_DECK_SIZE
+from ...models.card_games import find_game, marked_cards
 from ...models.catalog import RuleLike, find_mulligan, find_redraw
 from ...models.model import USUAL_MULLIGANS
 from ...models.mulligans.finding.chance import Search, check_room
 from ...models.mulligans.keeping import LandPolicy, LandRanges
 from ...models.mulligans.rules import RedrawRule, Rule
 from ...readers.decklist import DeckLike, read_decklist
+from ...readers.decklist.size import MOST_LEADERS
 from ...readers.lands import LandsLike
 from ...readers.options import ReadLog
 from ...report import document as doc
@@ -73,7 +75,7 @@ class Odds(Result):
 @recorded
 def odds(
     *,
-    rules: RuleLike = "london",
+    rules: RuleLike | None = None,
     deck_size: int | None = None,
     deck: DeckLike | None = None,
     want: int | str | Sequence[int | str] = (),
@@ -98,29 +100,37 @@ def odds(
 ) -> Odds:
     """The exact chance to see some cards, in one game or in many, or the law of the kept hand.
 
-    deck_size, deck: the number of cards, or a decklist.
+    rules: the mulligan, London by default. A named rule also gives its game's deck size.
+    deck_size, deck: the number of cards that are shuffled, or a decklist.
     want: for each card of the combination, its copies in the deck, or with ``deck`` its name.
         "A|B" accepts either card, and an ending ":2" asks for at least two. "lands" is any land.
     mulligans: under a redraw rule, the most to take; 0 by default, and 3 with ``keep_lands``.
     max_return: under a swap rule, the most cards to return; as many as it allows by default.
     hand: the cards in the opening hand, if not the rule's.
-    turn, on_the_draw: count the draws up to this turn; in most games, turn 1 has none on the play.
+    turn, on_the_draw: count the draws up to this turn, and go second, as the game's rules say.
     policy: "pieces" keeps the wanted cards held and mulligans for the rest; "best" is optimal.
     sweep: further deck sizes to answer for, with the same wanted cards.
     joint: also give the joint law of the wanted cards' copies, with no mulligan.
     keep_lands: the lands to keep, after bottoming, for each hand offered: "2-5" or "2-5,2-4,1-4".
     ideal_lands: bottoming leaves as near to so many lands as it can.
     land_count, lands: how many lands the deck has, or which of ``deck`` they are; by default
-        those that its list calls lands, or else the basics.
+        those that its list calls lands.
     at_least, at_most, exactly: how many of a single ``want``, or with none, how many lands.
     seen: the number of cards looked at, hand and draws together, with no mulligan.
     games, times: the chance that it happens in at least ``times`` (1) of so many games.
     """
-    log, model = ReadLog(), find_mulligan(rules, hand)
+    log, model = ReadLog(), find_mulligan("london" if rules is None else rules, hand)
+    game = find_game(model.rule.game)
+    if on_the_draw and hand is None and game.other_hands and model.rule.hand == game.hand:
+        model = find_mulligan(model, game.other_hands[0])
     rule, most_of = model.rule, partial(model._mulligan.most, mulligans, max_return)
     whole_number("For odds, the hand", rule.hand, 1, _LARGEST_HAND)
-    decklist = None if deck is None else read_decklist(deck, log)
-    asked = AskedDeck(decklist, deck_size, land_count, lands, log)
+    decklist = (
+        None if deck is None else read_decklist(deck, log, deck_size, rule.game, MOST_LEADERS)
+    )
+    if deck is None and deck_size is None and rules is not None and rule.game:
+        deck_size = game.deck_size
+    asked = AskedDeck(decklist, deck_size, land_count, lands, rule, log)
     size, sizes = asked.size(rule.hand if seen is None else 1), _swept(sweep)
     repetition = Repetition.of(games, times)
     if repetition and (sizes or joint):
@@ -177,7 +187,9 @@ def odds(
         )
         for each in (size, *sizes):
             check_room(replace(search, deck_size=each))
-        answer = _found(CardOdds(model._mulligan, search, wants, sizes), when, asked.cards)
+        if model._mulligan.bars_names and search.most and asked.cards:
+            _check_single_copies(wants, asked.cards)
+        answer = _found(CardOdds(model._mulligan, search, wants, sizes), when)
     elif mulligans or max_return or policy == "best":
         raise InputError(
             "--at-most, --exactly and --seen count the top cards of one shuffle. After a mulligan "
@@ -223,23 +235,36 @@ def _looked_at(
 
 def _guaranteed(rule: Rule, asked: AskedDeck, wants: list[Want], seen: int, when: str) -> _Answer:
     row = {"probability": guaranteed_chance(rule, asked, wants, seen), "seen": seen}
-    event = f"to hold {listed([wanted(want, rule.marked) for want in wants])} {when}"
+    event = f"to hold {listed([wanted(want) for want in wants])} {when}"
     said = f"{counted(seen, 'card')} seen, with no mulligan by choice and nothing fetched."
     return _Answer(row, [row], event, [conclusion(event, row["probability"])], [], [said])
 
 
 def _kept(rule: RedrawRule, size: int, lands: int, keeping: LandPolicy, most: int) -> _Answer:
     kept = LandOdds(rule, size, lands, keeping, most)
-    event = f"to end with a hand worth keeping, with {lands} lands in {size},"
-    said = f"The policy: {keeping}. After {counted(most, 'mulligan')}, any hand is kept."
-    lead = [doc.Conclusion(land_summary(kept))]
-    return _Answer(kept.keys, kept.records, event, lead, land_blocks(kept), [said])
+    word = marked_cards(rule)
+    event = f"to end with a hand worth keeping, with {lands} {word} in {size},"
+    policy = str(keeping).replace(LANDS, word)
+    said = f"The policy: {policy}. After {counted(most, 'mulligan')}, any hand is kept."
+    lead = [doc.Conclusion(land_summary(kept, word))]
+    return _Answer(kept.keys, kept.records, event, lead, land_blocks(kept, word), [said])
 
 
-def _found(found: CardOdds, when: str, cards: Deck | None) -> _Answer:
+def _check_single_copies(wants: list[Want], deck: Deck) -> None:
+    names = frozenset().union(*(want.names for want in wants))
+    twins = any(copies > 1 for name, copies in deck.counts.items() if name not in names)
+    if twins or any(len(want.names) > 1 for want in wants):
+        raise InputError(
+            "Under this rule a returned card bars its copies, and the odds are exact only if each "
+            "wanted card is one name and every other is a single copy. For such a deck, give "
+            "--deck-size and each --want as a number, with no --deck. Or give --max-return 0."
+        )
+
+
+def _found(found: CardOdds, when: str) -> _Answer:
     event, said = card_event(found, when), list(card_assumptions(found.mulligan, found.search))
     lead = [conclusion(event, found.probability)]
-    return _Answer(found.keys, found.records, event, lead, card_blocks(found, cards), said)
+    return _Answer(found.keys, found.records, event, lead, card_blocks(found), said)
 
 
 def _seen(seen: SeenOdds, when: str) -> _Answer:

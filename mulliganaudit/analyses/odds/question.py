@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ...core.deck import Deck
-from ...errors import InputError, quoted, whole_number
+from ...errors import InputError, NeedsAnswer, Question, quoted, whole_number
 from ...limits import MAX_DECK_SIZE
-from ...models.card_games import find_game
+from ...models.card_games import find_game, marked_cards
 from ...models.mulligans.rules import Rule
 from ...readers.decklist import Decklist
+from ...readers.decklist.size import MOST_LEADERS
 from ...readers.lands import LandsLike
 from ...readers.options import ReadLog
 from ..decks import card_in, lands_in
@@ -22,7 +23,7 @@ _MOST_WANTS = 10
 class Want:
     """From ``needed`` to ``most`` of ``copies`` cards; ``most`` is None if more do no harm.
 
-    ``names`` is empty where only the number was given.
+    ``names`` is empty where only the number was given. ``word`` is the game's own for its lands.
     """
 
     label: str
@@ -30,6 +31,7 @@ class Want:
     needed: int = 1
     names: frozenset[str] = frozenset()
     most: int | None = None
+    word: str = LANDS
 
     @property
     def allowed(self) -> range:
@@ -40,7 +42,7 @@ class Want:
 def read_wants(
     want: int | str | Iterable[int | str], deck: Deck | None, lands: Callable[[], Want]
 ) -> list[Want]:
-    """``lands`` is called only if they are wanted, since it may refuse or raise a caution."""
+    """``lands`` is called only if they are wanted, since it may ask which they are."""
     given = list(want) if isinstance(want, Iterable) and not isinstance(want, str) else [want]
     if len(given) > _MOST_WANTS:
         raise InputError(f"A combination has at most {_MOST_WANTS} cards, not {len(given)}.")
@@ -107,6 +109,7 @@ class AskedDeck:
     deck_size: int | None
     land_count: int | None
     named_lands: LandsLike | None
+    rule: Rule
     log: ReadLog
 
     @property
@@ -118,23 +121,34 @@ class AskedDeck:
         return self.land_count is not None or self.named_lands is not None
 
     def size(self, hand: int) -> int:
-        cards = self.cards
-        if cards is not None and self.deck_size not in (None, len(cards)):
-            raise InputError(
-                f"The deck has {len(cards)} cards, but the deck size given is {self.deck_size}."
-            )
-        if cards is None and self.deck_size is None:
-            raise InputError("Give the deck: --deck-size N, or --deck FILE.")
-        size = len(cards) if cards is not None else self.deck_size
+        size = self.deck_size
+        if self.cards is not None:
+            listed = len(self.cards)
+            size = listed if size is None else whole_number("The deck size", size, 1, MAX_DECK_SIZE)
+            if not 0 <= listed - size <= MOST_LEADERS:
+                raise InputError(f"The deck has {listed} cards, but the deck size given is {size}.")
+            if size < listed:
+                self.log.note(
+                    f"Of the {listed} cards listed, {size} are shuffled. Every wanted card is "
+                    "taken to be among them; if not, put it under the heading Commander."
+                )
+        elif size is None:
+            text = "How many cards does the deck have? Give --deck-size N, --deck FILE or --rules."
+            raise NeedsAnswer(Question("deck_size", text, placeholder="CARDS"))
         return whole_number(f"With a hand of {hand}, the deck size", size, hand, MAX_DECK_SIZE)
 
     def lands(self) -> Want:
+        word = marked_cards(self.rule)
         if self.land_count is not None:
-            return Want(LANDS, whole_number("land_count", self.land_count, 0, self.size(1)))
+            count = whole_number("land_count", self.land_count, 0, self.size(1))
+            return Want(LANDS, count, word=word)
         if self.decklist is None:
-            raise InputError("Say how many lands the deck has: --land-count N, or --deck FILE.")
-        names = lands_in(self.decklist, self.named_lands, self.log)
-        return Want(LANDS, sum(self.decklist.deck.counts[name] for name in names), names=names)
+            text = f"How many {word} does the deck have? Give --land-count N, or --deck FILE."
+            raise NeedsAnswer(Question("land_count", text, placeholder="NUMBER"))
+        names = lands_in(self.decklist, self.named_lands, self.log, word)
+        return Want(
+            LANDS, sum(self.decklist.deck.counts[name] for name in names), names=names, word=word
+        )
 
 
 def draws_by(rule: Rule, turn: int | None, on_the_draw: bool) -> tuple[int, str]:

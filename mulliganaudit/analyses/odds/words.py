@@ -5,13 +5,11 @@ from fractions import Fraction
 from math import log10
 from typing import Any
 
-from ...core.deck import Deck
 from ...models.mulligans.families import Mulligan
 from ...models.mulligans.finding.chance import Choice, Search
 from ...report.document import (
     BarChart,
     Block,
-    Caution,
     Conclusion,
     Heading,
     LineChart,
@@ -57,8 +55,7 @@ def _rounded(number: float) -> str:
     return f"{number:,.0f}" if 100 <= number < 1e6 else factor(log10(number))
 
 
-def wanted(want: Want, marked: str | None = None) -> str:
-    """``marked`` is the game's own word for what stands as its lands."""
+def wanted(want: Want) -> str:
     needed, most = want.needed, want.most
     if most is None:
         bound, number = "at least", needed
@@ -66,8 +63,8 @@ def wanted(want: Want, marked: str | None = None) -> str:
         bound, number = "exactly", most
     else:
         bound, number = f"{needed} to" if needed else "at most", most
-    if want.label == LANDS and marked:
-        cards = f"{bound} {number} of the {marked}" if number else f"no {marked}"
+    if want.label == LANDS and want.word != LANDS:
+        cards = f"{bound} {number} of the {want.word}" if number else f"no {want.word}"
     elif want.label == LANDS:
         cards = f"{bound} {counted(number, 'land')}" if number else "no lands"
     elif most is None and needed == 1:
@@ -88,9 +85,9 @@ def card_event(odds: CardOdds, when: str) -> str:
     return f"to hold {listed([wanted(want) for want in odds.wants])} {when}, {how},"
 
 
-def card_blocks(odds: CardOdds, deck: Deck | None) -> list[Block]:
-    mulligan, search, wants, limit = odds.mulligan, odds.search, odds.wants, odds.mulligan.limit
-    blocks = list(_barring_caution(wants, deck) if mulligan.bars_names and search.most else ())
+def card_blocks(odds: CardOdds) -> list[Block]:
+    search, wants, limit = odds.search, odds.wants, odds.mulligan.limit
+    blocks: list[Block] = []
     if search.most:
         blocks += _by_limit(odds.by_limit, limit, [p for p in _POLICIES if p in odds.by_limit[0]])
         blocks += () if odds.choices is None else _choices(odds.choices, wants, limit)
@@ -159,18 +156,6 @@ def _sweep_blocks(sweep: list[dict[str, Any]]) -> Iterator[Block]:
     )
 
 
-def _barring_caution(wants: Sequence[Want], deck: Deck | None) -> Iterator[Block]:
-    if deck is not None:
-        wanted = frozenset().union(*(want.names for want in wants))
-        twins = any(copies > 1 for name, copies in deck.counts.items() if name not in wanted)
-        if twins or any(len(want.names) > 1 for want in wants):
-            yield Caution(
-                "copies-ignored",
-                "These odds treat each wanted card as one name and every other card as a single "
-                "copy. In this deck a returned card may bar other copies, so yours will differ.",
-            )
-
-
 def card_assumptions(mulligan: Mulligan, search: Search) -> Iterator[str]:
     if search.best:
         yield "The player makes the choices that give the highest chance."
@@ -199,20 +184,20 @@ def joint_blocks(odds: JointOdds) -> list[Block]:
     return blocks
 
 
-def land_summary(odds: LandOdds) -> str:
+def land_summary(odds: LandOdds, word: str) -> str:
     return (
-        f"With {odds.land_count} lands in {odds.deck_size}, the player keeps {odds.hand} cards in "
+        f"With {odds.land_count} {word} in {odds.deck_size}, the player keeps {odds.hand} cards in "
         f"{percent(sum(odds.law.get(odds.hand, ())), 2)} of games, and ends with a hand worth "
         f"keeping in {percent(odds.probability, 2)}. The kept hand averages "
-        f"{odds.mean_cards:.3f} cards and {odds.mean_lands:.3f} lands."
+        f"{odds.mean_cards:.3f} cards and {odds.mean_lands:.3f} {word}."
     )
 
 
-def land_blocks(odds: LandOdds) -> list[Block]:
+def land_blocks(odds: LandOdds, word: str) -> list[Block]:
     law, hand = odds.law, odds.hand
     return [
         Table(
-            ["Lands", *(counted(cards, "card") for cards in law), "Any size"],
+            [word.capitalize(), *(counted(cards, "card") for cards in law), "Any size"],
             [
                 [str(lands), *(f"{_chance:.6f}" for _chance in (*chances, sum(chances)))]
                 for lands, chances in enumerate(zip(*law.values(), strict=True))
@@ -222,7 +207,7 @@ def land_blocks(odds: LandOdds) -> list[Block]:
         ),
         BarChart(
             title="The kept hand",
-            x_label="Lands",
+            x_label=word.capitalize(),
             y_label="Probability",
             categories=[str(lands) for lands in range(hand + 1)],
             bars=[Series(counted(cards, "card"), chances) for cards, chances in law.items()],

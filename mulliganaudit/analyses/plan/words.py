@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...models.card_games import marked_cards
 from ...readers.blank_sheet import Sheet
 from ...report.document import (
     Block,
@@ -49,8 +50,8 @@ def fairness_document(plan: Fairness, sheet: Sheet | None) -> Document:
     assumed = f"{statistic}, and {plan.model.name} counts as fair"
     if plan.record != "repeats":
         assumed = (
-            f"a deck of {statistic.deck_size} with {statistic.in_deck} marked cards, such as "
-            f"lands, and a hand of {statistic.hand}"
+            f"a deck of {statistic.deck_size} with {statistic.in_deck} "
+            f"{marked_cards(plan.model.rule)}, and a hand of {statistic.hand}"
         )
     what_to_write = {
         "repeats": "Under repeats, write how many cards looked at have a returned card's name.",

@@ -7,10 +7,12 @@ from dataclasses import replace
 from ...core.cards import Card, CardList, Land, Source
 from ...errors import InputError, quoted
 from ...files import PathLike, read_small_text
+from ...models.card_games import find_game
 from ...readers.decklist import DeckLike
-from ...readers.decklist.entries import COMMANDER, DECK, SIDEBOARD, Entry, cards_in
-from ...readers.decklist.reader import Listing, read_listing, shuffled
+from ...readers.decklist.entries import COMMANDER, DECK, SIDEBOARD, Entry, Listing, cards_in
+from ...readers.decklist.reader import read_listing, shuffled
 from ...readers.decklist.sections import ABOVE_THE_DECK, AFTER_THE_DECK
+from ...readers.decklist.size import settled
 from ...readers.options import ReadLog
 from . import cautions
 from .facts import (
@@ -41,6 +43,7 @@ def read_card_list(
     *,
     cards: PathLike | None = None,
     overrides: PathLike | None = None,
+    deck_size: int | None = None,
     colours: bool = True,
     log: ReadLog,
 ) -> CardList:
@@ -56,7 +59,8 @@ def read_card_list(
         return _overridden(lookup.find(listing.file, entry), look_up(entry.name, corrections))
 
     listing = _with_commanders(listing, lambda entry: _can_command(find(entry)), log)
-    main, commanders = shuffled(listing, log), _commanders(listing)
+    listing = replace(listing, entries=settled(listing, deck_size, find_game(None)))
+    main, commanders = shuffled(listing.file, listing.entries, log), _commanders(listing)
     found = {entry.name: find(entry) for entry in reversed([*commanders, *main])}
     known = {name: each for name, each in reversed(found.items()) if each}
     if len(known) < len(found):

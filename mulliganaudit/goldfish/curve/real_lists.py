@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from ...core.cards import Card, CardList
-from ...errors import InputError
+from ...errors import InputError, NeedsAnswer, Question
 from ...files import PathLike, is_file
 from ...limits import MAX_CURVE_CARDS, MAX_CURVE_DECK
-from ...readers.decklist import DeckLike, read_deck
+from ...readers.decklist import DeckLike
+from ...readers.decklist.entries import DECK
+from ...readers.decklist.reader import read_listing
 from ...readers.options import ReadLog
 from ..cards import read_card_list
 from ..engine.decks import Counts
@@ -110,6 +112,7 @@ def read_real_list(
     deck: CardsLike,
     cards: PathLike | None,
     overrides: PathLike | None,
+    deck_size: int | None,
     settings: Settings,
 ) -> RealList | None:
     """None for a deck of the format's own cards."""
@@ -126,18 +129,23 @@ def read_real_list(
             raise InputError(f"A real list has its own mana rocks. Leave out {flag}.")
     log = ReadLog()
     listed = read_card_list(
-        cast(DeckLike, deck), cards=cards, overrides=overrides, colours=False, log=log
+        cast(DeckLike, deck),
+        cards=cards,
+        overrides=overrides,
+        deck_size=deck_size,
+        colours=False,
+        log=log,
     )
     sorting = _sort_cards(format.model, listed)
     given = {key: cost for key in ("commander", "partner") if (cost := settings.get(key))}
     model = replace(with_settings(sorting.model, given), deck_size=listed.size)
     _check_size(format, listed.size, len(model.commanders), log)
     if model.commanders and not listed.commanders and "commander" not in given:
-        log.warn(
-            "commander-assumed",
-            f"The list names no commander, so one of cost {model.commanders[0]} is assumed. Put "
-            "yours under the heading Commander, or give its cost as --commander.",
+        text = (
+            "What does the commander cost? The list names none, and it is cast in every game. Give "
+            "its cost as --commander, or put it under the heading Commander."
         )
+        raise NeedsAnswer(Question("commander", text, placeholder="COST"))
     fitted = curve_format(format.name, model, format.rule, mulligan=format.mulligan)
     return RealList(fitted, replace(sorting, model=model), log)
 
@@ -146,7 +154,7 @@ def _has_real_cards(format: Format, deck: CardsLike) -> bool:
     """A file in which most names are not the format's. A few such names are more likely typos."""
     if not isinstance(deck, str | os.PathLike) or not (is_file(deck) or "\n" in str(deck)):
         return False
-    names, own = read_deck(deck, ReadLog()).counts, 0
+    names, own = {e.name for e in read_listing(deck, ReadLog()).entries if e.part == DECK}, 0
     for name in names:
         with suppress(InputError):
             find_card(name, format.all_cards, format.lands)

@@ -119,6 +119,7 @@ def mana(
     *,
     cards: PathLike | None = None,
     overrides: PathLike | None = None,
+    deck_size: int | None = None,
     rules: str | None = None,
     mulligans: int | None = None,
     on_the_draw: bool | None = None,
@@ -131,6 +132,7 @@ def mana(
     deck: a decklist, or a table or MTGJSON deck that carries its cards' facts.
     cards: MTGJSON's or Scryfall's card data, for the facts that the deck's file lacks.
     overrides: a table that corrects how cards are read.
+    deck_size: the cards that are shuffled, where the list leaves that in doubt.
     rules: "london", or "commander" for a free mulligan and a draw on turn 1. That is the default
         for a list with a commander, or of 98 to 100 cards.
     mulligans: the most to take, a free one included. By default, down to four cards.
@@ -143,7 +145,7 @@ def mana(
     if simulate is not None:
         simulate = whole_number("The number of games", simulate, 1, MAX_SIMULATED_GAMES)
     log = ReadLog()
-    listed = read_card_list(deck, cards=cards, overrides=overrides, log=log)
+    listed = read_card_list(deck, cards=cards, overrides=overrides, deck_size=deck_size, log=log)
     table = _table_rules(listed, rules, mulligans, on_the_draw)
     _check_length(listed, table)
     exactly = Calculator(listed.size, table, seed=seed)

@@ -140,7 +140,7 @@ class Scenario(Statistic):
         returned, further = {self.returned}, 0  # under a redraw, copies only hide the repeats
         if isinstance(rule, SwapRule):
             returned.add(min(rule.max_return or self.hand, self.hand))
-            further = usual_deck(rule).most_copies - 1
+            further = find_game(rule.game).most_copies - 1
         tops = {1, self.top, min(2 * self.top, self._library)}
         for cards, top, copies in product(sorted(returned), tops, sorted({0, further})):
             if cards <= _MOST_RETURNED_NEARBY and cards * copies <= self._library:

@@ -1,7 +1,7 @@
 """What every format of decklist is read into."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ DECK = "deck"
 SIDEBOARD = "sideboard"
 COMMANDER = "commander"
 TOKENS = "tokens"
+NO_DECK = "cards outside the deck"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Entry:
     section: ``DECK``, or what a note calls the part that is not shuffled in.
     categories: the heading or tags that the card is filed under; None where that is in doubt.
     paragraph: in a plain list, how many blank lines stand above it.
+    under: the line above it that is no heading we know, and may begin cards that are not dealt.
     cells: its row of a table, by heading, or what Scryfall's JSON says of it.
     faces: MTGJSON's record of each face.
     """
@@ -33,6 +35,7 @@ class Entry:
     categories: tuple[str, ...] | None = ()
     type_line: str = ""
     paragraph: int = 0
+    under: str = ""
     cells: Mapping[str, str] = field(default_factory=dict, compare=False)
     faces: tuple[Mapping[str, Any], ...] = field(default=(), compare=False)
 
@@ -42,8 +45,24 @@ class Entry:
 
     @property
     def part(self) -> str:
-        """A token is never shuffled in, wherever it is listed."""
+        """A token, plane or scheme is never shuffled in, wherever it is listed."""
+        if re.match(r"(?i)(plane|phenomenon|(ongoing )?scheme)\b", self.type_line):
+            return NO_DECK
         return TOKENS if re.match(r"(?i)(token|emblem)\b", self.type_line) else self.section
+
+
+@dataclass(frozen=True)
+class Listing:
+    """has_parts: it is written in a form that could hold a sideboard or a commander.
+    doubts: why its size needs confirming, each as a sentence.
+    rivals: other ways to read its lines.
+    """
+
+    file: str
+    entries: list[Entry]
+    has_parts: bool = True
+    doubts: Sequence[str] = ()
+    rivals: Sequence[list[Entry]] = ()
 
 
 def cards_in(entries: Iterable[Entry], *parts: str) -> int:

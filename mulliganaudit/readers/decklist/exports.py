@@ -1,4 +1,4 @@
-"""Decks as MTGJSON and Scryfall export them in JSON, and Magic Online in XML."""
+"""Decks in JSON (MTGJSON, Scryfall, SWUDB), XML (MTGO, Cockatrice) and Hearthstone's text."""
 
 import re
 from collections import defaultdict
@@ -9,8 +9,8 @@ from xml.parsers import expat
 
 from ...errors import InputError, at_line, quoted
 from ..cells import as_label, as_whole_number
-from .entries import COMMANDER, DECK, SIDEBOARD, TOKENS, Entry
-from .headings import NO_DECK, section_named
+from .entries import COMMANDER, DECK, NO_DECK, SIDEBOARD, TOKENS, Entry
+from .headings import meaning_of, section_named
 
 _MTGJSON_BOARDS = {
     "mainboard": DECK,
@@ -104,7 +104,7 @@ def read_scryfall(file: str, document: object) -> list[Entry] | None:
                 copies, type_line = row.get("count"), card.get("type_line")
                 listed = entry(file, card.get("name"), copies, section, type_line)
                 cells = {key: as_label(card.get(key)) for key in ("mana_cost", "type_line")}
-                entries.append(replace(listed, cells=cells))
+                entries.append(replace(listed, cells=cells, under="" if meaning_of(name) else name))
             elif row.get("raw_text") and section == DECK:  # the editor's empty rows have none
                 raise InputError(
                     f"{file}: Scryfall found no card for {quoted(row['raw_text'])}. Correct that "
@@ -113,26 +113,57 @@ def read_scryfall(file: str, document: object) -> list[Entry] | None:
     return entries
 
 
-def read_mtgo(file: str, text: str) -> list[Entry] | None:
+def read_swudb(file: str, document: object) -> list[Entry] | None:
+    """None for other JSON. Star Wars: Unlimited's deck builders name each card by its id."""
+    deck = members(document)
+    if not isinstance(deck.get("deck"), list) or "leader" not in deck:
+        return None
+    boards = {part: _objects(file, part, deck.get(part)) for part in (DECK, SIDEBOARD)}
+    boards |= {part: [members(deck[part])] for part in ("leader", "base") if deck.get(part)}
+    return [
+        entry(file, card.get("id"), card.get("count", _usual(part)), part, "")
+        for part, cards in boards.items()
+        for card in cards
+    ]
+
+
+def read_hearthstone(text: str) -> list[Entry] | None:
+    """None for other text. The cards are comments, and those of a sideboard are indented."""
+    entries = [
+        Entry(number, as_label(card[3]), int(card[2]), SIDEBOARD if card[1][1:] else DECK)
+        for number, line in enumerate(text.splitlines(), 1)
+        if (card := re.match(r'(?i)\s*"?#(\s*)([0-9]{1,9})x\s+\([0-9]+\)\s+(.*[^\s",;])', line))
+    ]
+    if len({each.section for each in entries}) == 1:  # all are indented alike
+        return [replace(each, section=DECK) for each in entries]
+    return entries or None
+
+
+def read_xml(file: str, text: str) -> list[Entry] | None:
     """None for other text. It is parsed from its root on, so it can declare no entity to expand."""
-    if not (root := re.search(r"(?i)<(Deck)[\s>]", text)):
+    if not (root := re.search(r"(?i)<(Deck|cockatrice_deck)[\s>]", text)):
         if re.match(r"(?i)\s*<(\?xml|!doctype|html)", text):
-            raise InputError(f"{file} is markup, but no whole MTGO deck. Export the deck as text.")
+            raise InputError(
+                f"{file} is markup, but no MTGO or Cockatrice deck. Export the deck as text."
+            )
         return None
     closing = f"</{root[1]}>"
     if (end := text.rfind(closing)) < 0:
-        raise InputError(f"{file} is cut short: it has no </Deck>. Export the deck again.")
-    entries, parser = [], expat.ParserCreate()
+        raise InputError(f"{file} is cut short: it has no {closing}. Export the deck again.")
+    entries, zones, parser = [], [DECK], expat.ParserCreate()
 
     def add(tag: str, attributes: dict[str, str]) -> None:
-        if tag.lower() != "cards":
-            return
-        line = parser.CurrentLineNumber
         card = {key.lower(): as_label(value) for key, value in attributes.items()}
-        if not card.get("name") or not re.fullmatch("[0-9]{1,9}", card.get("quantity", "")):
+        if tag.lower() == "zone":
+            zones.append(card.get("name", DECK))
+        if tag.lower() not in ("cards", "card"):
+            return
+        line, copies = parser.CurrentLineNumber, card.get("quantity", card.get("number", ""))
+        if not card.get("name") or not re.fullmatch("[0-9]{1,9}", copies):
             raise at_line(file, line, "a card lacks its Name or Quantity. Export it again.")
-        section = SIDEBOARD if card.get("sideboard", "").lower() == "true" else DECK
-        entries.append(Entry(line, card["name"], int(card["quantity"]), section))
+        zone = SIDEBOARD if card.get("sideboard", "").lower() == "true" else zones[-1]
+        under = "" if meaning_of(zone) else zone
+        entries.append(Entry(line, card["name"], int(copies), section_named(zone), under=under))
 
     parser.StartElementHandler = add
     above = "\n" * text.count("\n", 0, root.start())

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..cells import column_name
-from .entries import COMMANDER, DECK, SIDEBOARD, TOKENS
+from .entries import COMMANDER, DECK, NO_DECK, SIDEBOARD, TOKENS
 
 ABOUT = "about"  # Arena puts the deck's name here
 LANDS = "lands"
 SPELLS = "spells"
 POKEMON = "pokemon"
 TOTAL = "total"
-NO_DECK = "cards outside the deck"
 # Unlike a sideboard, these few lines may be followed by the deck with no new heading.
-SHORT_SECTIONS = (ABOUT, COMMANDER, "companion", "leader")
+SHORT_SECTIONS = (ABOUT, COMMANDER, "companion", "leader", "legend", "champion", "base")
 
 _SECTIONS = {
     DECK: "deck|deck ?list|main|main ?deck|main ?board|mazo|mazzo|baralho|колода|デッキ|"
@@ -31,7 +30,14 @@ _SECTIONS = {
     TOKENS: "tokens?|tokens (?:and|&) extras",
     "extra deck": "extra|extra ?deck|(?:magic )?stone deck",
     "leader": "leader|rulers?",
-    NO_DECK: "outside|outside the game|attractions|stickers|contraptions|planes|schemes",
+    "base": "base",
+    "legend": "legend",
+    "champion": "(?:chosen )?champion",
+    "battlefields": "battlefields?",
+    "runes": "runes|rune (?:deck|pool)",
+    "market": "market",
+    NO_DECK: "outside|outside the game|attractions|stickers|contraptions|planes|schemes|"
+    "(?:attraction|contraption|planar|scheme) ?deck|display ?commanders?",
 }
 _SPELL = (
     r"(?:creature|(?:other |non-?creature )?spell|instant|artifact|enchantment|planeswalker|battle|"
@@ -128,7 +134,8 @@ def heading_in(text: str) -> ListHeading | None:
         is_marked = not text[0].isdigit() or text.endswith(":")
         if meaning == TOTAL or (is_marked and not re.match("[-*] ", text)):
             return ListHeading(sized["words"], meaning, int(sized["size"]))
-    return ListHeading(inner) if text.endswith(":") else None
+    is_marked = bool(re.fullmatch(r".*:|\[[^\[\]]+\]|([-=*])\1+[^-=*]+\1{2,}", text))
+    return ListHeading(inner) if is_marked else None
 
 
 def is_header(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..cells import COLOUR_CODE, as_label
-from .entries import COMMANDER, DECK, SIDEBOARD, Entry
+from .entries import COMMANDER, DECK, SIDEBOARD, TOKENS, Entry
 from .headings import (
     POKEMON,
     TOTAL,
@@ -13,17 +13,22 @@ from .headings import (
     heading_in,
     is_header,
     meaning_of,
+    section_named,
     section_of_category,
 )
 
 _LONGEST_LINE = 1_000
 _COUNT_FIRST = re.compile(r"(?P<copies>-?[0-9]+)(?: ?[xX\u00d7] |[xX]?[,;] ?| (?!of ))(?P<name>.+)")
+# What XMage and Eternal say about the deck, and the heading of a column of names.
+_ABOUT = re.compile(r"(?i)(?:name|author|format|layout \w+):.+|(?:card )?name$")
+_CARD_CODE = re.compile(r"(?i)^([0-9]+)x(?=[a-z]+[0-9]*-[0-9]+)")  # One Piece's 4xOP01-016
 _COUNT_LAST = re.compile(r"(?P<name>.+?)(?: [xX\u00d7] ?| ?[=,;] ?)(?P<copies>-?[0-9]+)")
 # A comma within a name has a space after it, or stands in a number such as 10,000.
 _ROW = re.compile(r'([0-9]+)[xX]?([,;])("[^"]+"|[^"0-9].*?)\2(?! |000\b)(.+)')
 _SET = r"\((?:[A-Z0-9_]{2,6}\)|[a-z0-9]{3,5}\)(?= \S)|(?:\w{2,6})?\)(?= \S*[0-9]))"
 _PRINTING = re.compile(
-    rf"^\[[\w#]*\] | {_SET}(?: [\w\u2605\u2020/-]+)?(?= [*\[^#(]|$)"
+    rf"^\[[\w#]*(?::[^\]]*)?\] |^\([0-9]+\) | \((?i:set)[0-9]+ #[0-9]+\)"
+    rf"| {_SET}(?: [\w\u2605\u2020/-]+)?(?= [*\[^#(]|$)"
     r"| \*\w+\*| \[[^\[\]]*\]| \^[^^]*\^| <[^<>]*>| #[ !A-Za-z].*| \([FEfe]\)$"
 )
 # Flesh and Blood tells different cards of one name apart by their colour.
@@ -77,6 +82,8 @@ def _lines(texts: Iterable[str]) -> Iterator[ListLine]:
         text = _unpadded(COLOUR_CODE.sub("", raw[:_LONGEST_LINE])) if raw else ""
         if not text:
             paragraph += 1
+        elif _ABOUT.match(text):
+            continue
         elif heading := heading_in(text):
             yield ListLine(number, text, paragraph, heading=heading)
         elif text.startswith(("#", "//")):
@@ -103,9 +110,13 @@ def _unquoted(text: str) -> str:
 
 def _card(line: ListLine) -> ListLine:
     text, section = re.sub(r"^[-*\u2022] ", "", line.text), DECK
+    text = _CARD_CODE.sub(r"\1 ", text)
+    prefix, _, rest = text.partition(":")
     categories: list[str] = []
-    if text.upper().startswith("SB:"):
-        text, section = text[3:].strip(), SIDEBOARD
+    if rest and (prefix.upper() == "SB" or section_named(prefix) != DECK):
+        text, section = rest.strip(), SIDEBOARD if prefix.upper() == "SB" else section_named(prefix)
+    elif text.endswith(" [token]"):
+        section = TOKENS
     elif re.search(r"(?i)\*CMDR\*|#!Commander", text):
         section = COMMANDER
     elif tags := re.search(r"(?<!^[0-9])(?<!^[0-9]{2}) \[([^\[\]]+)\]", text):

@@ -1,4 +1,4 @@
-"""A list of lines: Arena, MTGO, Moxfield, Archidekt, Scryfall, Pokémon TCG Live and ``.ydk``."""
+"""A list of lines: Arena, MTGO, Moxfield, Forge, XMage, Pokémon TCG Live and the like."""
 
 import re
 from collections.abc import Iterable
@@ -9,10 +9,11 @@ from ...core.marking import PLAYSET, is_basic_land
 from ...errors import InputError, at_line, quoted
 from ...limits import MAX_DECK_SIZE, MAX_TITLE_ROWS
 from ..options import ReadLog
-from .entries import COMMANDER, DECK, Entry, cards_in
+from .entries import COMMANDER, DECK, Entry, Listing, cards_in
 from .headings import is_header
 from .lines import ListLine, read_lines
-from .sections import USUAL_SIZES, check_headings, doubts_in, entries_of
+from .sections import USUAL_SIZES, doubts_in, entries_of, heading_doubts
+from .table import CELL_ERROR
 
 _MOST_LINES = 5 * MAX_DECK_SIZE
 
@@ -31,9 +32,9 @@ class _Reading:
         return self.size in USUAL_SIZES or cards_in(self.entries, DECK, COMMANDER) in USUAL_SIZES
 
 
-def read(file: str, text: str, log: ReadLog) -> list[Entry]:
+def read(file: str, text: str, log: ReadLog) -> Listing:
     """Where lines can be read two ways, the way that makes a deck of a usual size is taken."""
-    texts = text.splitlines()
+    texts = _without_forge_marks(text).splitlines()
     if sum(bool(text.strip(",;\t ")) for text in texts) > _MOST_LINES:
         raise InputError(
             f"{file} is too long to be a decklist: a deck has up to {MAX_DECK_SIZE:,} cards."
@@ -48,15 +49,35 @@ def read(file: str, text: str, log: ReadLog) -> list[Entry]:
     # Whoever writes "1 Name" for a single card does not also write a bare name.
     is_settled = usual and any(line.card and line.card.copies == 1 for line in lines)
     rival = next((each for each in usual or readings if each.size != taken.size), None)
+    rivals, doubts = [each.entries for each in readings], []
     if rival and not is_settled:
-        _warn(file, lines, taken, rival, log)
+        doubts.append(_difference(lines, taken.entries, rival.entries))
     elif odd := _odd_card(taken):
-        _warn(
-            file, lines, taken, replace(taken, entries=[e for e in taken.entries if e != odd]), log
-        )
+        rivals.append([entry for entry in taken.entries if entry != odd])
+        doubts.append(_difference(lines, taken.entries, rivals[-1]))
     _note_bare_lines(file, lines, taken, log)
-    check_headings(file, taken.lines, taken.entries, log)
-    return taken.entries
+    doubts += heading_doubts(taken.lines, taken.entries)
+    return Listing(file, taken.entries, doubts=doubts, rivals=rivals)
+
+
+def _without_forge_marks(text: str) -> str:
+    """Forge writes settings as ``Key=value``, and a printing as ``4 Name|SET|1``."""
+    if not re.search(r"(?im)^\[(metadata|main)\]", text):
+        return text
+    text = re.sub(r"(?im)^\[(avatar|conspiracy|dungeon)\]", "[outside]", text)
+    return re.sub(r"(?im)\+?\|.*|^\[metadata\][^\n]*(\n(?!\[).*)*", _line_breaks, text)
+
+
+def _line_breaks(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
+
+
+def _with_leader(entries: list[Entry]) -> list[Entry]:
+    """One Piece's simulator lists the leader first, with no mark, and then the deck of 50."""
+    are_codes = all(re.match(r"(?i)[a-z]+[0-9]*-[0-9]{3}\b", entry.name) for entry in entries)
+    if are_codes and cards_in(entries) == cards_in(entries, DECK) == 51 and entries[0].cards == 1:
+        return [replace(entries[0], section="leader"), *entries[1:]]
+    return entries
 
 
 def card_names(texts: Iterable[str]) -> list[str]:
@@ -78,7 +99,7 @@ def _readings(lines: list[ListLine]) -> list[_Reading]:
         chosen = (doubt for doubt, choice in zip(doubts, choices, strict=True) if choice)
         headings = {number for doubt in chosen for number in doubt.numbers}
         settled = [line.as_heading() if line.number in headings else line for line in lines]
-        readings.append(_Reading(settled, entries_of(settled, resuming=resuming)))
+        readings.append(_Reading(settled, _with_leader(entries_of(settled, resuming=resuming))))
     return readings
 
 
@@ -87,7 +108,8 @@ def _check_rows(file: str, texts: list[str], lines: list[ListLine]) -> None:
     headers = (n for n, text in enumerate(texts[:MAX_TITLE_ROWS], 1) if is_header(text[:100]))
     start = next(headers, len(texts))
     for line in lines:
-        if line.number > start and line.card and not line.is_counted:
+        lacks_count = line.number > start and line.card and not line.is_counted
+        if lacks_count or CELL_ERROR.search(line.text):
             problem = f"{quoted(line.text)} is not a name and a whole number. Give it both."
             raise at_line(file, line.number, problem)
 
@@ -103,15 +125,12 @@ def _odd_card(reading: _Reading) -> Entry | None:
     return bare[0] if 0 < len(bare) < len(deck) / 2 else None
 
 
-def _warn(file: str, lines: list[ListLine], taken: _Reading, rival: _Reading, log: ReadLog) -> None:
-    ours, theirs = ({e.line for e in each.entries if e.part == DECK} for each in (taken, rival))
+def _difference(lines: list[ListLine], taken: list[Entry], rival: list[Entry]) -> str:
+    ours, theirs = ({e.line for e in each if e.part == DECK} for each in (taken, rival))
     line = next(line for line in lines if line.number in ours ^ theirs)
-    how = "was counted in" if line.number in ours else "was left out of"
-    log.warn(
-        "unclear-decklist",
-        f"{file} was read as {taken.size:,} cards, but may be {rival.size:,}: {quoted(line.text)} "
-        f"on line {line.number} {how} the deck. If that is wrong, give every card a count, begin "
-        "titles with #, and put the deck under the heading Deck.",
+    return (
+        f"It may have {cards_in(rival, DECK):,}, since {quoted(line.text)} on line {line.number} "
+        "may or may not be a card of the deck."
     )
 
 

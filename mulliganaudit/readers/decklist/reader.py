@@ -16,13 +16,15 @@ from ...documents import within_reason
 from ...errors import InputError, at_line, quoted
 from ...files import PathLike, is_file, read_small_text
 from ...limits import MAX_DECK_SIZE, MAX_LINE_BYTES
+from ...models.card_games import find_game
 from ..cells import as_label
 from ..options import ReadLog
 from ..streams import open_text
 from . import plain, table
-from .entries import COMMANDER, DECK, Entry, cards_in, refusal
-from .exports import entry, read_mtgjson, read_mtgo, read_scryfall
+from .entries import DECK, Entry, Listing, cards_in, refusal
+from .exports import entry, read_hearthstone, read_mtgjson, read_scryfall, read_swudb, read_xml
 from .headings import LANDS, SPELLS, meaning_of
+from .size import settled
 
 DeckLike = Deck | Mapping[str, int] | PathLike | Iterable[str]
 
@@ -42,23 +44,20 @@ class Decklist:
     lands: frozenset[str] | None = None
 
 
-@dataclass(frozen=True)
-class Listing:
-    """has_parts: it is written in a form that could hold a sideboard or a commander."""
-
-    file: str
-    entries: list[Entry]
-    has_parts: bool = True
+def read_deck(deck: DeckLike, log: ReadLog | None = None, deck_size: int | None = None) -> Deck:
+    return read_decklist(deck, log, deck_size).deck
 
 
-def read_deck(deck: DeckLike, log: ReadLog | None = None) -> Deck:
-    return read_decklist(deck, log).deck
-
-
-def read_decklist(deck: DeckLike, log: ReadLog | None = None) -> Decklist:
+def read_decklist(
+    deck: DeckLike,
+    log: ReadLog | None = None,
+    deck_size: int | None = None,
+    game: str | None = None,
+    spare: int = 0,
+) -> Decklist:
     """The cards that are shuffled, in list order.
 
-    What is left out or in doubt is said in ``log``, or else on standard error.
+    What is left out is said in ``log``, or else on standard error. For the rest, see ``settled``.
     """
     if isinstance(deck, Deck):
         return Decklist(deck)
@@ -70,8 +69,12 @@ def read_decklist(deck: DeckLike, log: ReadLog | None = None) -> Decklist:
         return Decklist(Deck(tuple(map(as_label, deck))))
     told = ReadLog() if log is None else log
     listing = _written(deck, told)
-    decklist = Decklist(listing) if isinstance(listing, Deck) else _decklist(listing, told)
-    for said in [*told.warnings, *told.notes] if log is None else ():
+    if isinstance(listing, Deck):
+        return Decklist(listing)
+    main = shuffled(listing.file, settled(listing, deck_size, find_game(game), spare), told)
+    cards = Deck(tuple(each.name for each in main for _ in range(each.cards)))
+    decklist = Decklist(cards, _lands_of(listing.file, main, told))
+    for said in told.notes if log is None else ():
         print(said, file=sys.stderr)
     return decklist
 
@@ -130,12 +133,16 @@ def _from_text(file: str, text: str, log: ReadLog) -> Listing | Deck:
         return Deck(tuple(map(as_label, order)))
     entries = _json_entries(file, text)
     if entries is None:
-        entries = read_mtgo(file, text)
+        entries = read_xml(file, text)
     if entries is None:
-        entries = table.read(file, text, log)
+        entries = read_hearthstone(text)
     if entries is None:
-        entries = plain.read(file, text, log)
-    return Listing(file, entries)
+        listing = table.read(file, text, log) or plain.read(file, text, log)
+    else:
+        listing = Listing(file, entries)
+    # A count that cannot be is an error, and comes before any question about the size.
+    _spelled_alike(file, [each for each in listing.entries if each.part == DECK])
+    return listing
 
 
 def _starting_order(text: str) -> list[str | int]:
@@ -158,29 +165,19 @@ def _json_entries(file: str, text: str) -> list[Entry] | None:
         line = text.count("\n", 0, start.start()) + error.lineno
         problem = f"the JSON is damaged or cut short ({error.msg}). Export the deck again."
         raise at_line(file, line, problem) from error
-    for read in (read_mtgjson, read_scryfall):
+    for read in (read_mtgjson, read_scryfall, read_swudb):
         if (entries := read(file, document)) is not None:
             return entries
     if isinstance(document, dict) and all(type(copies) is int for copies in document.values()):
         return [entry(file, name, copies, DECK, "") for name, copies in document.items()]
     raise InputError(
-        f"{file} is JSON, but not a deck from MTGJSON or Scryfall, an array of names or counts by "
-        "name. Export the deck as text."
+        f"{file} is JSON, but not a deck from MTGJSON, Scryfall or SWUDB, an array of names or "
+        "counts by name. Export the deck as text."
     )
 
 
-def _decklist(listing: Listing, log: ReadLog) -> Decklist:
-    main = shuffled(listing, log)
-    return Decklist(_deck_of(main), _lands_of(listing.file, main, log))
-
-
-def _deck_of(entries: list[Entry]) -> Deck:
-    return Deck(tuple(each.name for each in entries for _ in range(each.cards)))
-
-
-def shuffled(listing: Listing, log: ReadLog) -> list[Entry]:
+def shuffled(file: str, entries: list[Entry], log: ReadLog) -> list[Entry]:
     """The lines of the deck itself. A note names the rest."""
-    file, entries = listing.file, listing.entries
     left_out: Counter[str] = Counter()
     for each in entries:
         if each.part != DECK:
@@ -194,8 +191,6 @@ def shuffled(listing: Listing, log: ReadLog) -> list[Entry]:
             f"There is no card in {file}{outside}. Write lines such as '4 Lightning Bolt', under "
             "the heading Deck if the list has headings."
         )
-    if listing.has_parts:
-        _check_for_unmarked_parts(file, entries, _deck_of(main), log)
     return main
 
 
@@ -225,19 +220,6 @@ def _spelled_alike(file: str, entries: list[Entry]) -> list[Entry]:
         key = key.lstrip("0") if re.fullmatch("[0-9]{8}", key) else key
         spelled.append(replace(each, name=spellings.setdefault(key, each.name)))
     return spelled
-
-
-def _check_for_unmarked_parts(file: str, entries: list[Entry], deck: Deck, log: ReadLog) -> None:
-    """Some exports list a commander or a sideboard among the other cards, with nothing to tell."""
-    parts = {each.part for each in entries}
-    is_singleton = len(deck) / 2 < len(deck.counts) and not deck.cards[0].isdecimal()
-    if len(deck) == 100 and is_singleton and COMMANDER not in parts:
-        doubt = "one is a commander, which is not shuffled in, put it under the heading Commander"
-    elif len(deck) == 75 and parts == {DECK} and len(deck.counts) < len(deck):
-        doubt = "15 are a sideboard, put them under the heading Sideboard"
-    else:
-        return
-    log.warn("unclear-decklist", f"All {len(deck)} cards of {file} were counted. If {doubt}.")
 
 
 def _lands_of(file: str, deck: list[Entry], log: ReadLog) -> frozenset[str] | None:

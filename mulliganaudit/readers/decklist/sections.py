@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from ...errors import quoted
-from ..options import ReadLog
 from .entries import COMMANDER, DECK, SIDEBOARD, Entry, cards_in
 from .headings import ABOUT, LANDS, POKEMON, SHORT_SECTIONS, TOTAL, ListHeading, meaning_of
 from .lines import ListLine
@@ -34,7 +33,7 @@ def entries_of(lines: list[ListLine], *, resuming: bool = False) -> list[Entry]:
 def _under_headings(lines: list[ListLine], resuming: bool) -> Iterator[Entry]:
     section, title, last = DECK, "", None
     group: tuple[str, ...] | None = ()
-    has_cards = False
+    has_cards, under = False, ""
     for line in lines:
         heading, card = line.heading, line.card
         is_apart = last is not None and last.paragraph < line.paragraph
@@ -51,6 +50,10 @@ def _under_headings(lines: list[ListLine], resuming: bool) -> Iterator[Entry]:
             # What follows the lands with no heading may be more of them, or may not.
             is_named = is_apart and not card
             group = None if meaning_of(group[0]) == LANDS and not is_named else ()
+        if heading and heading.meaning != TOTAL:
+            under = "" if heading.meaning else line.text
+        elif not heading and not card and is_apart:
+            under = line.text
         last = line
         if card is None:
             continue
@@ -61,6 +64,7 @@ def _under_headings(lines: list[ListLine], resuming: bool) -> Iterator[Entry]:
             yield replace(
                 card,
                 section=card.section if is_tagged or card.section != DECK else section,
+                under=under,
                 categories=group if group and meaning_of(group[0]) else card.categories or group,
             )
 
@@ -196,15 +200,15 @@ def _cards(line: ListLine) -> int:
     return line.card.cards if line.card else 0
 
 
-def check_total(file: str, line: int, stated: int, entries: list[Entry], log: ReadLog) -> None:
+def total_doubts(line: int, stated: int, entries: list[Entry]) -> Iterator[str]:
     """A total may take in the commander or the sideboard, or be of the part just above it."""
     above = [entry for entry in entries if entry.line < line]
     sums = {cards_in(entries, DECK), cards_in(entries, DECK, COMMANDER), cards_in(entries)}
     if stated not in sums and not (above and stated == cards_in(above, above[-1].part)):
-        _warn(file, line, f"a total of {stated:,}", cards_in(entries, DECK), log)
+        yield _miscount(line, f"a total of {stated:,}", cards_in(entries, DECK))
 
 
-def check_headings(file: str, lines: list[ListLine], entries: list[Entry], log: ReadLog) -> None:
+def heading_doubts(lines: list[ListLine], entries: list[Entry]) -> Iterator[str]:
     by_line = {entry.line: entry for entry in entries}
     for at, line in enumerate(lines):
         if (heading := line.heading) is None or heading.size is None:
@@ -212,7 +216,7 @@ def check_headings(file: str, lines: list[ListLine], entries: list[Entry], log: 
         runs = list(_runs(lines, at, by_line))
         if heading.meaning == TOTAL or (not heading.meaning and not runs[0]):
             if heading.size not in map(cards_in, runs):
-                check_total(file, line.number, heading.size, entries, log)
+                yield from total_doubts(line.number, heading.size, entries)
             continue
         sums = set(map(cards_in, runs))
         if heading.section == DECK:
@@ -221,7 +225,7 @@ def check_headings(file: str, lines: list[ListLine], entries: list[Entry], log: 
         if heading.meaning in (POKEMON, None):
             sums |= {*range(len({entry.name for entry in runs[0]}), len(runs[0]) + 1)}
         if heading.size not in sums:
-            _warn(file, line.number, quoted(line.text), cards_in(runs[0]), log)
+            yield _miscount(line.number, quoted(line.text), cards_in(runs[0]))
 
 
 def _runs(lines: list[ListLine], at: int, by_line: dict[int, Entry]) -> Iterator[list[Entry]]:
@@ -240,9 +244,5 @@ def _runs(lines: list[ListLine], at: int, by_line: dict[int, Entry]) -> Iterator
         yield [by_line[other.number] for other in run if other.number in by_line]
 
 
-def _warn(file: str, line: int, stated: str, found: int, log: ReadLog) -> None:
-    log.warn(
-        "totals-differ",
-        f"{file}, line {line}: the list says {stated}, but its cards come to {found:,}. The cards "
-        "were used as listed. Look for a line that is missing or miscounted.",
-    )
+def _miscount(line: int, stated: str, found: int) -> str:
+    return f"On line {line} it says {stated}, but the cards come to {found:,}."

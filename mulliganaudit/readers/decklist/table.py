@@ -11,7 +11,7 @@ from ...errors import InputError, at_line, quoted
 from ...limits import MAX_TITLE_ROWS
 from ..cells import as_label, as_switch, as_whole_number, column_name
 from ..options import ReadLog
-from .entries import DECK, SIDEBOARD, Entry, cards_in
+from .entries import DECK, SIDEBOARD, Entry, Listing, cards_in
 from .headings import (
     TOTAL,
     columns_of,
@@ -21,12 +21,12 @@ from .headings import (
     section_named,
     section_of_category,
 )
-from .sections import check_total
+from .sections import total_doubts
 
-_COMMENT = re.compile(r"//|#(?!N/A$|[A-Z/0]+[!?]$)")  # a spreadsheet's error is none
+CELL_ERROR = re.compile(r"(?i)#(?:N/A\b|(?:DIV/0|REF|VALUE|NUM|NULL|ERROR|SPILL)!|NAME\?)")
 
 
-def read(file: str, text: str, log: ReadLog) -> list[Entry] | None:
+def read(file: str, text: str, log: ReadLog) -> Listing | None:
     """None if the text has no such header."""
     lines = io.StringIO(text, newline=None).readlines()
     for at, line in enumerate(islice(lines, MAX_TITLE_ROWS)):
@@ -35,7 +35,7 @@ def read(file: str, text: str, log: ReadLog) -> list[Entry] | None:
         for separator in ",;\t|":
             header = [column_name(cell) for cell in line[:5_000].split(separator)]
             columns = columns_of(header)
-            if "copies" in columns and "name" not in columns and len(header) > 2:
+            if "copies" in columns and "name" not in columns and sum(map(bool, header)) != 2:
                 raise at_line(file, at + 1, "no column gives the cards' names. Head one Name.")
             if "name" in columns and len(columns) > 1:
                 if "copies" not in columns:
@@ -59,7 +59,7 @@ def rows_of(file: str, lines: list[str], start: int, mark: str) -> Iterator[tupl
 def filled_cells(row: list[str], header: list[str]) -> list[str]:
     """Empty for a rule, a comment or the header again."""
     filled = [cell for cell in row if cell.strip("-:` ")]
-    if filled and _COMMENT.match(filled[0]):
+    if filled and filled[0].startswith(("//", "#")) and not CELL_ERROR.match(filled[0]):
         return []
     return [] if [*map(column_name, row)] == header else filled
 
@@ -70,7 +70,7 @@ def _entries(
     header: list[str],
     columns: dict[str, int],
     log: ReadLog,
-) -> list[Entry]:
+) -> Listing:
     entries: list[Entry] = []
     totals, section, group = {}, DECK, ""
     for line, row in rows:
@@ -98,13 +98,16 @@ def _entries(
                 entries.append(replace(_entry(line, cells, section, group), cells=by_heading))
         except InputError as error:
             raise at_line(file, line, str(error)) from error
-    for line, stated in totals.items():
-        check_total(file, line, stated, entries, log)
-    return entries
+    doubts = [doubt for at, stated in totals.items() for doubt in total_doubts(at, stated, entries)]
+    return Listing(file, entries, doubts=doubts)
+
+
+def _is_unknown(heading: str | None) -> bool:
+    return bool(heading and not meaning_of(heading))
 
 
 def _entry(line: int, cells: dict[str, str], section: str, group: str) -> Entry:
-    if not cells["name"] or not cells["copies"]:
+    if not cells["name"] or not cells["copies"] or CELL_ERROR.match(cells["name"]):
         card = quoted(cells["name"] or cells["copies"])
         raise InputError(f"the row of {card} lacks its name or its count. Fill it in.")
     filed = f"{cells.get('category', '')},{cells.get('more_categories', '')}"
@@ -121,4 +124,6 @@ def _entry(line: int, cells: dict[str, str], section: str, group: str) -> Entry:
         next((each for each in sections if each != DECK), section),
         tuple(filter(None, [*categories, cells.get("section", ""), group])),
         cells.get("type_line", ""),
+        under=next((each for each in (cells.get("section"), group) if _is_unknown(each)), None)
+        or "",
     )
