@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from ..errors import InputError, quoted
-from .options import Cards, Json, Overrides, Report, Seed
+from .options import Cards, DeckSize, Json, Overrides, Report, Seed
 from .output import run
 from .parsing import Command, Group
 from .values import pairs
@@ -104,7 +104,7 @@ def evaluate(
     ],
     cards: Cards = None,
     overrides: Overrides = None,
-    deck_size: options.DeckSize = None,
+    deck_size: DeckSize = None,
     simulate: Annotated[
         int | None, Option(metavar="N", help="Play N games instead of computing.")
     ] = None,

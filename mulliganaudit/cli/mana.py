@@ -23,6 +23,7 @@ def mana(
     ],
     cards: options.Cards = None,
     overrides: options.Overrides = None,
+    deck_size: options.DeckSize = None,
     rules: Annotated[
         str | None,
         Option(

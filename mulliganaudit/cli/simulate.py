@@ -15,6 +15,7 @@ def simulate(
     deck: Annotated[str, Option(metavar="FILE", help="A decklist, or NAME=COUNT pairs.")],
     games: Annotated[int, Option(help="How many games to write.")],
     output: Annotated[Path, Option(metavar="FILE", help="The games file to write: games.jsonl.")],
+    deck_size: options.DeckSize = None,
     hand: Annotated[int | None, Option(help="Cards in the hand, if not the rule's.")] = None,
     draws: Annotated[int, Option(help="Draws recorded after the mulligan.")] = 5,
     mulligans: Annotated[int | None, Option(help="The most mulligans: 3 unless given.")] = None,

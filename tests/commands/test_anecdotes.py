@@ -7,6 +7,7 @@ from math import comb
 import pytest
 
 from mulliganaudit import odds, simulate
+from mulliganaudit.errors import NeedsAnswer
 
 SMALL = "AAAABBBccccc"
 DUALS = "Spells\n34 Opt\n\n{}\n21 Steam Vents\n5 Island\n"
@@ -142,13 +143,13 @@ def test_a_question_with_no_single_meaning_is_refused(cli, flags, cause):
     assert (run.code, run.out) == (2, "") and cause in " ".join(run.err.split())
 
 
-@pytest.mark.parametrize(("heading", "lands", "codes"), [("Lands", 26, []), ("", 5, ["few-lands"])])
-def test_a_list_gives_its_own_lands_or_else_its_basics(tmp_path, heading, lands, codes):
-    deck = DUALS.format(heading)
+def test_a_list_gives_its_own_lands_or_else_they_are_asked_for(tmp_path):
+    deck = DUALS.format("")
     for asked in ({"keep_lands": "2-5"}, {"at_most": 1}):
-        keys = odds(deck=deck, **asked).to_dict()
-        assert keys["probability"] == odds(deck_size=60, land_count=lands, **asked).probability
-        assert [each["code"] for each in keys["warnings"]] == codes
-    log = simulate(rules="london", deck=deck, games=2, keep_lands="2-5", output=tmp_path / "a")
-    assert [each["code"] for each in log.to_dict()["warnings"]] == codes
+        chance = odds(deck_size=60, land_count=26, **asked).probability
+        assert odds(deck=DUALS.format("Lands"), **asked).probability == chance
+        with pytest.raises(NeedsAnswer, match="--lands"):
+            odds(deck=deck, **asked)
+    with pytest.raises(NeedsAnswer, match="--lands"):
+        simulate(rules="london", deck=deck, games=2, keep_lands="2-5", output=tmp_path / "a")
     assert not odds(deck=deck, want="Opt").to_dict()["warnings"]

@@ -6,9 +6,9 @@ from math import comb, log
 
 import pandas as pd
 import pytest
+from mulliganaudit.analyses.audit.written_hands import FREE_MULLIGAN
 
 import mulliganaudit as ma
-from mulliganaudit.analyses.audit.written_hands import FREE_MULLIGAN
 from mulliganaudit.models.card_games import GAMES
 
 RULES = [(name, rule.name) for name, game in GAMES.items() for rule in game.mulligans]
@@ -76,13 +76,11 @@ def test_the_name_of_a_rule_that_names_its_game_changes_nothing(name):
         assert deck_size_of(replace(ma.model("london").rule, name=name)) == 60
 
 
-def test_a_rule_with_no_game_keeps_what_its_name_implied_with_a_warning():
+def test_a_swap_rule_with_no_game_asks_for_its_deck_size():
     rule = ma.SwapRule(name="gwent-mine", hand=10)
-    with pytest.warns(UserWarning, match='game = "gwent"'):
-        assert deck_size_of(rule) == 26
-    with warnings.catch_warnings(action="error"):
-        assert deck_size_of(replace(rule, name="mine")) == 60
-        assert ma.table(models=[rule], deck_size=30).method == "exact"
+    with pytest.raises(ma.InputError, match="--deck-size"):
+        deck_size_of(rule)
+    assert ma.table(models=[rule], deck_size=30).method == "exact"
 
 
 def test_a_rule_file_takes_its_hand_from_its_game(tmp_path, cli):
@@ -91,7 +89,8 @@ def test_a_rule_file_takes_its_hand_from_its_game(tmp_path, cli):
     scenario = cli("table", "--models", path, "--json").json["scenario"]
     assert (scenario["deck_size"], scenario["hand"]) == (30, 3)
     path.write_text('name = "gwent-mine"\nfamily = "swap"\nhand = 10\n')
-    assert "Caution: The rule 'gwent-mine' names no game" in cli("table", "--models", path).err
+    assert "--deck-size" in cli("table", "--models", path).err
+    assert cli("table", "--models", path, "--deck-size", 26).code == 0
     path.write_text('name = "mine"\nfamily = "swap"\ngame = "gwint"\n')
     assert "Did you mean 'gwent'?" in cli("table", "--models", path).err
 

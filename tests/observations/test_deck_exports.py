@@ -7,6 +7,7 @@ import json
 import pytest
 
 from mulliganaudit import Deck, InputError
+from mulliganaudit.errors import NeedsAnswer
 from mulliganaudit.readers.decklist import read_deck, read_decklist
 from mulliganaudit.readers.lands import few_basics
 from mulliganaudit.readers.options import ReadLog
@@ -221,7 +222,6 @@ def test_a_ydk_file_gives_its_main_deck(tmp_path, change):
         ("1 Commander\n99 Filler\n", 100),
         ("4 Bolt\n2 Shock\n2 Spark\n\n26 Island\n26 Forest\n", 60),
         ("Combo\n39 Filler\n", 40),
-        ("Combo\n9 Filler\n", 10),
         ("Sol Ring\n\n59 Island\n", 60),
         ("40 Bolt\n\nLands\n21 Mountain\n", 61),
         ("Monster 1\nMonster 2\nTrap 1\n", 3),
@@ -241,21 +241,23 @@ def test_names_keep_their_numbers_and_brackets():
 
 
 @pytest.mark.parametrize(
-    ("text", "code", "words"),
+    ("text", "words"),
     [
-        (POKEMON.replace("4 Porygon2", "3 Porygon2"), "totals-differ", "60, but its cards come to"),
-        ("Lands (24)\n23 Island\nSpells (37)\n37 Opt\n", "totals-differ", "come to 23"),
-        (EXPORTS["counted headings"].replace("12 Rat", "11 Rat"), "totals-differ", "16 Creatures"),
-        ("Count,Name,Set\n59,Opt,XLN\n60,Total,\n", "totals-differ", "line 3"),
-        ("Burn\n41 Bolt\n22 Mountain\n", "unclear-decklist", "read as 63 cards, but may be 64"),
-        ("8 Rack\n36 Raven\n24 Swamp\n", "unclear-decklist", "'8 Rack' on line 1 was counted"),
-        ("36 Opt\n24 Island\nHave fun!\n", "unclear-decklist", "may be 60"),
-        ("60 Bolt\n15 Smash\n", "unclear-decklist", "Sideboard"),
-        (listed((1, f"Card {n}") for n in range(100)), "unclear-decklist", "commander"),
+        (POKEMON.replace("4 Porygon2", "3 Porygon2"), "60, but the cards come to"),
+        ("Lands (24)\n23 Island\nSpells (37)\n37 Opt\n", "come to 23"),
+        (EXPORTS["counted headings"].replace("12 Rat", "11 Rat"), "16 Creatures"),
+        ("Count,Name,Set\n59,Opt,XLN\n60,Total,\n", "line 3"),
+        ("Burn\n41 Bolt\n22 Mountain\n", "reads as 63. It may have 64"),
+        ("8 Rack\n36 Raven\n24 Swamp\n", "'8 Rack' on line 1"),
+        ("36 Opt\n24 Island\nHave fun!\n", "may have 60"),
+        ("60 Bolt\n15 Smash\n", "may be a sideboard"),
+        (listed((1, f"Card {n}") for n in range(100)), "If one is a commander"),
+        ("Combo\n9 Filler\n", "may have 9"),
     ],
 )
-def test_what_is_in_doubt_is_said(text, code, words):
-    assert any(each.code == code and words in each.text for each in read(text)[1].cautions)
+def test_what_is_in_doubt_is_asked(text, words):
+    with pytest.raises(NeedsAnswer, match=words):
+        read(text)
 
 
 @pytest.mark.parametrize(
@@ -304,7 +306,7 @@ def test_few_basics(basics, is_few):
         ("Name,Count\nOx,4.0\nOpt,\n", "line 3: 'Opt' is not"),
         ("Name,Type\nOpt,Instant\n", "no column gives the copies"),
         ("Opt,4,XLN,65\nOx,4,XLN,1\n", "row of a table"),
-        ('<?xml version="1.0"?>\n<cockatrice_deck/>', "no whole MTGO deck"),
+        ('<?xml version="1.0"?>\n<cockatrice_deck/>', "no MTGO or Cockatrice deck"),
     ],
 )
 def test_a_bad_export_is_refused(text, message):

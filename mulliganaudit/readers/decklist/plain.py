@@ -50,7 +50,9 @@ def read(file: str, text: str, log: ReadLog) -> Listing:
     is_settled = usual and any(line.card and line.card.copies == 1 for line in lines)
     rival = next((each for each in usual or readings if each.size != taken.size), None)
     rivals, doubts = [each.entries for each in readings], []
-    if rival and not is_settled:
+    # "26 Island" above "26 Forest" adds up as a heading would, but leaves only half a deck.
+    is_half = rival and taken.size == 60 and rival.size < 40
+    if rival and not is_settled and not is_half:
         doubts.append(_difference(lines, taken.entries, rival.entries))
     elif odd := _odd_card(taken):
         rivals.append([entry for entry in taken.entries if entry != odd])

@@ -101,16 +101,16 @@ def _doubts(entries: list[Entry], game: CardGame) -> Iterator[str]:
         yield "If one is a commander, it is not shuffled in. Which is it?"
     if size == 75 and not is_whole and size == cards_in(entries) and len(names) < size:
         yield "15 of them may be a sideboard."
-    above = 0
+    above, last = 0, ""
     for group in groups:
         under, follows_a_deck = group[0].under, above in (60, 99, game.deck_size) and not is_whole
         is_comment = under.startswith(("#", "//"))
         is_heading = not is_comment and any(other[0].under != under for other in groups)
-        if under and (above in _WHOLE_DECKS or (is_heading and not is_whole)):
+        if under not in ("", last) and (above in _WHOLE_DECKS or (is_heading and not is_whole)):
             yield f"The cards under {quoted(under)} may be no part of the deck."
         elif follows_a_deck:
             yield f"The cards from {quoted(group[0].name)} on may be no part of the deck."
-        above += cards_in(group)
+        above, last = above + cards_in(group), under
     for part, cards in _aside(entries).items():
         # Forty spells, a blank line and the lands look like a draft deck and its sideboard.
         lacks_lands = part == AFTER_THE_DECK and size == 40 and not any(map(is_basic_land, names))

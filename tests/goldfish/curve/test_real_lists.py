@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from mulliganaudit import InputError, goldfish
+from mulliganaudit.errors import NeedsAnswer
 from mulliganaudit.goldfish.curve.tuning import _roundings
 from tests.conftest import REAL_DATA
 
@@ -153,12 +154,11 @@ def test_commanders_come_from_the_list_unless_a_flag_says_otherwise(table):
     assert goldfish.evaluate("commander", deck, turns=4, commander=1).value == pytest.approx(4 + 6)
 
 
-def test_a_missing_commander_and_an_odd_size_are_said(table):
+def test_a_missing_commander_is_asked_for_and_an_odd_size_is_said(table):
     deck = table(*rows_of((10, 20, 28), 40))
-    assert codes(goldfish.evaluate("commander", deck, turns=2)) == [
-        "odd-size",
-        "commander-assumed",
-    ]
+    with pytest.raises(NeedsAnswer, match="--commander"):
+        goldfish.evaluate("commander", deck, turns=2)
+    assert codes(goldfish.evaluate("commander", deck, turns=2, commander=3)) == ["odd-size"]
     assert codes(goldfish.evaluate("commander", deck, turns=2, commander=3, partner=2)) == []
 
 
