@@ -21,7 +21,7 @@ FORMATS = {
     "4 Ox [C20:5]\n56 Rat\n\nDisplay Commander\n1 Elk\n\nPlanar Deck\n10 Moor\n",
     "eternal": "FORMAT:Throne\n4 Ox (Set1 #8)\n56 Rat (Set1004 #12)\n"
     "--------------MARKET---------------\n5 Elk (Set0 #3)\n",
-    "hearthstone": "### Rats\n# Class: Mage\n#\n# 4x (1) Ox\n#   1x (2) Elk\n# 56x (10) Rat\nAAE=\n",
+    "hearthstone": "### Rats\n# Class: Mage\n# 4x (1) Ox\n#   1x (2) Elk\n# 56x (10) Rat\nAAE=\n",
     "cockatrice": '<cockatrice_deck version="1"><zone name="side"><card number="2" name="Elk"/>'
     '</zone><zone name="main"><card number="4" name="Ox"/><card number="56" name="Rat"/></zone>'
     "</cockatrice_deck>\n",
