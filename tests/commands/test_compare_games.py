@@ -29,7 +29,8 @@ def log_of(tmp_path, name, games=600, **options):
     [(name, model.name) for name in [*OFFICIAL, "gwent-m1"] for model in find_models(None, name)],
 )
 def test_a_simulated_log_leads_to_the_model_that_made_it(tmp_path, official, true):
-    picky = {"keep_lands": "4-4,3-4,2-4", "mulligans": 2} if official == "commander" else {}
+    by_lands = {"lands": ["Forest"], "keep_lands": "4-4,3-4,2-4", "mulligans": 2}
+    picky = by_lands if official == "commander" else {}
     result = compare(log_of(tmp_path, true, games=1200, **picky), rules=official)
     assert result.best == true and result.posteriors[true] > 0.99
     assert result.to_dict()["models"][true]["fit_p"] > 0.002

@@ -177,7 +177,9 @@ def test_the_kept_hands_law_equals_simulated_play(name):
     for game in play_games(RULES[name], deck, games, player=player, most=most, draws=0, seed=2):
         hand = Counter(game.hands[-1]) - Counter(game.bottomed)
         kept[hand.total(), hand["Forest"]] += 1
-    law = odds(rules=name, deck=deck, keep_lands="3-4,2-4", mulligans=most).to_dict()["kept_hand"]
+    law = odds(
+        rules=name, deck=deck, lands=["Forest"], keep_lands="3-4,2-4", mulligans=most
+    ).to_dict()["kept_hand"]
     assert sum(row["probability"] for row in law) == pytest.approx(1)
     for cards, lands, p in map(dict.values, law):
         assert abs(kept[cards, lands] - games * p) <= 4.5 * (games * p) ** 0.5

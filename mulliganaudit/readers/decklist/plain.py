@@ -34,7 +34,7 @@ class _Reading:
 
 def read(file: str, text: str, log: ReadLog) -> Listing:
     """Where lines can be read two ways, the way that makes a deck of a usual size is taken."""
-    texts = _without_forge_marks(text).splitlines()
+    texts = _without_forge_marks("\n".join(text.splitlines())).splitlines()
     if sum(bool(text.strip(",;\t ")) for text in texts) > _MOST_LINES:
         raise InputError(
             f"{file} is too long to be a decklist: a deck has up to {MAX_DECK_SIZE:,} cards."
