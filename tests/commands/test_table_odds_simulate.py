@@ -9,7 +9,10 @@ import pytest
 
 from mulliganaudit import odds, table
 
-DECKLIST = "Deck\n4 Lightning Bolt (M10) 146\n4x Shock\n28 Bear\nLands\n24 Mountain\n\nSideboard\n3 Shock\n"
+DECKLIST = (
+    "Deck\n4 Lightning Bolt (M10) 146\n4x Shock\n28 Bear\n"
+    "Lands\n24 Mountain\n\nSideboard\n3 Shock\n"
+)
 
 
 @pytest.fixture

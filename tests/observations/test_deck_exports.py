@@ -79,7 +79,7 @@ EXPORTS = {
     "arena ru": arena("Колода", "Сайдборд", "Командир", "Компаньон", "Сведения"),
     "arena ja": arena("デッキ", "サイドボード", "統率者", "相棒", "概要"),
     "arena ko": arena("덱", "사이드보드", "커맨더", "단짝", "정보"),
-    "arena, other words": arena("Deck", "Zapas", "Wodz", "Druh", "Opis"),
+    "arena, other words": arena("Deck", "Sideboard", "Wodz", "Druh", "Opis"),
     "mtgo": f"{listed(MAIN)}\n{listed(SIDE)}",
     "mtgo dek": "<Deck>\n"
     + listed(MAIN, '<Cards Quantity="{}" Sideboard="false" Name="{}"/>')

@@ -74,6 +74,22 @@ def test_cards_under_an_unknown_heading_are_a_question(heading):
         ma.odds(deck=deck, want="Ox", deck_size=70)
 
 
+@pytest.mark.parametrize(
+    ("deck", "size"),
+    [
+        (f"{SIXTY}Oddities\n20 Plot\n", 80),
+        (f"{SIXTY}\nOddities\n1 Plot\n", 61),
+        (f"{SIXTY}\nOddities\n10 Plot\n", 70),
+        (f"Oddities\n20 Plot\n\nDeck\n{SIXTY}", 80),
+    ],
+)
+def test_an_unknown_heading_is_a_question_wherever_it_stands(deck, size):
+    with pytest.raises(NeedsAnswer):
+        read_deck(deck)
+    assert "Plot" not in read_deck(deck, deck_size=60).counts
+    assert len(read_deck(deck, deck_size=size)) == size
+
+
 def test_the_size_answers_wherever_a_list_is_read(tmp_path):
     deck, games = f"{SIXTY}\nOddities\n20 Plot\n", tmp_path / "games.jsonl"
     ma.simulate(rules="london", deck=deck, deck_size=60, games=3, output=games, seed=1)

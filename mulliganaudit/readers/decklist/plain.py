@@ -52,6 +52,8 @@ def read(file: str, text: str, log: ReadLog) -> Listing:
     rivals, doubts = [each.entries for each in readings], []
     # "26 Island" above "26 Forest" adds up as a heading would, but leaves only half a deck.
     is_half = rival and taken.size == 60 and rival.size < 40
+    if any(line.is_counted for line in lines):  # every bare line may be a heading
+        rivals.append(entries_of([line.as_heading() if line.is_bare else line for line in lines]))
     if rival and not is_settled and not is_half:
         doubts.append(_difference(lines, taken.entries, rival.entries))
     elif odd := _odd_card(taken):

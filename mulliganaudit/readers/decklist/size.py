@@ -9,7 +9,7 @@ from ...errors import InputError, NeedsAnswer, Question, quoted, whole_number
 from ...limits import MAX_DECK_SIZE
 from ...models.card_games import CardGame
 from .entries import COMMANDER, DECK, NO_DECK, SIDEBOARD, Entry, Listing, cards_in
-from .sections import AFTER_THE_DECK
+from .sections import ABOVE_THE_DECK, AFTER_THE_DECK
 
 MOST_LEADERS = 2  # partner commanders
 _LARGEST_SIDEBOARD = 15
@@ -53,16 +53,18 @@ def settled(listing: Listing, deck_size: int | None, game: CardGame, spare: int 
 
 
 def _groups(entries: list[Entry]) -> list[list[Entry]]:
-    """The deck's cards, parted at blank lines and unknown headings."""
+    """The deck's cards, parted at blank lines, unknown headings and lines with no count."""
     deck = (each for each in entries if each.part == DECK)
-    return [list(run) for _, run in groupby(deck, lambda each: (each.paragraph, each.under))]
+    runs = groupby(deck, lambda each: (each.paragraph, each.under, each.copies is None))
+    return [list(run) for _, run in runs]
 
 
 def _aside(entries: list[Entry]) -> dict[str, int]:
     """The parts whose heading may be a player's own word for some cards of the deck."""
     parts = dict.fromkeys(each.section for each in entries if each.section == each.part)
     sizes = {p: cards_in(entries, p) for p in parts if p not in (DECK, SIDEBOARD, COMMANDER)}
-    return {part: cards for part, cards in sizes.items() if cards > MOST_LEADERS}
+    headed = {each.part for each in entries if each.under and each.part == AFTER_THE_DECK}
+    return {part: cards for part, cards in sizes.items() if cards > MOST_LEADERS or part in headed}
 
 
 def _other_readings(entries: list[Entry]) -> Iterator[list[Entry]]:
@@ -101,6 +103,12 @@ def _doubts(entries: list[Entry], game: CardGame) -> Iterator[str]:
         yield "If one is a commander, it is not shuffled in. Which is it?"
     if size == 75 and not is_whole and size == cards_in(entries) and len(names) < size:
         yield "15 of them may be a sideboard."
+    for each in entries:
+        # Arena puts a commander or two above the deck, under a word of the player's language.
+        is_above = each.part == ABOVE_THE_DECK and cards_in(entries, each.part) > MOST_LEADERS
+        is_after = each.part == AFTER_THE_DECK and each.under != groups[-1][0].under
+        if (is_above or is_after) and each.under:
+            yield f"That leaves out the cards under {quoted(each.under)}, which may belong in it."
     above, last = 0, ""
     for group in groups:
         under, follows_a_deck = group[0].under, above in (60, 99, game.deck_size) and not is_whole
