@@ -103,11 +103,12 @@ def _doubts(entries: list[Entry], game: CardGame) -> Iterator[str]:
         yield "If one is a commander, it is not shuffled in. Which is it?"
     if size == 75 and not is_whole and size == cards_in(entries) and len(names) < size:
         yield "15 of them may be a sideboard."
-    for each in entries:
+    headed = [each for each in entries if each.under]
+    for each in headed:
         # Arena puts a commander or two above the deck, under a word of the player's language.
-        is_above = each.part == ABOVE_THE_DECK and cards_in(entries, each.part) > MOST_LEADERS
+        is_above = each.part == ABOVE_THE_DECK and cards_in(headed, each.part) > MOST_LEADERS
         is_after = each.part == AFTER_THE_DECK and each.under != groups[-1][0].under
-        if (is_above or is_after) and each.under:
+        if is_above or is_after:
             yield f"That leaves out the cards under {quoted(each.under)}, which may belong in it."
     above, last = 0, ""
     for group in groups:
