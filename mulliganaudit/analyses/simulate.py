@@ -11,6 +11,7 @@ from ..core.game import Game
 from ..errors import Caution, InputError, whole_number
 from ..files import PathLike, check_writable, in_the_way
 from ..limits import MAX_DECK_SIZE, MAX_SEED, MAX_WRITTEN_GAMES
+from ..models.card_games import marked_cards
 from ..models.catalog import claimed_rule, find_mulligan
 from ..models.model import USUAL_MULLIGANS, Model
 from ..models.mulligans.keeping import LandPolicy, LandRanges
@@ -92,6 +93,7 @@ def simulate(
     deck: DeckLike,
     games: int,
     output: PathLike,
+    deck_size: int | None = None,
     hand: int | None = None,
     draws: int = 5,
     mulligans: int | None = None,
@@ -110,6 +112,7 @@ def simulate(
     deck: a decklist file, ``NAME=COUNT`` pairs, a mapping or a ``Deck``.
     games: how many games to write.
     output: the games file to write, such as games.jsonl.
+    deck_size: the cards that are shuffled, where the list leaves that in doubt.
     hand: the cards in the opening hand, if not the rule's.
     draws: the draws recorded after the mulligan.
     mulligans: the most mulligans taken; 3 by default.
@@ -131,8 +134,12 @@ def simulate(
         )
     else:
         model = find_mulligan(given, hand)
-    decklist = read_decklist(deck, log)
+    decklist = read_decklist(deck, log, deck_size, model.rule.game)
     cards, rule, claimed = decklist.deck, model.rule, None if own else claimed_rule(given.rule)
+    if deck_size not in (None, len(cards)):
+        raise InputError(
+            f"The deck has {len(cards)} cards, but the deck size given is {deck_size}."
+        )
     whole_number(f"With a deck of {len(cards)}, the hand", rule.hand, 1, len(cards))
     games = whole_number("games", games, 1, MAX_WRITTEN_GAMES)
     draws = whole_number("draws", draws, 0, MAX_DECK_SIZE)
@@ -142,7 +149,7 @@ def simulate(
     deals = own and model._mulligan.limit == "mulligans"  # such a function keeps every first hand
     by_lands = lands is not None or keep_lands is not None or deals
     by_lands |= model._mulligan.has_guarantee and decklist.lands is not None
-    marked = lands_in(decklist, lands, log) if by_lands else None
+    marked = lands_in(decklist, lands, log, marked_cards(rule)) if by_lands else None
     player = _player(cards, marked, keep_lands, ideal_lands, want)
     assumptions, taken = [model.description, f"The player's policy: {player}."], [0] * (most + 1)
     if not model._mulligan.is_offered:
