@@ -7,10 +7,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..core.deck import Deck
 from ..core.game import Game
-from ..core.marking import is_basic_land
-from ..errors import Caution, InputError, quoted
+from ..errors import InputError, quoted
 from ..files import PathLike, is_file
 from .cells import as_label, column_name
 from .decklist import card_names
@@ -20,7 +18,6 @@ from .streams import TextStream, open_text
 LandsLike = PathLike | Iterable[str]
 
 _MOST_LINES = 500_000  # every printing of every Magic card takes about 100,000
-_FEWEST_LANDS = 0.3  # 18 in 60, which few decks of Magic go below
 
 
 def read_lands(lands: LandsLike) -> frozenset[str]:
@@ -56,19 +53,6 @@ def with_given_lands(game: Game, lands: frozenset[str] | None, *, as_stored: boo
     if (as_stored or game.lands or game.untyped) and lands.isdisjoint(game.deck.counts):
         return game
     return replace(game, lands=lands, lands_learned=frozenset(), untyped=frozenset())
-
-
-def few_basics(deck: Deck) -> Caution | None:
-    """For when only the basics are known to be lands. A deck with none may not be of Magic."""
-    basics = sum(copies for name, copies in deck.counts.items() if is_basic_land(name))
-    if not 0 < basics / len(deck) < _FEWEST_LANDS:
-        return None
-    return Caution(
-        "few-lands",
-        f"Only basic lands were counted as lands: {basics} of {len(deck)} cards, which is few for "
-        "a Magic deck. If it has others, every figure about lands is wrong. Name them all with "
-        "--lands FILE, or list them under a Lands heading in the decklist.",
-    )
 
 
 def _names_in(text: TextStream) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from math import comb, log
 
 import pytest
-from mulliganaudit.analyses.audit.written_hands import FREE_MULLIGAN
 
 import mulliganaudit as ma
 from mulliganaudit.models.card_games import GAMES

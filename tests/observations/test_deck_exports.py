@@ -6,10 +6,9 @@ import json
 
 import pytest
 
-from mulliganaudit import Deck, InputError
+from mulliganaudit import InputError
 from mulliganaudit.errors import NeedsAnswer
 from mulliganaudit.readers.decklist import read_deck, read_decklist
-from mulliganaudit.readers.lands import few_basics
 from mulliganaudit.readers.options import ReadLog
 from tests.observations.reading import saved
 
@@ -282,12 +281,6 @@ def test_what_is_in_doubt_is_asked(text, words):
 )
 def test_lands_are_given_only_where_the_list_names_them_all(text, lands):
     assert read(text)[0].lands == lands
-
-
-@pytest.mark.parametrize(("basics", "is_few"), [(0, False), (5, True), (17, True), (18, False)])
-def test_few_basics(basics, is_few):
-    caution = few_basics(Deck.from_counts({"Island": basics, "Opt": 60 - basics}))
-    assert bool(caution and caution.code == "few-lands" and "--lands" in caution.text) == is_few
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,8 @@ class _InAnyOrder(Bet):
             rival = RIVALS[int(logs[0].max(axis=1).argmax())]
             mean, fair = Histogram.of(counts, fair_logs).means()
             text = (
-                f"{called(tally).capitalize()} {self.where} {_HOW[rival]}. They average {mean:.2f}, "
-                f"where a fair shuffle gives {fair:.2f}."
+                f"{called(tally).capitalize()} {self.where} {_HOW[rival]}. They average "
+                f"{mean:.2f}, where a fair shuffle gives {fair:.2f}."
             )
             smoothed = "hand-smoothing" if rival is Rival.STEADIER else None
             return Effect(text, "rigged-draws" if self.stage is Stage.DRAWS else smoothed, True)
