@@ -173,7 +173,7 @@ def test_a_column_that_changes_the_answer_must_come_before_the_deal(choice):
     games = remembered_games()
     with pytest.raises(InputError, match="--before-deal") as asked:
         compare(games, **choice)
-    assert asked.value.flags == ["--before-deal"]
+    assert [each.parameter for each in asked.value.questions] == ["before_deal"]
     assert compare(games, before_deal=True, **choice).games > 300
 
 

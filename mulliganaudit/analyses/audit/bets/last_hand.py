@@ -17,7 +17,7 @@ from ..settings import Settings
 from .bet import Bet, Effect, Finding
 from .marking import against_fair, count_deals, that_can_vary
 
-_POOR_AND_RICH = (-1, 1)
+_RICHNESS = (-1, 1)  # of the last hand: poor, and rich
 _HIGHER, _WIDER, _LOWER, _NARROWER, _WAYS = 0, 1, 2, 3, 5  # as in ``each_way``, and no change
 # Better after a poor hand and worse after a rich one, where better is more lands or a better mix.
 _PITIES = {(_HIGHER, _LOWER): 0.4, (_NARROWER, _WIDER): 0.25}
@@ -40,18 +40,18 @@ class _LastHand(Bet):
         last = chunk.carried[self.name] = np.pad(last, (0, len(tally.groups) - len(last)))
         before = _before(first.coded_hands.map(_richness, np.int8), first.group, last)
         dealt = that_can_vary(Dealt.first_hands(first))
-        for richness in _POOR_AND_RICH:
+        for richness in _RICHNESS:
             after = dealt._replace(games=dealt.games * (before == richness))
             count_deals(tally, (self.name, richness), after)
 
     def score(self, tally: Tally, settings: Settings) -> Finding | None:
         found = {
-            r: against_fair(tally, (self.name, r), settings.error_rate) for r in _POOR_AND_RICH
+            r: against_fair(tally, (self.name, r), settings.error_rate) for r in _RICHNESS
         }
         if not (after := {richness: each for richness, each in found.items() if each}):
             return None
         factors: Floats = np.zeros((2, len(tally.groups), _WAYS, len(SIZES)))
-        for ways, richness in zip(factors, _POOR_AND_RICH, strict=True):
+        for ways, richness in zip(factors, _RICHNESS, strict=True):
             ways[:, :-1] = each_way(after[richness]) if richness in after else 0
         logs = log_sum(factors[0][:, :, None] + factors[1][:, None], (1, 2), _WEIGHTS[..., None])
         ran = sum(tally[self.name, richness].by_group() for richness in after) > 0
