@@ -31,10 +31,6 @@ _BEFORE_THE_DEAL = re.compile(
     r"|(.*_)?(date|datetime|timestamp|day|week|month|year)(_(played|number|no))?"
     r"|(previous|prev)_result|win_streak"
 )
-MAYBE_KEPT = (
-    "Some hands stand beside a mulligan, and were read as the first ones dealt. If they are the "
-    "hands that were kept, a fair shuffle looks smoothed: give --kept-only, to audit or to fit."
-)
 BEFORE_DEAL = "If it was known before the deal, say so with --before-deal."
 
 

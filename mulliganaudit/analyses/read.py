@@ -13,7 +13,7 @@ from ..errors import InputError, at_line
 from ..limits import MAX_HELD_GAMES
 from ..models.catalog import RuleLike
 from ..models.statistics.hand_count import HandCount, KeptCount
-from ..readers.arguments import read_options
+from ..readers.arguments import Columns, NumberOrEach, read_options
 from ..readers.decklist import DeckLike
 from ..readers.lands import LandsLike
 from ..readers.options import ReadLog
@@ -29,13 +29,14 @@ def read(
     rules: RuleLike | None = None,
     deck: DeckLike | None = None,
     lands: LandsLike | None = None,
+    column: Columns | None = None,
     where: Mapping[str, Any] | None = None,
-    deck_size: int | None = None,
-    in_deck: int | None = None,
-    hand: int | None = None,
+    deck_size: NumberOrEach | None = None,
+    in_deck: NumberOrEach | None = None,
+    hand: NumberOrEach | None = None,
     returned: int | None = None,
     top: int | None = None,
-    copies: Sequence[int] | None = None,
+    copies: int | Sequence[int] | None = None,
     watch: str | None = None,
     kept_only: bool = False,
 ) -> list[Game | Observation]:
@@ -49,6 +50,7 @@ def read(
         rule=rules,
         deck=deck,
         lands=lands,
+        column=column,
         where=where,
         whole_games=True,
         deck_size=deck_size,

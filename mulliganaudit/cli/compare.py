@@ -31,6 +31,8 @@ def compare(
     top: options.Top = None,
     copies: options.Copies = None,
     watch: options.Watch = None,
+    first_hands: options.FirstHands = False,
+    kept_only: options.KeptOnly = False,
     column: options.Column = None,
     where: options.Where = None,
     by: options.By = None,

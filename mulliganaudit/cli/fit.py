@@ -31,6 +31,7 @@ def fit(
     ] = None,
     lands: options.Lands = None,
     in_deck: options.InDeck = None,
+    first_hands: options.FirstHands = False,
     kept_only: options.KeptOnly = False,
     column: options.Column = None,
     where: options.Where = None,

@@ -97,6 +97,7 @@ Hand = Annotated[int | None, Option(help="Cards in the opening hand.", rich_help
 InDeck = Annotated[
     int | None, Option(help="Marked cards, such as lands, in the deck.", rich_help_panel=_SCENARIO)
 ]
+FirstHands = Annotated[bool, Option("--first-hands", help="Each hand is the first one dealt.")]
 KeptOnly = Annotated[bool, Option("--kept-only", help="Rejected hands were not logged.")]
 ErrorRate = Annotated[float, Option(help="The share of rows that may be typos, such as 0.01.")]
 Returned = Annotated[int | None, Option(help="Cards sent back.", rich_help_panel=_SCENARIO)]

@@ -93,6 +93,7 @@ class Games(Rows):
     counted_hands: the marked cards in the first hand, and in each later one. The hits of a first
         hand that was rejected and not logged are ``HIDDEN``.
     counted_draws: those among the draws from the library that the last hand left.
+    hands_with_any: where a sheet says only yes or no, hits is 1 if the hand held any marked card.
     outcomes: any other statistic, such as repeats.
 
     What logs and programs show:
@@ -115,6 +116,7 @@ class Games(Rows):
 
     counted_hands: tuple[Trials, ...] = ()
     counted_draws: Trials | None = None
+    hands_with_any: Trials | None = None
     outcomes: Coded[Observation] | None = None
     records: Records | None = None
     whole_decks: bool = False
@@ -172,6 +174,7 @@ class Games(Rows):
         return (
             *(column is None for column in optional),
             len(self.counted_hands),
+            self.hands_with_any is None,
             self.outcomes and type(self.outcomes.values[0].statistic),
             self.whole_decks and self.records and (*self.records.decks.lists, *self.records.shapes),
             frozenset(self.labels),

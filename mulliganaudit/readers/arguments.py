@@ -1,21 +1,27 @@
 """How a command was asked to read: its arguments, checked and put in one form."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, quoted, whole_number
+from ..errors import InputError, NeedsAnswer, Question, quoted, whole_number
 from ..limits import MAX_DECK_SIZE
 from ..models.catalog import RuleLike, find_rule
-from .cells import as_label, as_small_numbers, column_name
+from .cells import as_label, as_small_numbers, column_name, plain_name
 from .decklist import DeckLike, read_decklist
 from .lands import LandsLike, read_lands
-from .options import ReadLog, ReadOptions
+from .options import FURTHER_GAMES, ReadLog, ReadOptions
 from .sheets.candidates import check_roles
 from .sources import several
 
+NumberOrEach = int | str | Mapping[str, int]  # 24, "Burn=19,Ramp=28" or {"Burn": 19, "Ramp": 28}
+Columns = Mapping[str, str | Sequence[str]]
+
 _SIZE_FLAGS = ("deck_size", "hand", "returned", "top", "in_deck")
+_WITH_HAND = {f"{cards}_seen": f"{cards}_drawn" for cards in ("lands", "spells", "cards")}
+_NAMED_NUMBER = r"([^=]+)=\s*([0-9]{1,9})\s*(?:,|$)"
 
 
 def read_options(
@@ -25,14 +31,21 @@ def read_options(
     lands: LandsLike | None = None,
     where: Mapping[str, Any] | None = None,
     labels: str | Iterable[str] | None = (),
-    column: Mapping[str, str] | None = None,
+    column: Columns | None = None,
+    first_hands: bool | None = False,
     whole_games: bool = False,
     skip_impossible: bool = False,
     **flags: Any,
 ) -> ReadOptions:
     flags = {name: value for name, value in flags.items() if value is not None}
+    if first_hands and flags.get("kept_only"):
+        raise InputError("--first-hands and --kept-only say opposite things. Give one of them.")
+    by_value = {}
     for name in flags.keys() & _SIZE_FLAGS:
-        flags[name] = whole_number(f"--{name.replace('_', '-')}", flags[name], 0, MAX_DECK_SIZE)
+        flags[name] = _number_or_each(f"--{name.replace('_', '-')}", flags[name])
+        if isinstance(flags[name], dict):
+            by_value[name], flags[name] = flags[name], max(flags[name].values())
+    columns = _columns(column or {})
     if "copies" in flags:
         flags["copies"] = as_small_numbers(",".join(map(str, several(flags["copies"]))) or ())
     if where is not None and not isinstance(where, Mapping):
@@ -41,11 +54,15 @@ def read_options(
     listed = None if deck is None else read_decklist(deck, deck_log)
     return ReadOptions(
         flags=flags,
+        by_value=by_value,
+        names_rule=rule is not None,
+        first_hands=first_hands,
+        with_hand=frozenset(_WITH_HAND[role] for role in columns if role in _WITH_HAND),
         rule=ReadOptions.rule if rule is None else find_rule(rule),
         deck=listed.deck if listed else None,
         deck_lands=listed.lands if listed else None,
         lands=None if lands is None else read_lands(lands),
-        columns=_columns(column or {}),
+        columns={_WITH_HAND.get(role, role): heading for role, heading in columns.items()},
         lands_file=Path(lands).resolve() if isinstance(lands, str | os.PathLike) else None,
         where={
             column_name(name): tuple(map(as_label, several(values)))
@@ -62,8 +79,32 @@ def _columns(column: Mapping[str, Any]) -> dict[str, str]:
     if not isinstance(column, Mapping):
         raise InputError(f'column is a mapping such as {{"hits": "Lands"}}, not {quoted(column)}.')
     chosen = {column_name(role): several(headings) for role, headings in column.items()}
-    check_roles(chosen)
+    check_roles(chosen.keys() - _WITH_HAND.keys())
+    for number, heading in enumerate(chosen.get("hits", [])[1:], 2):
+        chosen["hits"], chosen[f"{FURTHER_GAMES}{number}"] = chosen["hits"][:1], [heading]
     headings = [column_name(heading) for each in chosen.values() for heading in each]
     if len(set(headings)) != len(chosen) or len(headings) != len(chosen):
-        raise InputError("--column gives each role one column, and each column one role.")
+        raise InputError("--column gives each column one role, and only hits may have several.")
     return {role: as_label(heading) for role, (heading,) in chosen.items()}
+
+
+def _number_or_each(flag: str, given: Any) -> int | dict[str, int]:
+    if isinstance(given, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", given):
+        given = int(given)
+    elif isinstance(given, str) and re.fullmatch(f"(?:{_NAMED_NUMBER})+", given):
+        given = {name: int(number) for name, number in re.findall(_NAMED_NUMBER, given)}
+    if not (isinstance(given, Mapping) and given):
+        return whole_number(flag, given, 0, MAX_DECK_SIZE)
+    each = {plain_name(k): whole_number(flag, n, 0, MAX_DECK_SIZE) for k, n in given.items()}
+    if len(each) < len(given):
+        raise InputError(f"{flag} has two names that differ only in case or punctuation.")
+    return each
+
+
+def copies_needed(why: str) -> NeedsAnswer:
+    text = (
+        f"{why} How many further copies of each returned card were in the library? Copies make "
+        "repeats commoner. Give --copies 0 if there were none, or one number for each card, as in "
+        "--copies 2,1,0."
+    )
+    return NeedsAnswer(Question("copies", text, placeholder="NUMBERS"))

@@ -27,6 +27,7 @@ _NO = (
     "false no n f 0 0.0 nope nah nein non n\u00e3o nao nie nee nej falsch faux falso "
     "\u043d\u0435\u0442 \u3044\u3044\u3048 \u5426 \u2717 \u2718 \u274c \u2610"
 )
+_EMPTY = frozenset(["", "-", "--", "\u2013", "\u2014", "n/a", "#n/a"])
 _SWITCHES = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 _SPANS: dict[str, Callable[..., tuple[int, int]]] = {
     spelling: span
@@ -63,6 +64,17 @@ def as_label(cell: object) -> str:
     if isinstance(cell, datetime) and cell.time() == time() and cell.tzinfo is None:
         return cell.date().isoformat()
     return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def is_empty(cell: object) -> bool:
+    return as_label(cell).casefold() in _EMPTY
+
+
+def plain_name(name: object) -> str:
+    """The same whatever its case, accents, spacing or punctuation."""
+    text = as_label(name).casefold()
+    letters = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", letters)) or text
 
 
 def as_whole_label(cell: object) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arrays import Coded, Integers
 from ..core.games import NOT_SAID
 from ..models.catalog import LONDON
-from .cells import as_label, number_or_none, switch_or_none
+from .cells import as_label, is_empty, number_or_none, switch_or_none
 
 _TAKEN = re.compile(
     r".*mul(l(?!e[rt])|ig).*|m|muls?|(.*_)?(redraws?|redrawn|redrew|swaps|swapped|replaced|returned)"
@@ -20,31 +20,13 @@ _KEPT = re.compile(
     r"(.*_)?(kept|keep)(_at|_first|_(the_|this_|your_)?(first_|opening_)?hand|_it|_size|_hand_size|_cards|_?[0-9])?|final_(hand_)?size|.*mull.*_to"
 )
 _OF_SOMETHING_ELSE = re.compile(r"opp.*|.*(free|rules?|type|allowed|max).*|kept_only")
-_OFFERS = "hands offered"  # which no heading is spelled as
 _MOST_TAKEN = 3  # a larger number is likelier to be the size of the hand that was kept
-_KEEP = ("keep", "kept", "k")
-_NOTHING = ("", "-", "none", *_KEEP)
+_NOTHING = ("none", "keep", "kept", "k")
 
 
 def is_mark(name: str) -> bool:
     fits = _TAKEN.fullmatch(name) or _PAID.fullmatch(name) or _KEPT.fullmatch(name)
     return bool(fits) and not _OF_SOMETHING_ELSE.fullmatch(name)
-
-
-def mark_of(name: str, cells: Sequence[object]) -> str | None:
-    """A name under which a column tells of mulligans: its own, or one that its values suggest."""
-    if is_mark(name):
-        return name
-    words = [as_label(cell).casefold() for cell in cells]
-    taken = {word for word in words if re.fullmatch(r"mull(igan)?(ed)?( to \d)?", word)}
-    if taken and set(words) <= {*taken, *_KEEP}:
-        return "mulligan"
-    mostly_one = set(words) <= set("1234567") and 2 * words.count("1") > len(words)
-    if mostly_one and re.fullmatch(r"(\w+_)?hands?(_(seen|no|number))?", name):
-        return _OFFERS
-    are_sizes = {"6"} <= set(words) <= set("34567") and not _OF_SOMETHING_ELSE.fullmatch(name)
-    mostly_whole = 2 * words.count("7") > len(words) or ("7" not in words and name.endswith("_to"))
-    return "kept_size" if are_sizes and mostly_whole else None
 
 
 def mulligans_in(columns: Iterable[tuple[str, Coded[Any]]], rows: int) -> Integers:
@@ -60,9 +42,9 @@ def mulligans_in(columns: Iterable[tuple[str, Coded[Any]]], rows: int) -> Intege
 
 def _unticked(name: str, cells: Sequence[object]) -> Sequence[object]:
     """Where kept hands get a tick, the others were not kept."""
-    said = {switch_or_none(cell) for cell in cells if as_label(cell)}
+    said = {switch_or_none(cell) for cell in cells if not is_empty(cell)}
     is_ticked = said == {True} and _KEPT.fullmatch(name) and "mull" not in name
-    return [as_label(cell) or "no" for cell in cells] if is_ticked else cells
+    return ["no" if is_empty(cell) else cell for cell in cells] if is_ticked else cells
 
 
 def _says(name: str, cell: object) -> int:
@@ -72,13 +54,11 @@ def _says(name: str, cell: object) -> int:
     """
     text = as_label(cell).casefold()
     number, no = number_or_none(text), switch_or_none(text.split(",")[0]) is False
-    if name == _OFFERS:
-        return max((number or 0) - 1, 0)
     if _COUNTED.fullmatch(name) and number is not None and number <= _MOST_TAKEN:
         return number
     if not _KEPT.fullmatch(name):
         none = NOT_SAID if _PAID.fullmatch(name) else 0
-        return none if number == 0 or no or text in _NOTHING else 1
+        return none if number == 0 or no or text in _NOTHING or is_empty(text) else 1
     if number is not None and number > 1:  # the cards that were kept
         return 1 if number < LONDON.hand else NOT_SAID
     rejected = (no and "mull" not in name) or text.startswith("mull") or text == "m"

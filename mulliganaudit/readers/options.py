@@ -11,13 +11,19 @@ from ..models.catalog import GWENT_MODELS
 from ..models.mulligans.rules import Rule
 
 _LISTED_SKIPS = 200
+FURTHER_GAMES = "further games "  # with a number, the role of each column of hits but the first
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """flags: the flags given (``deck_size``, ``hand``, ``returned``, ``top``, ``copies``,
         ``watch``, ``in_deck``, ``kept_only``), which a column of the same name overrides.
-    rule: supplies what neither flags nor columns say, from its usual game.
+    by_value: the settings that were given as a number for each of some plain names. ``flags``
+        has the largest of each.
+    rule: how the games were dealt.
+    names_rule: the user named it, so its game supplies the deck's size and the hand.
+    first_hands: whether each hand is the first one dealt. None asks, unless a heading says.
+    with_hand: the roles of counted draws whose numbers include the hand.
     deck_lands: the lands of ``deck``, if its list says which they are. ``lands`` overrides it.
     lands_file: where ``lands`` came from. As a card list, it may also give ids their names.
     columns: for each role that the user settled, the heading of its column.
@@ -32,7 +38,11 @@ class ReadOptions:
     """
 
     flags: Mapping[str, Any] = field(default_factory=dict)
+    by_value: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     rule: Rule = GWENT_MODELS[0].rule
+    names_rule: bool = False
+    first_hands: bool | None = False
+    with_hand: frozenset[str] = frozenset()
     deck: Deck | None = None
     lands: frozenset[str] | None = None
     deck_lands: frozenset[str] | None = None

@@ -133,6 +133,10 @@ def _read_by(
     format_: Any, read: Any, source: Any, options: ReadOptions, log: ReadLog
 ) -> Iterator[Rows]:
     """Only its heading tells whether a sheet has cards, so the mode is asked for in any case."""
+    if options.by_value and format_ not in (text, frames):
+        raise InputError(
+            f"{source.name} is no sheet, so give one number, and not one for each name."
+        )
     options = _with_where(options)
     asked = options.labels
     if format_ not in (text, frames) or asked is None or "mode" in asked or not options.mode_if_any:

@@ -1,6 +1,7 @@
 """One record of the games format as a ``Game``, whether it came from JSON or a table's row."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from ..core.deck import Deck
 from ..core.game import Cards, Game
 from ..errors import InputError, quoted
 from ..limits import MAX_GAME_BYTES, MAX_HANDS
-from .cells import as_label, as_small_number, as_switch
+from .cells import as_label, as_small_number, as_switch, plain_name
 from .options import ReadOptions
 
 VERSION = 1
@@ -207,14 +208,20 @@ _OPTIONAL: tuple[tuple[str, type | None, Callable[[Any], Any]], ...] = (
 )
 
 
+@lru_cache(maxsize=256)
+def _spellings(deck: Deck) -> dict[str, str]:
+    alike = Counter(map(plain_name, deck.counts))
+    return {plain_name(name): name for name in deck.counts if alike[plain_name(name)] == 1}
+
+
 def _respelled(game: Game) -> Game:
-    """The game with each card spelled as in its deck, despite letter case and stray spaces."""
-    spellings = {as_label(name).casefold(): name for name in game.deck.counts}
+    """The game with each card spelled as in its deck, where only one card there fits."""
+    spellings = _spellings(game.deck)
 
     def respell(cards: Cards) -> Cards:
         names = (card if isinstance(card, str) else _name(card) for card in cards)
         return [
-            name if name in game.deck.counts else spellings.get(as_label(name).casefold(), name)
+            name if name in game.deck.counts else spellings.get(plain_name(name), name)
             for name in names
         ]
 

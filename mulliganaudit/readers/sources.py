@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from stat import S_ISREG
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -138,6 +139,10 @@ def _sources(data: Any) -> Iterator[Source]:
             import pandas as pd
 
             yield Source("list", frame=pd.DataFrame(items))
+        elif items and all(item is None or isinstance(item, Real) for item in items):
+            import pandas as pd
+
+            yield Source("list", frame=pd.DataFrame({0: items}))
         else:
             for item in items:
                 yield from _sources(item)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from mulliganaudit.core.games import Games
+from mulliganaudit.errors import NeedsAnswer
 from mulliganaudit.models.statistics.observed import written_down
 from mulliganaudit.readers.arguments import read_options
 from mulliganaudit.readers.options import ReadLog
@@ -23,7 +24,14 @@ class Reading:
     def __init__(self, data=None, *, tally=None, dataset=None, **options):
         self.log = ReadLog()
         sources = gather(data, tally=tally, dataset=dataset)
-        self.batches = read_all(sources, read_options(**options), self.log)
+        try:
+            self.batches = read_all(sources, read_options(**options), self.log)
+        except NeedsAnswer as error:  # the repeats and positions of these tests are Gwent's
+            asked = {question.parameter for question in error.questions}
+            if not asked & {"returned", "top"}:
+                raise
+            self.log, answers = ReadLog(), {name: GWENT[name] for name in asked}
+            self.batches = read_all(sources, read_options(**options, **answers), self.log)
 
     def column(self, name):
         """Of the rows, of their observations, or of those observations' settings."""

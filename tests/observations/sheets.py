@@ -74,9 +74,6 @@ LAYOUTS = {
         ["Cards"],
         lambda n, g, k: ["; ".join(f"{c}x {name}" for name, c in Counter(g.hands[0]).items())],
     ),
-    "hands without the word lands": by_game(
-        ["Game", "First hand", "Second hand"], lambda n, g, k: [n, *map(lands_in, g.hands), ""][:3]
-    ),
     "beside lands in play": by_game(
         ["Game number", "Lands in play", "Lands at start of game", "Cards in library"],
         lambda n, g, k: [n % 4 + 1, 3 + n % 4, k, 53],

@@ -82,7 +82,7 @@ def test_games_with_lists_in_their_cells(tmp_path, through_parquet):
         (pd.DataFrame({"repeats": [True]}), "not a whole number"),
         (pd.DataFrame({"repeats": []}), "no game"),
         (pd.DataFrame({"wins": ["x"]}), "Cannot tell"),
-        ([197, 217], "tally="),
+        ([197, 217], "--in-deck"),
     ],
 )
 def test_a_bad_frame_is_refused(data, message):

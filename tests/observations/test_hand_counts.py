@@ -73,8 +73,10 @@ def test_a_large_file_is_read_as_a_pipe_is_line_by_line(odd, ending):
     lines[5_000:5_000] = ODD_LINES[odd]
     text = ending.join(["My games", "Game 1,Deck,Lands,Notes", *lines, ""]).encode()
 
+    lists = {"Elves": 24, "Burn, red": 24, "Elves, green": 24}
+
     def read(live):
-        options, log = read_options(labels="deck", **DECK), ReadLog()
+        options, log = read_options(labels="deck", deck_size=60, in_deck=lists), ReadLog()
         tables = list(read_stream("sheet", io.BytesIO(text), options, log, live))
         columns = ((t.lines, t.counted_hands[0].hits, t.labels["deck"]) for t in tables)
         rows = [row for each in columns for row in zip(*each, strict=True)]

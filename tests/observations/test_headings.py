@@ -72,16 +72,16 @@ def test_row_numbers_do_not_pass_for_counts(tmp_path, numbers):
     assert Reading(saved(tmp_path, f"Games,Repeats\n{rows}"), **GWENT).column("counts") == [
         1
     ] * len(numbers)
-    assert "name it game" in Reading(saved(tmp_path, f"Count,Repeats\n{rows}"), **GWENT).warnings
+    with pytest.raises(InputError, match="--column label=Count"):
+        Reading(saved(tmp_path, f"Count,Repeats\n{rows}"), **GWENT)
 
 
 def test_statistics_under_the_games_are_not_silently_games(tmp_path):
     games = "Game,Repeats\n" + "".join(f"{number},1\n" for number in range(1, 61))
     known = Reading(saved(tmp_path, games + "Maximum,1\nStd dev,0\n"), **GWENT)
     assert (known.tally, known.warnings) == ({1: 60}, "")
-    doubtful = Reading(saved(tmp_path, games + "Median,1\nMax,1\n"), **GWENT)
-    assert doubtful.tally == {1: 60}
-    assert "line 63: 'Max' stands below" in doubtful.warnings
+    with pytest.raises(InputError, match="line 63: 'Max' stands below"):
+        Reading(saved(tmp_path, games + "Median,1\nMax,1\n"), **GWENT)
     players = Reading(saved(tmp_path, "Who,Repeats\n" + "Ann,1\n" * 30 + "Max,0\n"), **GWENT)
     assert (players.tally, players.warnings) == ({1: 30, 0: 1}, "")
 
@@ -89,10 +89,13 @@ def test_statistics_under_the_games_are_not_silently_games(tmp_path):
 def test_group_sizes_are_not_silently_read_as_single_games():
     games = pd.DataFrame({"mode": ["a", "b"] * 6, "repeats": [0, 1, 2] * 4})
     sizes = games.groupby(["mode", "repeats"]).size()
-    for frame in (sizes.reset_index(), sizes.reset_index(name="size")):
-        with pytest.raises(InputError, match="name it count"):
+    for frame in (
+        sizes.reset_index(),
+        sizes.reset_index(name="size"),
+        sizes.reset_index(name="len"),
+    ):
+        with pytest.raises(InputError, match="--column count="):
             Reading(frame, **GWENT)
-    assert "name it count" in Reading(sizes.reset_index(name="len"), **GWENT).warnings
     for name in ("count", "n"):
         counted = Reading(sizes.reset_index(name=name), **GWENT)
         assert (counted.tally, counted.warnings) == ({0: 4, 1: 4, 2: 4}, "")

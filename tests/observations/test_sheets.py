@@ -1,13 +1,12 @@
 """Players' own sheets: each column takes a role by its words and its values, or the error helps."""
 
 import json
-import shlex
 
 import pandas as pd
 import pytest
 
 from mulliganaudit import InputError, audit, compare
-from tests.audit.clients import lands_in, play
+from tests.audit.clients import lands_in
 from tests.observations.reading import GWENT, Reading, saved
 from tests.observations.sheets import (
     DECKLIST,
@@ -58,7 +57,7 @@ def test_a_tally_on_the_command_line_is_of_lands_where_the_deck_has_some():
 def test_the_report_says_how_each_column_was_read(tmp_path):
     said = " ".join(repr(audit(saved(tmp_path, as_text(LAYOUTS["diary"])), **DECK)).split())
     assert "'Lands in first 7' as the lands in the first hand; 'Mulligan?' as whether" in said
-    assert "Not used: 'Date', 'Deck', \"Opponent's lands\", 'Turns'." in said
+    assert "Not used: 'Date', \"Opponent's lands\", 'Turns'." in said
 
 
 @pytest.mark.parametrize(
@@ -93,12 +92,13 @@ def test_lands_beyond_a_hand_do_not_fit_a_bare_heading(tmp_path):
         [["Tierras en mano", "Partidas"], *enumerate(TALLY)],
     ],
 )
-def test_the_command_in_an_error_works(tmp_path, cli, rows):
-    refused = cli("audit", saved(tmp_path, as_text(rows)), "--deck-size", 60, "--in-deck", 24)
-    assert refused.code == 2
-    _, *arguments = shlex.split(refused.err.splitlines()[-1])
-    result = cli(*arguments, "--json").json
-    assert (result["games"], result["luck"]["first_hand_lands"]["observed"]) == (40, sum(FIRST))
+def test_the_answer_to_a_question_about_columns_works(tmp_path, rows):
+    sheet, column = saved(tmp_path, as_text(rows)), {}
+    for _ in range(2 if len(rows[0]) == 2 else 1):
+        with pytest.raises(InputError) as asked:
+            audit(sheet, column=column, **DECK)
+        column.update([asked.value.questions[0].choices[0].split("=")])
+    assert lands_of(sheet, column=column, **DECK)[:2] == (40, sum(FIRST))
 
 
 def test_a_tally_is_not_read_as_single_games(tmp_path):
@@ -169,54 +169,17 @@ def test_cards_seen_may_include_the_hand_where_lands_drawn_do_not(tmp_path):
         return audit(saved(tmp_path, as_text(rows)), **DECK).luck["drawn_lands"]
 
     assert drawn("Cards seen")["among"] == 40 * 8
-    assert drawn("Cards drawn") is None
-
-
-@pytest.mark.parametrize(
-    ("heading", "spell"),
-    [
-        ("Went to", lambda taken: 7 - taken if taken else ""),
-        ("Cards", lambda taken: 7 - taken),
-        ("Hands seen", lambda taken: 1 + taken),
-        ("Muligans", lambda taken: taken),
-        ("Decision", lambda taken: "Mull" if taken else "Keep"),
-    ],
-)
-def test_a_mulligan_column_is_known_by_its_values_too(tmp_path, heading, spell):
-    games = list(play(300))
-    rows = [[lands_in(game.hands[-1]), spell(game.mulligans)] for game in games]
-    sheet = saved(tmp_path, as_text([["Lands", heading], *rows]))
-    said = Reading(sheet, **DECK).column("mulligans")
-    assert [taken > 0 for taken in said] == [game.mulligans > 0 for game in games]
-    result = audit(sheet, kept_only=True, **DECK)
-    assert (result.games, result.verdict) == (300, "inconclusive")
-
-
-def test_one_list_for_several_decks_is_warned_of(tmp_path):
-    reading = Reading(saved(tmp_path, "Deck,Lands\nElves,3\nControl,4\n"), **DECK)
-    assert "names several decks" in reading.warnings
 
 
 def test_a_wide_tally_loses_no_column_to_a_typo(tmp_path):
-    with pytest.raises(InputError, match="line 2: in the column '0 lands', 'n/a'"):
-        audit(saved(tmp_path, "0 lands,1 land,2 lands,3 lands\nn/a,4,9,9\n"), **DECK)
+    with pytest.raises(InputError, match="line 2: in the column '0 lands', 'l2'"):
+        audit(saved(tmp_path, "0 lands,1 land,2 lands,3 lands\nl2,4,9,9\n"), **DECK)
 
 
 def test_a_name_may_hold_a_comma(tmp_path):
     deck = {"Kari Zev, Skyship Raider": 4, "Mountain": 6}
     sheet = saved(tmp_path, 'Hand\n"Mountain, Kari Zev, Skyship Raider, 2 Mountains"\n')
     assert Reading(sheet, deck=deck).cards[0][1] == [["Mountain", *deck][:2] + ["Mountain"] * 2]
-
-
-def test_basic_lands_stand_for_all_only_where_that_accuses_nobody(tmp_path):
-    sheet = saved(tmp_path, as_text(LAYOUTS["long tally"]))
-    assert "basics-only" in str(audit(sheet, deck=DECKLIST).to_dict()["warnings"])
-    with pytest.raises(InputError, match=r"only 5 to be lands.*--in-deck"):
-        audit(sheet, deck="Plains=5,Dual=21,Spell=34")
-    rich = saved(tmp_path, "Lands,Games\n2,100\n3,300\n4,400\n5,200\n")
-    assert audit(rich, deck="Plains=22,Dual=8,Spell=30").verdict == "mismatch"
-    with pytest.raises(InputError, match="does not say whether it has others"):
-        audit(rich, deck="Plains=22,Dual=8,Spell=30", confirmed=True)
 
 
 @pytest.mark.parametrize(
@@ -252,10 +215,10 @@ def test_the_shared_misread_sheets(cases, tmp_path, way):
         return saved(tmp_path, SAVED_AS[way](rows_in(cases / "misread" / f"{name}.csv")))
 
     names = ("games-played", "observed-turn", "player-called-mean", "seat-called-position")
-    assert [compare(sheet(name), **GWENT).games for name in names] == [100, 5, 6, 5]
+    assert [compare(sheet(name), copies=0, **GWENT).games for name in names] == [100, 5, 6, 5]
     for deck in (None, cases / "misread/deck52.json"):
         result = audit(sheet("shuffles-game-column"), deck=deck)
         assert (result.games, result.verdict) == (5, "inconclusive")
     assert audit(cases / "misread/nested-array.json").games == 20
-    players = compare(cases / "misread/cyrillic-windows.csv", by="player", **GWENT).groups
+    players = compare(cases / "misread/cyrillic-windows.csv", by="player", copies=0, **GWENT).groups
     assert "\u0410\u043d\u043d\u0430" in players

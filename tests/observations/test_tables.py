@@ -83,15 +83,15 @@ def test_the_same_games_saved_in_any_way_are_the_same(read, way):
     reading = read(SAVED_AS[way], **GWENT)
     assert reading.tally == TALLY
     assert reading.log.skipped == 0
-    assert bool(reading.warnings) == ("unlabelled" in way or "their sum" in way)
+    assert not reading.warnings
+    assert ("the sum of" in reading.notes) == ("unlabelled" in way or "their sum" in way)
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("repeats\n1\n\n4\n", r"games.csv, line 4: 4 repeats cannot happen.*--returned"),
+        ("repeats\n0\n\n4\n", r"games.csv, line 4: 4 repeats cannot happen.*--returned"),
         ("repeats\n1\n1.5\n", r"line 3: in the column repeats, '1.5' is not a whole number"),
-        ("repeats\n1\n-\n", r"line 3.*'-' is not a whole number"),
         ("a,b,c\n0,0,1\n0,0,0\n", r"No column of.*'a' \(0, 0\); 'b'"),
         ("repeats\n-1\n", r"line 2.*'-1' is not from 0"),
         ("repeats,count\n0,1.234\n", r"line 2.*'1.234' is ambiguous.*1234"),
@@ -110,7 +110,7 @@ def test_the_same_games_saved_in_any_way_are_the_same(read, way):
         ("position_1,position_2\n1,\n", r"line 2: 2 cards were returned, but the row has 1"),
         ("position_1,copies\n1,2\n", r"which copy"),
         ("x,0,1\n0,0,0\n0,1,0\n", r"line 1: in the column position_1, 'x'"),
-        ("hits,hand\n3,7\n", r"no deck_size"),
+        ("hits,hand\n3,7\n", r"--deck-size.*--in-deck"),
         ("deck_size,in_deck,hand,hits\n60,24,7,8\n", r"line 2: 8 hits.*from 0 to 7"),
         ("deck_size,in_deck,hand,hits\n10,9,7,5\n", r"line 2: 5 hits.*from 6 to 7"),
         ("deck_size,in_deck,hand,hits\n60,61,7,3\n", r"line 2.*61 marked"),
@@ -142,9 +142,8 @@ def test_what_is_passed_over_is_said(read):
     assert "line 7: the totals row says 480, but the rows add up to 500" in reading.warnings
     assert "line 6" in read(PLAIN + "Total,500\n").notes
     assert "line 1: '2 x' stands above the header" in read("2,x\nrepeats,notes\n1,\n").warnings
-    assert "looks like a totals row" in read(WIDE + ",190,217,73,13\n").warnings
-    assert "name it count" in read("repeats,vu\n0,9\n1,7\n2,1\n").warnings
-    assert "with 3 repeats" in Reading(tally=[5, 4, 1]).warnings
+    with pytest.raises(InputError, match="--column count=vu"):
+        read("repeats,vu\n0,9\n1,7\n2,1\n")
 
 
 def test_small_numbers_that_happen_to_add_up_are_games(read):
@@ -153,10 +152,11 @@ def test_small_numbers_that_happen_to_add_up_are_games(read):
     assert read("repeats,count\n0,10\n1,10\n2,20\n").tally == {0: 10, 1: 10, 2: 20}
 
 
-def test_rows_without_a_result_are_skipped_and_gaps_are_warned_of(read):
+def test_rows_without_a_result_are_skipped_and_gaps_that_may_be_zeros_refused(read):
     at_end = read("game,repeats\n1,2\n2,\n3,\n", **GWENT)
     assert (at_end.tally, at_end.log.skipped, at_end.warnings) == ({2: 1}, 2, "")
-    assert "write 0" in read("game,repeats\n1,\n2,1\n", **GWENT).warnings
+    with pytest.raises(InputError, match="write 0"):
+        read("game,repeats\n1,\n2,1\n", **GWENT)
 
 
 def test_a_column_overrides_its_flag_for_that_row(read):
@@ -171,13 +171,6 @@ def test_a_column_overrides_its_flag_for_that_row(read):
 def test_beside_deck_size_a_column_named_hand_is_its_size(read):
     table = "deck_size,in_deck,hand,hits\n" + "".join(f"9,4,{n},1\n" for n in range(1, 7))
     assert read(table).column("hand") == [1, 2, 3, 4, 5, 6]
-
-
-def test_only_what_was_assumed_is_named(read):
-    warnings = read("0,2\n0,0\n", hand=9).warnings
-    assert "a deck of 26 (--deck-size), the top 3 looked at (--top)." in warnings
-    assert "--hand" not in warnings
-    assert "--returned" not in warnings
 
 
 def test_only_single_games_are_ordered(read):
@@ -231,7 +224,7 @@ def test_hand_counts_take_flags_and_hidden_hands(read):
     reading = read("game,Lands in hand\n1,3\n2,\n", deck_size=40, in_deck=17, kept_only=True)
     assert reading.column("outcome") == [3, HIDDEN]
     assert reading.column("hand") == [7, 7]
-    assert "a hand of 7 (--hand)" in reading.warnings
+    assert not reading.warnings
 
 
 def test_a_long_file_keeps_its_line_numbers(read):

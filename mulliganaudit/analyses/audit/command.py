@@ -9,7 +9,7 @@ from typing import Any
 
 from ...errors import FlagsNeeded, InputError
 from ...models.catalog import RuleLike, find_mulligan
-from ...readers.arguments import read_options
+from ...readers.arguments import Columns, NumberOrEach, copies_needed, read_options
 from ...readers.decklist import DeckLike
 from ...readers.lands import LandsLike
 from ...readers.options import ReadOptions
@@ -41,7 +41,7 @@ def audit(
     tolerance: float = 0.025,
     rules: RuleLike | None = None,
     deck: DeckLike | None = None,
-    hand: int | None = None,
+    hand: NumberOrEach | None = None,
     lands: LandsLike | None = None,
     confirmed: bool = False,
     kept_only: bool = False,
@@ -49,15 +49,15 @@ def audit(
     as_dealt: bool = False,
     ignore: str | Iterable[str] = (),
     error_rate: float = 0.0,
-    column: Mapping[str, str] | None = None,
+    column: Columns | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | Iterable[str] = (),
     before_deal: bool = False,
-    deck_size: int | None = None,
-    in_deck: int | None = None,
+    deck_size: NumberOrEach | None = None,
+    in_deck: NumberOrEach | None = None,
     returned: int | None = None,
     top: int | None = None,
-    copies: Sequence[int] | None = None,
+    copies: int | Sequence[int] | None = None,
     watch: str | None = None,
     gate: bool = False,
     restart: bool = False,
@@ -77,7 +77,7 @@ def audit(
     tolerance: the largest error in a chance per game that may still be called fair.
     rules: the mulligan that counts as fair. By default a game's own; for repeats, a full shuffle.
     deck: the order that whole shuffles start from, or the deck of games that list none.
-    hand: cards in the opening hand; 7 unless the rules or the data say otherwise.
+    hand: cards in the opening hand, or a number for each seat, as in "First=3,Coin=4".
     lands: the cards whose count in the hand is bounded; by default the first 40% of the list.
     confirmed: every game was recorded once and as it was dealt, from the deck given. Without it,
         only logs, programs and whole shuffles can be called biased, and other data a mismatch.
@@ -135,7 +135,7 @@ def audit(
         alpha=alpha,
         tolerance=tolerance,
         model=model,
-        hand=hand,
+        hand=None if "hand" in options.by_value else options.flags.get("hand"),
         by=options.labels or (),
         chosen_by=chosen_by,
         ignore=frozenset(part for each in several(ignore) for part in str(each).split(",")),
@@ -159,7 +159,12 @@ def audit(
         study = _study_sources(sources, options, settings, early_stop, scheduler)
     if not study.games:
         raise InputError(f"No game is left to judge. {' '.join(study.log.warnings)}")
-    return Audit._of(Outcome.of(study, arguments))
+    result = Audit._of(Outcome.of(study, arguments))
+    if study.log.copies_assumed and dataset is None and result.verdict in ("biased", "mismatch"):
+        back = result.luck["returned_drawn"]
+        if back and back["observed"] > back["expected"]:
+            raise copies_needed("More cards came back than a deck with no duplicates would give.")
+    return result
 
 
 def _not_default(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -60,6 +60,7 @@ def count_coverage(chunk: Chunk, tally: Tally) -> None:
     games, mulligans = chunk.games, chunk.derived(mulligans_of)
     add(GAMES)
     add(Stage.HAND, chunk.has_hands or games.misdeals is not None)
+    add(Stage.HAND, games.hands_with_any is not None)
     add(Stage.MULLIGAN, games.outcomes is not None or mulligans.shown)
     for reason, rows in mulligans.unjudged.items():
         add(Unjudged(Stage.MULLIGAN, reason), rows)

@@ -13,19 +13,19 @@ from ...files import PathLike
 from ...limits import MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
-from ...readers.arguments import read_options
+from ...readers.arguments import Columns, NumberOrEach, copies_needed, read_options
 from ...readers.options import ReadOptions
 from ...readers.sources import Data, gather
 from ...report.provenance import recorded
 from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
-from ..own_models.finding import ModelLike, find_models, usual_rule
+from ..own_models.finding import ModelLike, find_models, names_game, usual_rule
 from ..own_models.precision import TIME_LIMIT
 from ..own_models.studies import study_under
 from .result import Comparison
 from .scoring import Scored
-from .standings import Ranking
+from .standings import Ranking, rival_with_copies
 
 
 @recorded
@@ -36,17 +36,19 @@ def compare(
     dataset: str | None = None,
     models: ModelLike | Iterable[ModelLike] | None = None,
     rules: RuleLike | None = None,
-    deck_size: int | None = None,
-    hand: int | None = None,
-    in_deck: int | None = None,
+    deck_size: NumberOrEach | None = None,
+    hand: NumberOrEach | None = None,
+    in_deck: NumberOrEach | None = None,
     returned: int | None = None,
     top: int | None = None,
-    copies: Sequence[int] | None = None,
+    copies: int | Sequence[int] | None = None,
     watch: str | None = None,
+    first_hands: bool = False,
+    kept_only: bool = False,
     deck: Deck | PathLike | None = None,
     prior: Mapping[Any, float] | None = None,
     error_rate: float = 0.0,
-    column: Mapping[str, str] | None = None,
+    column: Columns | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | Sequence[str] = (),
     before_deal: bool = False,
@@ -62,6 +64,8 @@ def compare(
     rules: compare this rule with its plausible mistakes.
     deck_size, hand, in_deck, returned, top, copies, watch: the scenario, as in ``table``. A column
         of the same name overrides each for its row.
+    first_hands: each hand is the first one dealt, kept or not.
+    kept_only: rejected hands were not logged.
     deck: the deck of whole games that do not list theirs.
     prior: weights by model or its name; a model that is not named weighs 1.
     error_rate: the share of rows that may be typos, so that none can rule a model out.
@@ -87,12 +91,16 @@ def compare(
         top=top,
         copies=copies,
         watch=watch,
+        kept_only=kept_only or None,
     )
     if models is None and rules is None:
         rules = rules_of_games(sources, options_for())
     compared = find_models(models, rules)
     priors = _priors(compared, {getattr(k, "name", k): v for k, v in (prior or {}).items()})
-    options = replace(options_for(rule=usual_rule(compared)), of_returns=True)
+    options = options_for(rule=usual_rule(compared), first_hands=first_hands or None)
+    options = replace(options, of_returns=True, names_rule=names_game(models, rules, compared))
+    if models is None and rules is None:  # the default models say nothing of hands
+        options = replace(options, first_hands=first_hands)
     refuse_outcomes("A comparison", [*(options.labels or ()), *options.where], before_deal)
     new_study = partial(Scored, error_rate=error_rate, by=options.labels or ())
 
@@ -104,6 +112,10 @@ def compare(
         return Ranking.of(scored, priors, seed)
 
     ranking = ranked(options)
+    if ranking.best and (rival := rival_with_copies(ranking)):
+        raise copies_needed(
+            f"{ranking.best.name} leads if there are no duplicates, but {rival[0]} may otherwise."
+        )
     doubtful = DoubtfulColumns.of(options.labels or (), options.where, before_deal)
     doubtful.check_groups(bool(ranking.dissenters) or ranking.has_misfit_group)
     doubtful.check_choice(sources, options, lambda every: ranking.overturns(ranked(every)))

@@ -20,7 +20,7 @@ from ...models.model import Model, score_observations, score_records
 from ...models.mulligans.likelihood.scoring import misfit
 from ...models.statistics.observed import with_mulligans_as_cards, written_down
 from ...readers.options import ReadLog
-from ..grouping import MAYBE_KEPT, check_groups, group_rows, refuse_missing_hands
+from ..grouping import check_groups, group_rows, refuse_missing_hands
 from .summaries import count_guaranteed, count_what_came_back
 
 _SAME = 1e-9  # log likelihoods this close differ only by rounding
@@ -95,8 +95,6 @@ class Scored:
     def _add_counts(self, games: Games, seen: Coded[Observation]) -> None:
         if games.counted_hands and tuple(self.models) == GWENT_MODELS:
             raise _no_mulligans(games)
-        if np.any(games.mulligans > 0):
-            self.log.warn("maybe-kept-hands", MAYBE_KEPT)
         logs = score_observations(seen.values, self.models)
         # A typo gives any outcome alike.
         mistyped = -np.log([float(each.statistic._outcome_count) for each in seen.values])

@@ -24,7 +24,7 @@ from ...models.statistics.observed import (
     written_down,
 )
 from ...readers.options import ReadLog, ReadOptions
-from ..grouping import MAYBE_KEPT, name_of, refuse_missing_hands
+from ..grouping import name_of, refuse_missing_hands
 from .counts import FitGames
 from .periods import Spans
 
@@ -132,8 +132,6 @@ class Collector:
         if games.outcomes is not None:
             self._add_repeats(games, games.outcomes)
         elif games.records is None:
-            if np.any((games.mulligans > 0) & ~games.kept_only):
-                self.log.warn("maybe-kept-hands", MAYBE_KEPT)
             self._count(games, written_down(games))
         elif self.mulligans and not games.whole_decks:
             self._add_records(games, games.records)

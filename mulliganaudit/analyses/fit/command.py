@@ -1,6 +1,7 @@
 """``fit``: how strong, since when, and from whom."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from ...limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
 from ...models.own.model import OwnModel
-from ...readers.arguments import read_options
+from ...readers.arguments import Columns, NumberOrEach, copies_needed, read_options
 from ...readers.cells import column_name
 from ...readers.decklist import DeckLike
 from ...readers.lands import LandsLike
@@ -25,7 +26,7 @@ from ...report.words import counted
 from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
-from ..own_models.finding import ModelLike, find_models, usual_rule
+from ..own_models.finding import ModelLike, find_models, names_game, usual_rule
 from ..own_models.precision import TIME_LIMIT, noise_caution, simulated_games
 from ..own_models.studies import study_under
 from .collector import HAND_MODELS, Collector
@@ -46,18 +47,19 @@ def fit(
     dataset: str | None = None,
     models: ModelLike | Iterable[ModelLike] | None = None,
     rules: RuleLike | None = None,
-    column: Mapping[str, str] | None = None,
+    column: Columns | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | Sequence[str] | None = None,
     time: str | None = None,
-    deck_size: int | None = None,
-    hand: int | None = None,
+    deck_size: NumberOrEach | None = None,
+    hand: NumberOrEach | None = None,
     returned: int | None = None,
     top: int | None = None,
-    copies: Sequence[int] | None = None,
+    copies: int | Sequence[int] | None = None,
     watch: str | None = None,
-    in_deck: int | None = None,
-    kept_only: bool | None = None,
+    in_deck: NumberOrEach | None = None,
+    first_hands: bool = False,
+    kept_only: bool = False,
     deck: DeckLike | None = None,
     lands: LandsLike | None = None,
     before_deal: bool = False,
@@ -78,6 +80,9 @@ def fit(
     Except for "sources", ``by`` also fits each group. ``draws`` is the length of each of four
     chains, and ``save`` writes them to a NetCDF file. ``column`` and ``before_deal`` are as in
     ``audit``, and ``time_limit`` as in ``compare``.
+
+    first_hands: each hand is the first one dealt, kept or not.
+    kept_only: rejected hands were not logged.
     """
     fit_one = fitter(kind, time, smc)
     draws = whole_number("--draws", draws, 10, MAX_FIT_DRAWS)
@@ -100,12 +105,14 @@ def fit(
         copies=copies,
         watch=watch,
         in_deck=in_deck,
-        kept_only=kept_only,
+        kept_only=kept_only or None,
+        first_hands=first_hands or None,
     )
     if kind == "mixture" and models is None and rules is None:
         rules = rules_of_games(sources, options_for())
     named, hand_models = _models(models, rules)
     options = options_for(rule=usual_rule(named) if named else None)
+    options = replace(options, names_rule=bool(named) and names_game(models, rules, named))
     refuse_outcomes("A fit", [*(options.labels or ()), *options.where], before_deal)
     new_collector = partial(
         Collector,
@@ -139,6 +146,8 @@ def fit(
         return counted_games, log
 
     counted_games, log = games_of(options)
+    if kind == "mixture" and log.copies_assumed and dataset is None:
+        raise copies_needed("Each model's share depends on the deck's duplicates.")
     groups = {} if kind == "sources" or not columns else dict(counted_games.groups())
     if len(groups) > MAX_FIT_GROUPS:
         raise InputError(

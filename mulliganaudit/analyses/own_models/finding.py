@@ -69,6 +69,13 @@ def usual_rule(models: Sequence[Model]) -> Rule:
     return min(models, key=lambda each: isinstance(each, OwnModel)).rule
 
 
+def names_game(models: object, rules: object, found: Sequence[Model]) -> bool:
+    """Whether the user's choice tells the game. A function, or a way to shuffle, suits any."""
+    shipped = (each for each in found if not isinstance(each, OwnModel))
+    of_rules = any(each.rule != LONDON or each.name == LONDON.name for each in shipped)
+    return rules is not None or (models is not None and of_rules)
+
+
 def _of_function(function: OwnFunction) -> OwnModel:
     rule = LONDON if function.deals else GWENT_MODELS[0].rule
     return OwnModel(function.name, rule, _source=Playing(function))

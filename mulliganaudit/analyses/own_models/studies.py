@@ -131,7 +131,8 @@ class Sample(own_model.Source):
         """What its columns leave out is as in the games, where all of those agree."""
         settings = list(map(asdict, statistics))
         flags = {k: v for k, v in settings[0].items() if all(s.get(k) == v for s in settings)}
-        flags.pop("copies" if not any(flags.get("copies", ())) else "", None)
+        if not any(flags.get("copies", ())):
+            flags.pop("copies", None)
         of_hands = all(isinstance(each, HandCount) for each in statistics)
         held = study_of(gather(self.data), read_options(**flags), partial(_Held, of_hands))
         for caution in held.log.cautions:

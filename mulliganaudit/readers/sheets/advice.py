@@ -1,15 +1,16 @@
 """What to say of a sheet whose columns are not understood."""
 
-import shlex
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from ...errors import FlagsNeeded, InputError, quoted
-from ..cells import as_label, column_name
+from ...errors import InputError, NeedsAnswer, quoted
+from ..cells import as_label, column_name, switch_or_none
 from ..options import ReadOptions
 from ..shuffles.lines import are_shuffles
 from . import values
 from .candidates import Candidate
+from .header import column_question
 from .lines import is_number
 from .roles import understood
 
@@ -22,17 +23,10 @@ _MOST_COLUMNS = 40  # a wider table is taken for shuffles
 _MOST_SHOWN = 15
 _OF_A_DEAL = {"land", "spell", "deck", "hand", "mulligan", "repeat", "chance", "draw"}
 _NOT_HITS = {
-    "else",
-    "spell",
-    "deck",
-    "mulligan",
-    "games",
-    "game",
-    "bottom",
-    "chance",
-    "percent",
-    "size",
+    *("else", "opponent", "spell", "deck", "mulligan", "games", "game", "bottom", "chance"),
+    *("percent", "size"),
 }
+_LIST = r"(?:[0-9]{1,2}[, ]+){2,}[0-9]{1,2}"
 
 
 def is_sheet(rows: Sequence[Sequence[Any]], options: ReadOptions) -> bool:
@@ -71,68 +65,34 @@ def not_understood(name: str, rows: Sequence[Sequence[Any]], options: ReadOption
         if column_name(heading) not in map(column_name, names):
             return InputError(f"{name} has no column {quoted(heading)} to be {role}. {columns}")
     problem = f"No column of {name} is known to hold what was dealt. {columns}"
+    has_lists = any(re.fullmatch(_LIST, as_label(cell)) for row in rows[:3] for cell in row)
+    if has_lists or len({len(row) for row in rows[1:]}) > 2:
+        return InputError(
+            f"{name} is not a table: its lines mix words with lists of different lengths, such as "
+            f"{quoted(', '.join(map(as_label, rows[1])))}. Write one hand's count a line, under "
+            "a heading such as Lands, with any day or remark in a column of its own."
+        )
     of_repeats = options.speaks_of_returns or (options.of_returns and not options.speaks_of_lands)
-    fitting = [at for at in range(len(names)) if _may_count_cards(table, at, of_repeats)]
     role = "repeats" if of_repeats else "hits"
     what = "the returned cards that came back" if of_repeats else "the lands in each first hand"
-    if len(fitting) != 1:
-        return InputError(
-            f"{problem} If one counts {what}, name it with --column {role}=HEADER. A table needs "
-            f"{WANTED}; docs/sheets.md lists the layouts."
-        )
-    (at,) = fitting
-    flags = ["--column", f"{role}={names[at]}"]
-    if values.run_as_tally(table.filled(at)):
-        others = [c for c in range(len(names)) if c != at and values.numbers(table.filled(c))]
-        if len(others) != 1 or not _may_count_games(names[others[0]]):
-            return InputError(
-                f"{problem} If {quoted(names[at])} is {what}, and a column counts all the games "
-                f"of each row, name the two with --column {role}=HEADER --column count=HEADER."
-            )
-        flags += ["--column", f"count={names[others[0]]}"]
-        what += f", and {quoted(names[others[0]])} the games"
-    if not (of_repeats or options.deck or table.has("in_deck")):
-        for flag, value in (("deck_size", "CARDS"), ("in_deck", "LANDS")):
-            flags += [f"--{flag.replace('_', '-')}", value] * (flag not in options.flags)
-    if not headed and len(names) == 1 and len(flags) > 2:
-        flags = flags[2:]
-    return FlagsNeeded(
-        f"{problem} If {quoted(names[at]) if headed else f'column {at + 1}'} counts {what}, add: "
-        f"{shlex.join(flags)}",
-        flags,
-    )
+    choices = [
+        f"{each}={names[at]}"
+        for at in range(len(names))
+        for each in _possible_roles(table, at, role)
+    ]
+    text = f"{problem} If one counts {what}, name it with --column {role}=HEADER."
+    if not of_repeats:
+        text += " If several do, name each so. For yes or no, give --column any=HEADER."
+    return NeedsAnswer(column_question(text, *choices)) if choices else InputError(text)
 
 
-def count_needed(problem: str, headings: list[str]) -> InputError:
-    """Of a tally, given the headings that have no role."""
-    if len(headings) > 1 or not _may_count_games(headings[0]):
-        return InputError(
-            f"{problem}. If one counts all the games of each row, in whole numbers, name it with "
-            "--column count=HEADER."
-        )
-    flags = ["--column", f"count={headings[0]}"]
-    return FlagsNeeded(
-        f"{problem}. If {quoted(headings[0])} counts the games, add: {shlex.join(flags)}", flags
-    )
-
-
-def _may_count_games(heading: str) -> bool:
-    return not understood(heading).ideas & {"else", "kept", "mulligan", "percent", "fair", "chance"}
-
-
-def _may_count_cards(table: Candidate, column: int, of_repeats: bool) -> bool:
+def _possible_roles(table: Candidate, column: int, role: str) -> list[str]:
     """No advice may lead to a wrong verdict, so the column must look like what it would be."""
-    cells, (ideas, number) = table.filled(column), table.said[column]
+    cells, ideas = table.filled(column), table.said[column].ideas
     of_the_game = ideas & {"land", "draw", "seen"} and "hand" not in ideas
-    if ideas & _NOT_HITS or of_the_game or number is not None:
-        return False
+    if not cells or ideas & _NOT_HITS or of_the_game:
+        return []
     found = values.numbers(cells)
-    if of_repeats:
-        return (
-            bool(found)
-            and values.within_hand(cells, table.options)
-            and not values.numbers_rows(found)
-        )
-    return values.like_hands(cells, table.options) and (
-        table.written[column] != "" or len(table.written) < 9
-    )
+    counts = values.within_hand(cells, table.options) and not values.numbers_rows(found)
+    says_yes = role == "hits" and all(switch_or_none(cell) is not None for cell in cells)
+    return [each for each, fits in ((role, counts and found), ("any", says_yes)) if fits]

@@ -9,12 +9,12 @@ from numpy.typing import DTypeLike, NDArray
 
 from ...core.arrays import Coded, Integers, Mask, spread, take
 from ...errors import InputError, at_line
-from ..cells import as_label, as_whole_number
+from ..cells import as_whole_number, is_empty
 from ..mulligan_marks import mulligans_in
 
 
 def is_blank(column: Coded[Any]) -> Mask:
-    return column.map(lambda cell: isinstance(cell, str) and not as_label(cell), bool)
+    return column.map(lambda cell: isinstance(cell, str) and is_empty(cell), bool)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class TableBatch:
         column, values = self.columns[name], []
         for code, cell in enumerate(column.values):
             try:
-                if not isinstance(cell, str) or as_label(cell):
+                if not isinstance(cell, str) or not is_empty(cell):
                     values.append(convert(cell))
                 elif blank is None and dtype is not object:
                     raise InputError("the cell is empty. Fill it in, or delete the row.")

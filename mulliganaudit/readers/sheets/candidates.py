@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...errors import unknown
 from ...models.catalog import LONDON
 from ...models.mulligans.rules import Rule
-from ..cells import as_label, column_name, number_or_none, span_or_none
+from ..cells import as_label, column_name, is_empty, number_or_none, span_or_none
 from ..options import ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS
 from ..shuffles.lines import are_shuffles
@@ -30,6 +30,7 @@ _KNOWN = {*MEANINGS, *CARD_KEYS, *OPTIONAL_KEYS, *BY_COLUMN}.union(*SETTINGS.val
 # These names are plain words too, though, which people give to other things.
 _PLAIN_WORDS = {
     *(*CARD_KEYS, "hand", "card", "top", "position", "order", "chance", "spells", "mulligans"),
+    *("any", "label"),
     *("hand_", "card_", "draw_", "lands_", "hits_", "lands_drawn", "cards_drawn", "spells_drawn"),
 }
 _FEWEST_SHUFFLED = 5  # fewer columns may hold the same numbers by chance
@@ -73,7 +74,7 @@ class Candidate:
     def filled(self, column: int) -> list[Any]:
         if column not in self._filled:
             cells = (row[column] for row in self.below if column < len(row))
-            self._filled[column] = [cell for cell in cells if as_label(cell)]
+            self._filled[column] = [cell for cell in cells if not is_empty(cell)]
         return self._filled[column]
 
     @cached_property

@@ -19,6 +19,7 @@ from .header import Header, Kind
 from .headerless import are_positions, positions_header
 from .kinds import rows_of
 from .recognition import header_of, header_of_numbers
+from .values import hits
 
 _SAMPLE_ROWS = 100
 _BATCH_ROWS = 2**22
@@ -59,8 +60,9 @@ def _headed(frame: Any, options: ReadOptions) -> tuple[Header, Any] | None:
     candidate = Candidate(headings, below, options)
     if header := header_of(candidate) or (None if numbered else header_of_numbers(candidate)):
         return header, frame
-    if numbered and frame.shape[1] == 1 and options.speaks_of_lands:
-        return Header.unheaded(Kind.COUNTS, 1, {"hits": 0}), frame
+    if numbered and frame.shape[1] == 1 and hits(candidate.filled(0), options):
+        counted = "repeats" if options.speaks_of_returns else "hits"
+        return Header.unheaded(Kind.COUNTS, 1, {counted: 0}), frame
     if numbered:
         frame = frame.dropna(axis="columns", how="all")  # what a trailing comma leaves
         start = frame.head(100).dropna().to_numpy()

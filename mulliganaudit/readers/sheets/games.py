@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Integers
 from ...core.games import Games
 from ...core.statistic import HIDDEN
-from ...errors import FlagsNeeded, InputError, quoted
+from ...errors import InputError, NeedsAnswer, Question, quoted
 from ...models.statistics.hand_count import HandCount
 from ...models.statistics.observed import lands_and_spells
 from ..cells import as_label, as_small_number
@@ -19,8 +19,8 @@ from ..records import CARD_KEYS, OPTIONAL_KEYS, as_cards, as_hands
 from .batch import TableBatch
 from .hand_counts import hands_of
 from .header import Header
-from .outcomes import LANDS, settings_of
 from .roles import number_in
+from .settings import settings_of
 from .values import LAND, SPELL, cards_in, is_card, kind_of
 
 _NAMES_CARDS = re.compile(
@@ -45,11 +45,11 @@ def card_rows(table: TableBatch, header: Header, options: ReadOptions, log: Read
     if "deck" not in columns and _in_letters(columns["hands"], options):
         return _of_lands_and_spells(table, header, columns, options, log)
     if "deck" not in columns and options.deck is None:
-        raise FlagsNeeded(
-            f"{table.file} names cards, but the game has no deck. List every card under deck, "
-            "or give the decklist with --deck.",
-            ["--deck", "DECKLIST"],
+        text = (
+            f"{table.file} names cards, but the game has no deck. Which were they dealt from? "
+            "List every card under deck, or give the decklist with --deck."
         )
+        raise NeedsAnswer(Question("deck", text, placeholder="DECKLIST"))
     if "deck" not in columns and options.deck_lands and not options.lands:
         options = replace(options, lands=options.deck_lands)
     return _games(table, header, columns, options, log)
@@ -89,7 +89,7 @@ def _of_lands_and_spells(
     for key in columns.keys() & {"draws", "bottomed", "returned", "replacements"}:
         columns[key] = [cards and kinds(row, cards) for row, cards in enumerate(columns[key])]
     columns["list_order_known"] = [False] * len(table)
-    return _games(table, header, columns, replace(options, lands=LANDS), log)
+    return _games(table, header, columns, replace(options, lands=frozenset([LAND])), log)
 
 
 def _games(
@@ -170,7 +170,7 @@ def _as_stored(cell: Any, table: TableBatch) -> bool:
 
 def _across(table: TableBatch, names: tuple[str, ...], options: ReadOptions) -> list[list[str]]:
     cards = zip(*(table.parse(name, as_label, "") for name in names), strict=True)
-    return [[card for card in row if card not in ("", "-")] for row in cards]
+    return [[card for card in row if card] for row in cards]
 
 
 def _in_letters(hands: Any, options: ReadOptions) -> bool:

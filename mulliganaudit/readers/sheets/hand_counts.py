@@ -9,20 +9,25 @@ import numpy as np
 from ...core.arrays import Coded, Integers, Mask, distinct
 from ...core.games import NOT_SAID, Games, Trials
 from ...core.statistic import HIDDEN
+from ...errors import InputError, NeedsAnswer, quoted
 from ...limits import MAX_DECK_SIZE, MAX_HANDS
 from ...models.catalog import LONDON
+from ...models.mulligans.hypergeometric import hits_law
 from ...models.mulligans.rules import RedrawRule
 from ...models.statistics.hand_count import HandCount, KeptCount
 from ...models.statistics.observed import written_down
 from ..cells import as_label, as_small_number, as_switch
 from ..options import ReadLog, ReadOptions
 from .batch import TableBatch
-from .header import Header, Kind
-from .outcomes import hits_in, possible, settings_of
+from .header import Header, Kind, column_question
+from .outcomes import possible
+from .roles import understood
+from .settings import hits_in, settings_of
 from .values import NOT_LOGGED
 
 _MOSTLY = 0.9
 _EMPTY = -1
+_FEW_GAMES = 10
 
 
 def kept_only(table: TableBatch, options: ReadOptions) -> Mask:
@@ -64,6 +69,8 @@ def _with_empty_lines(tables: Iterator[TableBatch], options: ReadOptions) -> Ite
 
 def counted_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
     hands, mulligans = hands_of(table, header, options, log), table.mulligans(header.mulligans)
+    if "hits" not in options.columns and "deck_size" not in header.headings:
+        _check_not_yes_or_no(table, header, hands[0])
     games = Games(
         **table.origins(),
         counted_hands=hands,
@@ -71,7 +78,7 @@ def counted_rows(table: TableBatch, header: Header, options: ReadOptions, log: R
         kept_only=kept_only(table, options),
     )
     if "lands_drawn" in header.roles:
-        draws = _draws(table, hands, log)
+        draws = _draws(table, header, hands, options)
         if header.first_hands:  # after a further mulligan, the draws are of another deal
             listed = mulligans < games.hands_listed
             draws = draws._replace(dealt=draws.dealt * listed, hits=draws.hits * listed)
@@ -86,15 +93,56 @@ def counted_rows(table: TableBatch, header: Header, options: ReadOptions, log: R
     return games
 
 
+def yes_or_no_rows(table: TableBatch, header: Header, options: ReadOptions, log: ReadLog) -> Games:
+    if not options.tallies or kept_only(table, options).any() or options.rule.guarantee != "none":
+        raise InputError(
+            f"{table.file} says only yes or no of each hand. Only audit judges that, and only for "
+            "first hands with no guarantee. Write how many marked cards each hand held."
+        )
+    held = table.parse("any", as_switch, dtype=np.int64)
+    hands = Trials(*_deals(table, options, log), held)
+    games = Games(**table.origins(), hands_with_any=hands)
+    return possible(games, hands.coded().recoded(_yes_or_no_problem), options, log)
+
+
+def _yes_or_no_problem(hand: tuple[int, int, int, int]) -> str:
+    cards, marked, dealt, held = hand
+    if marked > 0 if held else cards - marked >= dealt:
+        return ""
+    return f"that cannot happen with {marked} marked cards in {cards}. Correct it, or --in-deck."
+
+
+def _check_not_yes_or_no(table: TableBatch, header: Header, hands: Trials) -> None:
+    """Ones and zeros are asked about once a fair deal would have given a hand with more."""
+    if hands.hits.max() != 1 or (games := table.counts().sum()) < _FEW_GAMES:
+        return
+    law = hits_law(*(int(column[0]) for column in hands[:3]))
+    if games * (1 - law.get(0, 0) - law.get(1, 0)) >= 1:
+        heading = header.name_of("hits")
+        text = (
+            f"In {table.file}, the column {quoted(heading)} holds only ones and zeros. Do they "
+            "count cards, or mean yes and no? Read as counts, yes and no would look biased. Name "
+            "it with --column any=HEADER for yes and no, or with --column hits=HEADER."
+        )
+        raise NeedsAnswer(column_question(text, f"any={heading}", f"hits={heading}"))
+
+
+def _deals(
+    table: TableBatch, options: ReadOptions, log: ReadLog
+) -> tuple[Integers, Integers, Integers]:
+    settings = settings_of(table, HandCount, options, log)
+    cards, marked, size = (
+        settings.map(attrgetter(name), np.int64) for name in ("deck_size", "in_deck", "hand")
+    )
+    return cards, marked, size
+
+
 def hands_of(
     table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
 ) -> tuple[Trials, ...]:
     """The first hand, and each that a mulligan brought."""
     hits = table.parse("hits", hits_in if header.kind is Kind.COUNTS else _count, HIDDEN, np.int64)
-    settings = settings_of(table, HandCount, options, log)
-    cards, marked, size = (
-        settings.map(attrgetter(name), np.int64) for name in ("deck_size", "in_deck", "hand")
-    )
+    cards, marked, size = _deals(table, options, log)
     hands = [Trials(cards, marked, size, hits)]
     rule = options.rule if isinstance(options.rule, RedrawRule) else LONDON
     for taken, name in enumerate(header.numbered("hits_")[:MAX_HANDS], 1):
@@ -135,12 +183,14 @@ def _draw_problems(draws: Trials) -> Coded[str]:
     return Coded(["", *problems], codes)
 
 
-def _draws(table: TableBatch, hands: tuple[Trials, ...], log: ReadLog) -> Trials:
+def _draws(
+    table: TableBatch, header: Header, hands: tuple[Trials, ...], options: ReadOptions
+) -> Trials:
     cards, marked, size, held = hands[0]
     for later in hands[1:]:
         offered = later.dealt > 0
         size, held = np.where(offered, later.dealt, size), np.where(offered, later.hits, held)
-    dealt, hits = _after_the_hand(table, size, held, log)
+    dealt, hits = _after_the_hand(table, header, size, held, options)
     if (wrong := (hits > dealt) | (dealt > MAX_DECK_SIZE)).any():
         row = np.argmax(wrong)
         problem = f"{hits[row]} lands cannot be among {dealt[row]} cards. Correct the row."
@@ -149,9 +199,9 @@ def _draws(table: TableBatch, hands: tuple[Trials, ...], log: ReadLog) -> Trials
 
 
 def _after_the_hand(
-    table: TableBatch, size: Integers, held: Integers, log: ReadLog
+    table: TableBatch, header: Header, size: Integers, held: Integers, options: ReadOptions
 ) -> tuple[Integers, Integers]:
-    """The cards and the lands drawn. Where they include the hand, no row has fewer than it."""
+    """The cards and the lands drawn. Those that were *seen* include the hand."""
     lands = table.parse("lands_drawn", as_small_number, _EMPTY, np.int64)
     if "cards_drawn" in table.columns:
         cards = table.parse("cards_drawn", as_small_number, _EMPTY, np.int64)
@@ -161,28 +211,34 @@ def _after_the_hand(
     if (half := (lands == _EMPTY) & (cards > 0)).any():
         raise table.error(np.argmax(half), "lands_drawn is empty. Write 0 for none.")
     shown = (cards > 0) & (held != HIDDEN)
-    none = np.broadcast_to(np.int64(0), len(table))
-    if not shown.any():
-        return none, none
-    most = _MOSTLY * np.count_nonzero(shown)
-    if lands_include := np.count_nonzero(shown & (lands >= held)) >= most:
-        lands = lands - held
-    cards_include = np.count_nonzero(shown & (cards - size >= lands)) >= most
-    seen = [
-        "seen" in table.headings.get(name, "").lower() for name in ("lands_drawn", "cards_drawn")
-    ]
-    if seen == [False, True] and cards_include and not lands_include:
-        log.note("The cards seen were taken to include the hand, and the lands drawn not to.")
-    elif lands_include and cards_include:
-        log.note("The cards drawn were taken to include the hand, as hardly a row has fewer.")
-    elif lands_include or cards_include or any(seen):
-        log.warn(
-            "unread-cards",
-            f"The draws of {table.file} were left out, as it is unclear whether their counts "
-            "include the hand. Count both the lands and the cards from the first draw on.",
+    roles = "lands_drawn", "cards_drawn" if "cards_drawn" in header.roles else "spells_drawn"
+    unsaid = [role for role in roles if role not in options.columns]
+    seen = {role for role in unsaid if "seen" in understood(header.name_of(role)).ideas}
+    could_include = np.count_nonzero(shown & (lands >= held) & (cards >= size))
+    if could_include >= max(_MOSTLY * np.count_nonzero(shown), 1) and set(unsaid) - seen:
+        raise _draws_question(table.file, header, [role for role in unsaid if role not in seen])
+    seen |= options.with_hand
+    if roles[0] in seen:
+        lands, cards = lands - held, cards - held if roles[1] == "spells_drawn" else cards
+    if roles[1] in seen:
+        cards = cards - (size - held if roles[1] == "spells_drawn" else size)
+    for row in np.flatnonzero(shown & ((lands < 0) | (cards < 0)))[:1]:
+        raise table.error(
+            row,
+            "fewer cards were seen than the hand held. If the numbers leave the hand out, name "
+            "their columns with --column lands_drawn=HEADER and --column cards_drawn=HEADER.",
         )
-        return none, none
-    if cards_include:
-        cards = cards - size
-        shown &= (lands >= 0) & (cards >= lands)
     return np.where(shown, cards, 0), np.where(shown, lands, 0)
+
+
+def _draws_question(file: str, header: Header, roles: list[str]) -> NeedsAnswer:
+    questions = []
+    for role in roles:
+        heading, with_hand = header.name_of(role), role.replace("drawn", "seen")
+        text = (
+            f"In {file}, does {quoted(heading)} include the opening hand? Its numbers are large "
+            f"enough, and the hand must not count twice. If so, name it with --column {with_hand}="
+            f"HEADER; if not, with --column {role}=HEADER."
+        )
+        questions.append(column_question(text, f"{with_hand}={heading}", f"{role}={heading}"))
+    return NeedsAnswer(*questions)

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from ...errors import Caution, InputError, quoted
+from ...errors import InputError, NeedsAnswer, Question, quoted
 from ..cells import column_name
-from ..options import ReadOptions
+from ..options import FURTHER_GAMES, ReadOptions
 from ..records import CARD_KEYS, OPTIONAL_KEYS
 from .roles import MEANINGS, number_in, stem_of
 
@@ -37,7 +37,10 @@ class Header:
     marks: the columns that tell of a mulligan, each with the name of its kind.
     implied: what the headings say that flags might have.
     first_hands: the headings say that the hands are first hands.
+    beside: further columns that must be read, each under a name that no heading has.
+    numeric: the unused columns that hold numbers, and so might count games.
     stray: a column that stands where that of a missing outcome would, and the outcome's role.
+    question: what must be settled before the rows can be read.
     rivals: two columns that would have one role, which is the third.
     """
 
@@ -49,7 +52,9 @@ class Header:
     implied: Mapping[str, Any] = field(default_factory=dict)
     first_hands: bool = False
     rivals: tuple[int, int, str] | None = None
-    doubts: tuple[Caution, ...] = ()
+    beside: Mapping[str, int] = field(default_factory=dict)
+    numeric: tuple[int, ...] = ()
+    question: Question | None = None
     stray: tuple[int, str] | None = None
 
     @classmethod
@@ -85,6 +90,10 @@ class Header:
         """Whether each column that is used has the name of its role."""
         return all(self.headings[column] in (role, "") for role, column in self.roles.items())
 
+    def name_of(self, role: str) -> str:
+        """Its column, as ``--column`` names it."""
+        return self.written[self.roles[role]] or str(self.roles[role] + 1)
+
     def numbered(self, stem: str) -> tuple[str, ...]:
         return numbered(self.roles, stem)
 
@@ -102,11 +111,15 @@ class Header:
         asked = self.labels(options).values()
         if self.rivals:
             one, other, role = self.rivals
-            raise InputError(
-                f"In {file}, the columns {quoted(self.written[one])} and "
-                f"{quoted(self.written[other])} both mean {role}. Choose with --column {role}="
-                "HEADER, or put tables that stand side by side under one header."
+            both = self.written[one], self.written[other]
+            each = " If each holds games of its own, name them all so." if role == "hits" else ""
+            text = (
+                f"In {file}, the columns {quoted(both[0])} and {quoted(both[1])} both mean {role}. "
+                f"Choose with --column {role}=HEADER.{each}"
             )
+            raise NeedsAnswer(column_question(text, *(f"{role}={heading}" for heading in both)))
+        if self.question:
+            raise NeedsAnswer(self.question)
         if self.stray:
             column, role = self.stray
             raise InputError(
@@ -117,7 +130,8 @@ class Header:
         for name in () if options.labels is None else asked:
             if self.names.count(name) > 1:
                 raise InputError(f"{file} has two columns named {quoted(name)}. Rename one.")
-        return {name: self.names.index(name) for name in (*self.roles, *self.mulligans, *asked)}
+        named = (*self.roles, *self.mulligans, *asked)
+        return {**{name: self.names.index(name) for name in named}, **self.beside}
 
     def reading(self) -> str | None:
         """How each column was read, unless all have the names of their roles."""
@@ -125,6 +139,9 @@ class Header:
             return None
         meanings = {at: self._meaning(role) for role, at in self.roles.items()}
         meanings |= dict.fromkeys(self.marks, MEANINGS["mulligans"])
+        for name, at in self.beside.items():
+            is_games = name.startswith(FURTHER_GAMES)
+            meanings[at] = self._meaning("hits") if is_games else "which deck or seat it was"
         said = []
         for meaning, run in groupby(sorted(meanings), meanings.__getitem__):
             first, *others = (quoted(self.written[column]) for column in run)
@@ -134,13 +151,15 @@ class Header:
             quoted(text) for at, text in enumerate(self.written) if text and at not in meanings
         ]
         more = "..." if unused[_MOST_NAMED:] else "."
-        rest = f" Not used: {', '.join(unused[:_MOST_NAMED])}{more}" * bool(unused)
+        rest = f" Not used: {', '.join(unused[:_MOST_NAMED])}{more}" if unused else ""
         return f"Columns were read so: {'; '.join(said)}.{rest}"
 
     def _meaning(self, role: str) -> str:
         if self.kind is Kind.CARD_PLACES:
             return "how often each card lay in each place"
         meaning = MEANINGS.get(stem_of(role), role)
+        if not self.implied.get("says_lands"):
+            meaning = meaning.replace("lands", "marked cards")
         if role == "hand_1" and len(self.outcomes) == 1:
             return "the first hand's cards"
         if role in ("hits", "hands") and (self.first_hands or self.implied.get("kept_only")):
@@ -150,3 +169,8 @@ class Header:
 
 def numbered(roles: Mapping[str, int], stem: str) -> tuple[str, ...]:
     return tuple(sorted((r for r in roles if stem_of(r) == stem != r), key=number_in))
+
+
+def column_question(text: str, *choices: str) -> Question:
+    """Each choice is ROLE=HEADER. One that stands alone is ready to be pasted."""
+    return Question("column", text, choices, choices[0] if len(choices) == 1 else "ROLE=HEADER")

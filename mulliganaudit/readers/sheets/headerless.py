@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from ...errors import InputError
 from ...models.catalog import LONDON
-from ..cells import number_or_none, span_or_none
+from ..cells import is_empty, number_or_none, span_or_none, switch_or_none
 from ..options import ReadOptions
 from ..shuffles.lines import are_shuffles
 from . import values
@@ -97,6 +97,19 @@ def of_hands(rows: Lines, options: ReadOptions) -> tuple[Header, int] | None:
     return None
 
 
+def of_card_columns(body: list[list[str]], options: ReadOptions) -> Header | None:
+    """A hand a line and a card a cell, beside columns that hold no cards, such as a keep flag."""
+    columns = [_filled(body, at) for at in range(max(map(len, body)))]
+    known = [sum(is_card(cell, options.deck) for cell in cells) for cells in columns]
+    cards = [at for at, cells in enumerate(columns) if 2 * known[at] > len(cells)]
+    others = [cell for at, cells in enumerate(columns) if at not in cards for cell in cells]
+    is_hand = 1 < len(cards) <= min(values.MOST_IN_HAND, len(options.deck or ()) // 2)
+    if not (is_hand and others and all(switch_or_none(cell) is not None for cell in others)):
+        return None
+    roles = {f"card_{number}": at for number, at in enumerate(cards, 1)}
+    return Header.unheaded(Kind.GAMES, len(columns), roles)
+
+
 def of_tally(body: list[list[str]], options: ReadOptions) -> Header | None:
     """Orders beside their counts, or a square of cards by places."""
     table, width = Candidate([""] * len(body[0]), body, options), len(body[0])
@@ -116,7 +129,7 @@ def listed_counts(body: list[list[str]], options: ReadOptions) -> list[list[str]
     ]
     if len(games) > 2:  # Game 1, Game 2... of each evening
         body = [[row[at] for row in body[1:] for at in games if at < len(row)]]
-    rows = [[cell for cell in row if cell.strip()] for row in body]
+    rows = [[cell for cell in row if not is_empty(cell)] for row in body]
     cells, hand = [cell for row in rows for cell in row], options.flags.get("hand") or LONDON.hand
     if options.columns or not all(map(is_number, cells)) or len(rows[0]) < 3:
         return None
@@ -142,7 +155,7 @@ def _runs_from_none(cells: list[str]) -> bool:
 
 
 def _filled(body: list[list[str]], column: int) -> list[str]:
-    return [row[column].strip() for row in body if column < len(row) and row[column].strip()]
+    return [row[column].strip() for row in body if column < len(row) and not is_empty(row[column])]
 
 
 def _cards(cell: str, options: ReadOptions) -> list[str]:

@@ -8,15 +8,16 @@ import numpy as np
 
 from ...core.arrays import Coded
 from ...core.games import Rows
-from ...errors import InputError, quoted
+from ...errors import InputError, NeedsAnswer, Question, quoted
 from ...limits import MAX_TALLY_ROWS
-from ..cells import NUMBER_WORDS, as_label, number_or_none, span_or_none
+from ...models.catalog import LONDON
+from ...models.mulligans.families import mulligan_of
+from ..cells import as_label, number_or_none, span_or_none, switch_or_none
 from ..options import ReadLog, ReadOptions
-from . import games, hand_counts, outcomes, tallies, values
-from .advice import count_needed
+from . import games, hand_counts, outcomes, several_decks, tallies, values
 from .batch import TableBatch, is_blank
-from .header import Header, Kind
-from .roles import number_in
+from .header import Header, Kind, column_question
+from .roles import number_in, understood
 from .totals import Totals
 
 _Reader = Callable[[TableBatch, Header, ReadOptions, ReadLog], Rows]
@@ -31,9 +32,9 @@ _READERS: dict[Kind, _Reader] = {
     Kind.CHANCES: tallies.chance_rows,
 }
 _READ_WHOLE = (Kind.PLACES, Kind.CARD_PLACES, Kind.ORDERS, Kind.CHANCES)
-_GROUP_SIZES = ("size", "size_label", "0")  # the last column, as pandas' groupby leaves it
-_MIGHT_COUNT = (*_GROUP_SIZES, "len", "weight", "games")
-_SURELY_A_TALLY = 6  # rows that all differ
+_MIGHT_COUNT = ("size", "0", "len", "weight")  # as pandas' groupby may leave them
+_NEVER_COUNTS = {"else", "opponent", "kept", "mulligan", "percent", "fair", "chance", "land"}
+_OFTEN_NONE = 0.15  # the share of hands with no marked card, past which a sheet is sure to have one
 
 
 def rows_of(
@@ -43,28 +44,41 @@ def rows_of(
     labels, tables = header.labels(options), Totals(header, log).without(tables)
     if reading := header.reading():
         log.note_columns(reading)
-    for doubt in header.doubts:
-        log.warn(doubt.code, doubt.text)
+    if options.first_hands and not options.flags.get("kept_only"):
+        header = replace(header, first_hands=True)
     plain = {
         r: quoted(header.written[at])
         for r, at in header.roles.items()
         if header.headings[at] not in (r, "")
     }
     tables = (replace(table, headings=plain) for table in tables)
+    tables = (several_decks.a_game_a_row(table, header) for table in tables)
     if header.kind in _READ_WHOLE:
         tables = _as_one(tables)
         labels = labels if header.kind is Kind.ORDERS else {}
     if header.outcomes == ("hits",):
         tables = hand_counts.with_rejected_hands(tables, header, options)
+    decks: dict[str, str] = {}
     for table in tables:
-        _check_columns(table, header, log)
+        _check_count(table, header, options)
         table = _without_unfilled(table, header, options, log)
         if not len(table):
             continue
-        long, own = (
-            _melted(table, header, options, log) if header.kind is Kind.WIDE else (table, header)
-        )
-        rows = _reader(long, own)(long, own, options, log)
+        table = several_decks.with_numbers(table, header, options)
+        long, own = _melted(table, header) if header.kind is Kind.WIDE else (table, header)
+        if not len(long):
+            continue
+        questions: list[Question] = []
+        if _counts_marked(own, options):
+            questions += several_decks.which_lands(table, header, options, decks)
+        questions += _whether_kept(long, own, options)
+        try:
+            rows = _reader(long, own)(long, own, options, log)
+        except NeedsAnswer as error:
+            asked = {question.parameter for question in questions}
+            questions += [each for each in error.questions if each.parameter not in asked]
+        if questions:
+            raise NeedsAnswer(*questions)
         if labels and not np.array_equal(table.lines, rows.lines):
             table = table.take(np.searchsorted(table.lines, rows.lines))
         yield replace(
@@ -79,7 +93,14 @@ def tally_rows(
     name: str, tally: Sequence[int], options: ReadOptions, log: ReadLog
 ) -> Iterator[Rows]:
     """A tally is a wide table of one row."""
-    stem = "lands" if options.speaks_of_lands and "in_deck" in options.flags else "repeats"
+    if not (options.speaks_of_returns or options.speaks_of_lands):
+        text = (
+            "What does the tally count? For the games with 0, 1, 2... lands or other marked cards "
+            "in hand, give the deck's number of them with --in-deck. For the games in which so "
+            "many returned cards came back, give --returned instead."
+        )
+        raise NeedsAnswer(Question("in_deck", text, placeholder="NUMBER"))
+    stem = "lands" if options.speaks_of_lands else "repeats"
     names = tuple(f"{stem}_{value}" for value in range(len(tally)))
     columns = {name: Coded.repeated(str(n), 1) for name, n in zip(names, tally, strict=True)}
     table = TableBatch(name, np.array([1]), columns, Coded.of([""]), np.array([False]))
@@ -87,7 +108,36 @@ def tally_rows(
     return rows_of(header, iter([table]), options, log)
 
 
+def _counts_marked(header: Header, options: ReadOptions) -> bool:
+    """Whether the rows are judged by a number of marked cards, and not by a list of cards."""
+    in_letters = header.kind is Kind.GAMES and "deck" not in header.roles and not options.deck
+    return header.outcomes in (("hits",), ("any",)) or (in_letters and "in_deck" in options.flags)
+
+
+def _whether_kept(table: TableBatch, header: Header, options: ReadOptions) -> list[Question]:
+    """The names of the games format say that hands are first ones, as does the word *first*."""
+    if options.first_hands is not None or not mulligan_of(options.rule).is_offered:
+        return []
+    outcome = header.outcomes[0]
+    of_hands = outcome == "hits" or header.kind is Kind.GAMES
+    is_said = (
+        header.first_hands
+        or header.headings[header.roles[outcome]] in ("hits", "hands", "hand_1")
+        or header.roles.keys() & {"hand_2", "returned", "deck"}
+        or "kept_only" in (*options.flags, *table.columns)
+    )
+    text = (
+        f"Are the hands in {table.file} the first ones dealt, or those that were kept? Players "
+        "reject the worst, so kept hands look smoothed under a fair shuffle. Give --first-hands "
+        "or --kept-only."
+    )
+    question = Question("first_hands", text, ("first_hands", "kept_only"))
+    return [question] if of_hands and not is_said else []
+
+
 def _reader(table: TableBatch, header: Header) -> _Reader:
+    if header.outcomes == ("any",):
+        return hand_counts.yes_or_no_rows
     if header.outcomes != ("hits",) or header.shows_draws:
         return _READERS[header.kind]
     spans = filter(None, map(span_or_none, table.columns["hits"].values))
@@ -104,9 +154,7 @@ def _as_one(tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
     yield from [TableBatch.join(parts)] if parts else ()
 
 
-def _melted(
-    table: TableBatch, header: Header, options: ReadOptions, log: ReadLog
-) -> tuple[TableBatch, Header]:
+def _melted(table: TableBatch, header: Header) -> tuple[TableBatch, Header]:
     """A column for each count, as a row for each."""
     games = np.column_stack([table.parse(n, table.games_in, 0, np.int64) for n in header.outcomes])
     if "count" in table.columns:
@@ -129,53 +177,44 @@ def _melted(
     cells = {outcome: Coded(counts, column), "count": Coded(numbers.tolist(), codes)}
     long = long.with_columns(**cells).take(np.arange(len(rows)))
     roles = {**header.roles, outcome: 0, "count": 0}
-    own = replace(header, kind=Kind.COUNTS, roles=roles, outcomes=(outcome,))
-    if outcome == "repeats" and len(rows):
-        outcomes.check_listed(long, own, set(map(number_in, header.outcomes)), options, log)
+    first = all("first" in understood(header.name_of(name)).ideas for name in header.outcomes)
+    first = first or header.first_hands
+    own = replace(header, kind=Kind.COUNTS, roles=roles, outcomes=(outcome,), first_hands=first)
     return long, own
 
 
-def _check_columns(table: TableBatch, header: Header, log: ReadLog) -> None:
+def _check_count(table: TableBatch, header: Header, options: ReadOptions) -> None:
     """A tally read as single games, or row numbers read as counts, would pass every other check."""
-    if "count" in header.roles:
-        if values.numbers_rows(table.columns["count"].map(_number, np.int64)):
-            log.warn(
-                "maybe-row-numbers",
-                f"In {table.file}, the column count runs like row numbers, but was read as how "
-                "many games each row stands for. If it numbers the rows, name it game.",
-            )
+    if options.columns.keys() & {"count", "label"}:
         return
-    others = [at for at, name in enumerate(header.names) if name and name not in header.roles]
-    others = [at for at in others if header.names[at] not in ("game", "notes")]
-    if header.names[-1] in _GROUP_SIZES and header.kind is not Kind.CARD_PLACES and others:
-        raise InputError(
-            f"In {table.file}, the column {quoted(header.headings[-1])} may say how many games "
-            "each row stands for. If so, name it count; if not, give it any other name."
+    if "count" in header.roles:
+        runs_up = values.numbers_rows(table.columns["count"].map(_number, np.int64))
+        doubtful = [header.roles["count"]] if runs_up else []
+    else:
+        doubtful = [
+            at
+            for at, name in enumerate(header.headings)
+            if name in _MIGHT_COUNT and at not in header.roles.values()
+        ]
+        if header.kind in (Kind.COUNTS, Kind.PLACES) and _has_each_value_once(table, header):
+            said = {at: understood(header.written[at]).ideas for at in header.numeric}
+            doubtful += [at for at, ideas in said.items() if not ideas & _NEVER_COUNTS]
+    if doubtful and header.kind is not Kind.CARD_PLACES:
+        heading = header.written[doubtful[0]] or str(doubtful[0] + 1)
+        text = (
+            f"In {table.file}, does {quoted(heading)} say how many games each row stands for? If "
+            f"so, give --column count={heading}. If each row is one game, give --column "
+            f"label={heading}."
         )
-    might_count = (header.headings[at] for at in others if header.headings[at] in _MIGHT_COUNT)
-    if sizes := [name for name in might_count if header.kind is Kind.COUNTS or name != "games"]:
-        log.warn(
-            "maybe-counted-rows",
-            f"Each row of {table.file} was read as one game. If the column {quoted(sizes[0])} "
-            "counts games, name it count.",
-        )
-    elif header.kind in (Kind.COUNTS, Kind.PLACES) and others:
-        seen = table.columns[header.outcomes[0]]
-        counted = seen.map(lambda cell: bool(span_or_none(cell)), bool)
-        repeated = counted.sum() > len(seen.values)
-        if repeated or not values.run_as_tally(seen.take(counted).map(as_label).tolist()):
-            return
-        said = f"{table.file} has one row for each value, as a tally does, but no count column"
-        if len(table) >= _SURELY_A_TALLY and (header.kind is Kind.COUNTS or _runs_up(table)):
-            raise count_needed(said, [header.written[at] for at in others])
-        log.warn(
-            "maybe-counted-rows",
-            f"{said}, so each row was read as one game. If a column counts games, name it count.",
-        )
+        raise NeedsAnswer(column_question(text, f"count={heading}", f"label={heading}"))
 
 
-def _runs_up(table: TableBatch) -> bool:
-    return values.numbers_rows(table.columns["position"].map(_number, np.int64))
+def _has_each_value_once(table: TableBatch, header: Header) -> bool:
+    seen = table.columns[header.outcomes[0]]
+    counted = seen.map(lambda cell: bool(span_or_none(cell)), bool)
+    if counted.sum() > len(seen.values):
+        return False
+    return values.run_as_tally(seen.take(counted).map(as_label).tolist())
 
 
 def _number(cell: object) -> int:
@@ -194,11 +233,14 @@ def _without_unfilled(
         unfilled &= ~not_logged
     if not unfilled.any():
         return table
-    if header.outcomes == ("repeats",) and _lost_its_nones(table.columns["repeats"]):
+    outcome = table.columns[header.outcomes[0]]
+    gaps = unfilled & np.logical_or.accumulate(~unfilled[::-1])[::-1]
+    gaps &= outcome.map(lambda cell: cell == "", bool)  # "n/a" plainly says that nothing is known
+    if gaps.any() and _lacks_nones(outcome, header, options):
         raise table.error(
-            np.argmax(unfilled),
-            "repeats is empty, and other rows say One or Two but none says None. Write None or 0 "
-            "for no repeats. (pandas needs keep_default_na=False to read None.)",
+            np.argmax(gaps),
+            f"{header.outcomes[0]} is empty, and no row says 0 or no. If empty means none, write "
+            "0 (pandas needs keep_default_na=False to read None). If it is not known, write n/a.",
         )
     if "count" in table.columns:
         counts = table.columns["count"].map(_number, np.int64)
@@ -212,16 +254,14 @@ def _without_unfilled(
     first, *others = table.lines[unfilled].tolist()
     more = f", here or in {len(others):,} more down to line {others[-1]}" if others else ""
     log.skip(table.file, first, f"no result is filled in{more}", 1 + len(others))
-    if (unfilled[:-1] & ~unfilled[1:]).any():
-        log.warn(
-            "blank-rows",
-            f"{table.file} has rows with no result between rows with one. They were skipped: if "
-            "an empty cell means none, write 0, or the answer will be wrong.",
-        )
     return table.without(unfilled)
 
 
-def _lost_its_nones(repeats: Coded[Any]) -> bool:
-    words = {as_label(cell).casefold() for cell in repeats.values}
-    numbers = {NUMBER_WORDS[word] for word in words & NUMBER_WORDS.keys()}
-    return bool(numbers) and 0 not in numbers and "0" not in words
+def _lacks_nones(cells: Coded[Any], header: Header, options: ReadOptions) -> bool:
+    """Whether no cell says none, although that is a common result."""
+    if any(number_or_none(cell) == 0 or switch_or_none(cell) is False for cell in cells.values):
+        return False
+    if header.outcomes == ("hits",) and options.flags.keys() >= {"deck_size", "in_deck"}:
+        others = 1 - options.flags["in_deck"] / max(options.flags["deck_size"], 1)
+        return others ** options.flags.get("hand", LONDON.hand) > _OFTEN_NONE
+    return header.outcomes in (("repeats",), ("any",))

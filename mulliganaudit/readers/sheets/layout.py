@@ -12,7 +12,7 @@ from ..options import ReadOptions
 from ..streams import HEAD_BYTES
 from .candidates import Candidate
 from .header import Header, Kind
-from .headerless import listed_counts, of_hands, of_positions, of_tally
+from .headerless import listed_counts, of_card_columns, of_hands, of_positions, of_tally
 from .lines import WHOLE_LINE, Lines, cells_of, is_number, is_title
 from .recognition import header_of, header_of_numbers
 from .roles import BY_COLUMN, understood
@@ -73,6 +73,8 @@ def find_layout(head: str, options: ReadOptions) -> TextLayout | Rewritten | Non
             every = list(without_titles(readings_of(head, None)[marks[0]]).values())
             if listed := listed_counts(every, options):
                 return Rewritten(listed, "as a list of numbers")
+        if header := of_card_columns(body, options):
+            return TextLayout(marks[0], header, first, _above(readings[marks[0]], first), False)
         for mark in (WHOLE_LINE, marks[0]):
             found_hands = of_hands(readings[mark], options)
             if found_hands and (mark == marks[0] or found_hands[0].kind is Kind.GAMES):

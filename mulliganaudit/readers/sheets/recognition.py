@@ -1,18 +1,20 @@
 """Which kind of table a header is of, and which of its columns that kind can use."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from ...errors import Caution
 from ...models.catalog import LONDON
 from ..cells import as_label, chance_or_none, number_or_none
-from ..mulligan_marks import mark_of
+from ..mulligan_marks import is_mark
+from ..options import FURTHER_GAMES
 from ..records import CARD_KEYS, OPTIONAL_KEYS
 from . import values
 from .candidates import BY_NAME, SETTINGS, Candidate, Offer, of_wide, with_count
-from .header import Header, Kind
-from .roles import BY_COLUMN, MAY_COUNT, ROLES, stem_of
+from .header import Header, Kind, column_question
+from .roles import BY_COLUMN, MAY_COUNT, ROLES, stem_of, understood
+from .several_decks import side_columns
 from .values import cards_in, kind_of
 
 _BESIDE_CARDS = {*CARD_KEYS, *OPTIONAL_KEYS, "draw_", "deck_size", "in_deck"} - {
@@ -21,22 +23,54 @@ _BESIDE_CARDS = {*CARD_KEYS, *OPTIONAL_KEYS, "draw_", "deck_size", "in_deck"} - 
 }
 _BESIDE_HITS = (*SETTINGS["hits"], "spells")
 _AFTER_HITS = ("hits_", "lands_drawn", "cards_drawn", "spells_drawn", "draws", "draw_")
-_ONE_LIST = Caution(
-    "several-decks",
-    "The sheet names several decks, and all were taken to have the same size and lands. If they "
-    "differ, these figures are wrong: add the columns Cards in deck and Lands in deck.",
-)
-_OWN_SHARES = Caution(
-    "own-shares",
-    "Each chance is just its count's share. If it was worked out from the counts, this result says "
-    "nothing: give the fair chances in a column named chance.",
-)
 _USUAL_TOP = 3
+_NUMBER_OF = r"([0-9]{1,2}(?:\+|-[0-9]| or more| or fewer)?) ?x? (?!or )([^\W\d].*)"
 
 
 def header_of(table: Candidate) -> Header | None:
     if len(table.chosen) < len(table.options.columns):
         return None
+    return _with_other_columns(table, _header_of(table))
+
+
+def header_of_numbers(table: Candidate) -> Header | None:
+    """Headings that are numbers, bare or before the name of one card, as in "2 Swamps"."""
+    named = [re.fullmatch(_NUMBER_OF, text) for text in table.written]
+    cards = {re.sub("e?s?$", "", found[2].casefold()) for found in named if found}
+    if len(cards) == 1 and "in_deck" in table.options.flags:
+        if not understood(cards.pop()).ideas <= {"other", "basic", "land", "card", "hand"}:
+            return None
+        bare = [
+            found[1] if found else text for found, text in zip(named, table.written, strict=True)
+        ]
+        table = Candidate(bare, table.below, table.options)
+    return _with_other_columns(table, _of_numbers(table))
+
+
+def _with_other_columns(table: Candidate, header: Header | None) -> Header | None:
+    if header is None:
+        return None
+    used = {*header.roles.values(), *header.marks, *table.chosen}
+    numeric = (at for at in range(len(table.said)) if at not in used and table.filled(at))
+    numeric = (at for at in numeric if values.amounts(table.filled(at), table.options))
+    said = [table.said[at].ideas for at in header.roles.values()]
+    in_words = any("land" in table.headings[at] for at in header.roles.values())
+    implied = {"says_lands": in_words or any("basic" in ideas for ideas in said), **header.implied}
+    return replace(
+        header, beside=side_columns(table, header), numeric=tuple(numeric), implied=implied
+    )
+
+
+def _header_of(table: Candidate) -> Header | None:
+    if "any" in table.chosen.values():
+        header = table.header(Kind.COUNTS, "any", SETTINGS["hits"])
+        return header and _with_mulligans(table, with_count(table, header))
+    if any(role.startswith(FURTHER_GAMES) for role in table.chosen.values()):
+        header = table.header(Kind.COUNTS, "hits", SETTINGS["hits"])
+        assert header is not None
+        # A count or a mulligan in such a row cannot say which of its games it is about.
+        roles = {role: at for role, at in header.roles.items() if role != "count"}
+        return replace(_with_mulligans(table, replace(header, roles=roles)), marks={})
     names_hits = "hits" in (*table.headings, *table.chosen.values())
     cards = None if names_hits else of_cards(table)
     if cards and "deck" in cards.roles and table.has("deck"):
@@ -54,7 +88,7 @@ def header_of(table: Candidate) -> Header | None:
     return of_orders(table) or of_chances(table) or lands or of_places(table)
 
 
-def header_of_numbers(table: Candidate) -> Header | None:
+def _of_numbers(table: Candidate) -> Header | None:
     """Headings that are bare numbers are counts or places, if the flags or the sums say so."""
     bare = {
         n: at for at, (ideas, n) in enumerate(table.said) if ideas <= {"span"} and n is not None
@@ -124,7 +158,7 @@ def of_lands(table: Candidate) -> Header | None:
         return wide
     more = table.renamed("hits_1", "hits")
     if (header := table.header(Kind.COUNTS, "hits", _BESIDE_HITS, more)) is None:
-        return _of_cards_seen(table)
+        return _of_cards_seen(table) or _of_one_card(table)
     if _says_lands(table, header):
         return None  # a row of the table, and not its header
     longer = table.header(Kind.LAND_GAMES, "hits", (*_BESIDE_HITS, *_AFTER_HITS), more) or header
@@ -168,6 +202,23 @@ def _has_gaps(table: Candidate, column: int) -> bool:
     return counted != sorted(counted, reverse=True)
 
 
+def _of_one_card(table: Candidate) -> Header | None:
+    """A long tally that is headed by the name of the card which was counted."""
+    more = [
+        Offer(len(ROLES), at, "hits")
+        for at, (ideas, number) in enumerate(table.said)
+        if number is None
+        and ideas & {"other", "basic"}
+        and ideas <= {"other", "basic", "hand", "first", "seven", "count", "number"}
+        and values.run_as_tally(table.filled(at))
+        and values.numbers(table.filled(at))[:1] == [0]
+    ]
+    if "in_deck" not in table.options.flags or len(table.headings) != 2:
+        return None
+    header = table.header(Kind.COUNTS, "hits", more=more)
+    return _with_mulligans(table, header) if header and "count" in header.roles else None
+
+
 def _of_cards_seen(table: Candidate) -> Header | None:
     """With no column for the hand, the lands drawn are those among all the cards seen."""
     names = {"lands_drawn": "hits", "cards_drawn": "hand", "spells_drawn": "spells"}
@@ -182,32 +233,23 @@ def _with_mulligans(table: Candidate, header: Header) -> Header:
     """With what the headings say of which hands these are."""
     ideas, number = table.said[header.roles[header.outcomes[0]]]
     implied: dict[str, Any] = {"kept_only": True} if "kept" in ideas else {}
-    if number and header.outcomes == ("hits",) and ideas & {"card", "top"}:
+    if number and header.outcomes in (("hits",), ("any",)) and ideas & {"card", "top"}:
         implied["hand"] = number
-    elif header.outcomes == ("hits",) and "seven" in ideas:
+    elif header.outcomes in (("hits",), ("any",)) and "seven" in ideas:
         implied["hand"] = 7
     counted = header.kind is Kind.GAMES and "mulligans" in header.roles
     if counted and len(values.numbers(cells := table.filled(header.roles["mulligans"]))) < len(
         cells
     ):
         header = replace(header, roles={r: c for r, c in header.roles.items() if r != "mulligans"})
-    others = (at for at in range(len(table.headings)) if at not in header.roles.values())
-    found = {
-        at: mark_of(table.headings[at], table.filled(at)) for at in others if at not in table.chosen
+    marks = {
+        at: name if is_mark(name) else "mulligans"
+        for at, name in enumerate(table.headings)
+        if at not in header.roles.values()
+        and (table.chosen[at] == "mulligans" if at in table.chosen else is_mark(name))
     }
-    found |= {
-        at: mark_of(table.headings[at], table.filled(at)) or role
-        for at, role in table.chosen.items()
-        if role == "mulligans" and at not in header.roles.values()
-    }
-    marks = {at: mark for at, mark in found.items() if mark}
     first = ("first" in ideas and header.outcomes[0] != "card_1") or "hits_2" in header.roles
-    decks = (table.filled(at) for at, (ideas, _) in enumerate(table.said) if "deck" in ideas)
-    several = any(len({as_label(name).casefold() for name in names}) > 1 for names in decks)
-    one_list = several and not header.roles.keys() & {"deck", "in_deck"}
-    return replace(
-        header, marks=marks, implied=implied, first_hands=first, doubts=(_ONE_LIST,) * one_list
-    )
+    return replace(header, marks=marks, implied=implied, first_hands=first)
 
 
 def of_orders(table: Candidate) -> Header | None:
@@ -234,7 +276,13 @@ def of_chances(table: Candidate) -> Header | None:
     rivals = next(((first, at, "chance") for at in others if not _agree(table, first, at)), None)
     rivals = header.rivals if "count" in (header.rivals or ()) else rivals
     is_sure = chosen or said_fair or table.headings[first] == "chance"
-    doubts = (_OWN_SHARES,) * (not is_sure and _agree(table, first, header.roles["count"]))
+    question = None
+    if not is_sure and _agree(table, first, header.roles["count"]):
+        question = column_question(
+            "Each chance is just its count's share, and if it was worked out from the counts it "
+            "tests nothing. Which has the fair chances? Name it with --column chance=HEADER.",
+            f"chance={table.written[first]}",
+        )
     unused = set(range(1, len(table.said))) - {*offered, header.roles["count"]}
     implied = {
         "more_counts": any(
@@ -242,7 +290,7 @@ def of_chances(table: Candidate) -> Header | None:
         )
     }
     roles = {**header.roles, "chance": first}
-    return replace(header, roles=roles, rivals=rivals, doubts=doubts, implied=implied)
+    return replace(header, roles=roles, rivals=rivals, question=question, implied=implied)
 
 
 def _agree(table: Candidate, one: int, other: int) -> bool:

@@ -18,7 +18,7 @@ from ..options import ReadOptions
 from . import values
 
 # Each idea, with the words for it. Any other word is the idea "other", which few roles allow.
-# None allows "else".
+# None allows "opponent" or "else".
 _WORDS = {
     "land": "land lands hit hits marked",
     "spell": "spell spells nonland nonlands",
@@ -47,12 +47,14 @@ _WORDS = {
     "total": "total",
     "chance": "chance chances probability prob",
     "fair": "fair theoretical theory expected exp",
-    "else": "opponent opponents opp their enemy turn turns round rounds play won win wins loss "
+    "opponent": "opponent opponents opp their enemy vs versus against",
+    "basic": "plains island islands swamp swamps mountain mountains forest forests",
+    "else": "turn turns round rounds play won win wins loss "
     "losses creature creatures basic basics nonbasic nonbasics end left tapped life library "
-    "plains islands swamps mountains forests rating score mana",
+    "rating score mana",
     "percent": "% percent percentage pct",
     "": "in of at to the my our your you i a an this that it how what which were was is are "
-    "did do does have had has with per there get got put contain contains result results happened",
+    "any did do does have had has with per there get got put contain contains result results happened",
 }
 _IDEAS = {word: idea for idea, words in _WORDS.items() for word in words.split()}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
@@ -157,20 +159,15 @@ ROLES = (
     Role("hits", "land first card|land top", "card N", values.hits),
     Role("hits", "land first", "", values.within_hand),
     Role("hits", "land", "card", values.within_hand),
-    Role("hits", "land total", "", values.like_hands),
     Role("hits", "land kept", f"{_OF_HAND} mulligan", values.within_hand),
     Role("hits", "", "hand first card other", values.says_lands),
-    Role("hits", "hand", "first", values.of_lands),
     Role("hits_", "land hand", "later card", values.hits),
-    Role("hits_", "hand", "later", values.of_lands),
     Role("lands_drawn", "land draw|land seen", "total game card", values.small),
     Role("cards_drawn", "draw|card seen", "card total game", values.counts_cards),
     Role("spells_drawn", "spell draw|spell seen", "total game card", values.small),
     Role("spells", "spell", "hand first kept", values.within_hand),
     Role("deck_size", "deck size|deck card", "total size", values.small),
     Role("in_deck", "land deck", "total card", values.small),
-    Role("in_deck", "land", "total", values.beyond_hand),
-    Role("deck_size", "size|card|deck", "total", values.whole_decks),
     Role("hand", "hand size|hand card", "size first", values.sizes),
     Role("hand", "hand", "", values.sizes),
     Role("returned", "returned", "card", values.small),
@@ -204,6 +201,8 @@ MEANINGS = {
     "lands_drawn": "the lands drawn",
     "cards_drawn": "the number of cards drawn",
     "spells_drawn": "the spells drawn",
+    "any": "whether the hand held any marked card",
+    "label": "a label",
     "spells": "the spells in the hand",
     "deck_size": "the cards in the deck",
     "in_deck": "the lands in the deck",

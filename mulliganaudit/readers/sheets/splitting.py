@@ -239,7 +239,8 @@ def _fitted(file: str, line: int, row: list[str], header: Header) -> list[str]:
     if extra and header.kind is Kind.GAMES and header.names[-1] in ("hands", "hand_1"):
         return [*row[: width - 1], ", ".join(row[width - 1 :])]  # cards with no quotes round them
     harmless = header.names[-1] not in header.roles and not any(map(str.isdigit, extra))
-    if extra and not harmless:
+    is_apart = "" in header.names[max(header.roles.values()) :]  # as a box of statistics is
+    if extra and not (harmless or is_apart):
         raise at_line(
             file,
             line,

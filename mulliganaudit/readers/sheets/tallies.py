@@ -11,8 +11,9 @@ import numpy as np
 from ...core.arrays import Coded, Integers
 from ...core.deck import Deck
 from ...core.games import Games, Listing, Tallies
-from ...errors import FlagsNeeded, InputError, quoted
+from ...errors import InputError, NeedsAnswer, Question, quoted
 from ...limits import MAX_DECK_SIZE, MAX_TALLIED_CARDS
+from ...models.card_games import find_game
 from ...models.mulligans.hypergeometric import hits_law
 from ...models.statistics.hand_count import HandCount
 from ..cells import as_label, as_small_number, chance_or_none, label_order, span_or_none
@@ -20,7 +21,7 @@ from ..options import ReadLog, ReadOptions
 from ..shuffles.decks import shuffles_of
 from .batch import TableBatch
 from .header import Header
-from .outcomes import settings_of
+from .settings import settings_of
 from .values import order_in
 
 _SLACK = 1e-9
@@ -31,15 +32,17 @@ def place_rows(table: TableBatch, header: Header, options: ReadOptions, log: Rea
     """Where one marked card lay after each shuffle."""
     places = table.parse("position", as_small_number, dtype=np.int64)
     given = options.flags.get("deck_size") or len(options.deck or ()) or None
+    if not given and options.names_rule and options.rule.game:
+        given = find_game(options.rule.game).deck_size
     sizes = set(table.parse("deck_size", as_small_number, given).tolist())
     if len(sizes) > 1:
         raise InputError(f"{table.file} holds decks of several sizes. Give each a file of its own.")
     if not (size := sizes.pop()):
-        raise FlagsNeeded(
+        text = (
             f"{table.file} says where a card lay, but not in how large a deck. Give --deck-size; "
-            "or for a card that a mulligan returned, --returned 1 and --top.",
-            ["--deck-size", "CARDS"],
+            "or for a card that a mulligan returned, --returned 1 and --top."
         )
+        raise NeedsAnswer(Question("deck_size", text, placeholder="CARDS"))
     first = int(places.min() > 0)
     if (beyond := places >= size + first).any():
         row = np.argmax(beyond)
@@ -96,12 +99,6 @@ def _of_cards(
             f"In {table.file}, the counts of {which} add up to {totals[totals != shuffles][0]:,}, "
             f"and the others to {shuffles:,}. Each card lies in one place in every shuffle, so "
             "give each copy a row of its own, and check the counts."
-        )
-    if shuffles in (100, 1_000) and len(games) > 1:
-        log.warn(
-            "maybe-counted-rows",
-            f"{table.file} was read as counts of {shuffles:,} shuffles. If its cells are shares "
-            "of more or fewer, write the counts themselves.",
         )
     if top_only:
         games = np.column_stack([games, shuffles - games.sum(axis=1)])

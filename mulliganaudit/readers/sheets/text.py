@@ -10,7 +10,7 @@ from ...errors import quoted
 from ...limits import MAX_GROUPS
 from ..cells import as_label
 from ..options import ReadLog, ReadOptions
-from ..shuffles.lines import are_in_objects, is_array
+from ..shuffles.lines import are_in_objects, are_shuffles, cards_of, is_array
 from ..streams import TextStream, as_text
 from .advice import is_sheet, not_understood
 from .batch import TableBatch
@@ -28,7 +28,12 @@ def recognises(head: str, options: ReadOptions) -> bool:
     """Also a sheet that is not understood, lest its rows pass for broken shuffles."""
     if is_array(head) or are_in_objects(head):
         return False
-    return is_readable(head, options) or bool(options.columns) or is_sheet(_body(head), options)
+    if is_readable(head, options) or options.columns or is_sheet(_body(head), options):
+        return True
+    lines = [cards for line in head.split("\n")[:100] if (cards := cards_of(line))]
+    return (
+        "in_deck" in options.flags and len(set(map(len, lines[1:]))) > 1 and not are_shuffles(lines)
+    )
 
 
 def is_readable(head: str, options: ReadOptions) -> bool:

@@ -50,7 +50,6 @@ _CAPTIONS = {
 class _Row:
     line: int
     numbers: Numbers
-    indented: bool = False
 
     def is_sum(self, *sums: Numbers | float) -> bool:
         """Whether each of its numbers is one of those given for its column."""
@@ -77,7 +76,6 @@ class Totals:
         self.at_last_total = self.sums
         self.stated_first: list[_Row] = []  # totals that stand above their rows
         self.ends: list[_Row] = []  # the first and the last row of games
-        self.indented = 0
 
     def without(self, tables: Iterator[TableBatch]) -> Iterator[TableBatch]:
         table = None
@@ -105,11 +103,10 @@ class Totals:
             done = index + found[index]
         self.sums = self.sums + amounts[done:].sum(axis=0)
 
-        found[self._summary(table, np.flatnonzero(filled & ~found)[-_FOOT_ROWS:])] = True
         games = np.flatnonzero(filled & ~found)
-        self.indented += int(table.indented[games].sum())
+        self._check_foot(table, games[-_FOOT_ROWS:])
         for index in (*games[:1], *games[-1:]):
-            row = _Row(int(table.lines[index]), numbers[index], table.indented[index])
+            row = _Row(int(table.lines[index]), numbers[index])
             self.ends = [*self.ends[:1], row]
         return found
 
@@ -134,21 +131,19 @@ class Totals:
             named |= above_others & self.of_names & (np.arange(len(table)) > 0)
         return labelled & possible & named
 
-    def _summary(self, table: TableBatch, last: NDArray[np.intp]) -> NDArray[np.intp]:
-        """The rows at the foot that begin with words, under games that begin with numbers."""
+    def _check_foot(self, table: TableBatch, last: NDArray[np.intp]) -> None:
+        """Rows that begin with words, under games that begin with numbers, may sum those up."""
         captions = [as_label(table.captions.values[code]) for code in table.captions.codes[last]]
         worded = [number_or_none(text) is None and not re.match("[0-9]", text) for text in captions]
         first = worded.index(True) if any(worded) else 0
         numbered = len({text for text in captions[:first] if text.isdigit()}) == first
         if not (numbered and first >= _FOOT_ROWS // 2 and all(worded[first:]) and captions[first]):
-            return last[:0]
-        self.log.warn(
-            "maybe-no-game",
-            f"{table.file}, line {table.lines[last[first]]}: {quoted(captions[first])} stands "
-            "below the numbered games, so the rows from there on were not counted. If they are "
-            "games, number them.",
+            return
+        raise table.error(
+            last[first],
+            f"{quoted(captions[first])} stands below the numbered games. If it is a game, number "
+            "it; if not, delete the row.",
         )
-        return last[first:]
 
     def _unlabelled(self, table: TableBatch, captions: NDArray[Any]) -> NDArray[np.bool_]:
         """The rows that lack something which a row of games would have."""
@@ -168,11 +163,7 @@ class Totals:
         if caption != _Caption.TOTAL:
             if not any(rows[-1] > 1 and row.is_sum(rows[:-1]) for rows in (self.sums, section)):
                 return False
-            self.log.warn(
-                "totals-row",
-                f"{file}, line {row.line} is the sum of the rows above it, so it was not counted "
-                "as games. Write Total in its first cell to confirm that.",
-            )
+            self.log.note(f"{file}: passed over line {row.line}, the sum of the rows above it.")
         elif not self.sums[-1]:
             self.stated_first = [*self.stated_first[:10], row]
         else:
@@ -207,13 +198,6 @@ class Totals:
                     row.line,
                     "the row is the sum of all the others. If it is a total, delete it or write "
                     "Total in its first cell. If it holds other games, move it between two rows.",
-                )
-            stands_out = row.indented and self.indented == 1
-            if (self.wide and (is_sum or stands_out)) or (is_sum and stands_out):
-                self.log.warn(
-                    "maybe-totals-row",
-                    f"{file}, line {row.line} looks like a totals row, but was counted as games. "
-                    "If it is one, write Total in its first cell.",
                 )
 
 

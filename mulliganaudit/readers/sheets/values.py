@@ -15,7 +15,7 @@ from ...core.deck import Deck
 from ...limits import MAX_DECK_SIZE
 from ...models.catalog import LONDON
 from ...models.statistics.observed import LAND, SPELL
-from ..cells import as_label, chance_or_none, number_or_none, span_or_none
+from ..cells import as_label, chance_or_none, is_empty, number_or_none, plain_name, span_or_none
 from ..options import ReadOptions
 
 _SPELLS = ("s", "n", "nl", "spell", "nonland", "non-land", "non land", "other")
@@ -27,7 +27,6 @@ Cells = Sequence[Any]
 
 NOT_LOGGED = ("rejected", "mulligan", "mulliganed", "mull", "mulled", "hidden", "m", "x")
 MOST_IN_HAND = 15  # a longer list of cards is a shuffle
-_FEWEST_LANDS, _SMALLEST_DECK = 12, 30
 
 
 def kind_of(name: str) -> str | None:
@@ -36,14 +35,14 @@ def kind_of(name: str) -> str | None:
 
 
 def is_card(name: str, deck: Deck | None) -> bool:
-    return bool(kind_of(name)) or name.casefold() in _names(deck)
+    return bool(kind_of(name)) or plain_name(name) in _names(deck)
 
 
 def cards_in(cell: object, deck: Deck | None) -> list[str]:
     """A name may hold a separator itself, so pieces are joined again where the deck knows them."""
     text = as_label(cell.replace("\n", ";") if isinstance(cell, str) else cell).strip(" ,;.")
-    if text in ("", "-") or is_card(text, deck):
-        return [text] * (text not in ("", "-"))
+    if is_empty(text) or is_card(text, deck):
+        return [] if is_empty(text) else [text]
     if _LETTERS.fullmatch(letters := re.sub(r"[ ,;/-]", "", text)) and " NL" not in text.upper():
         return list(letters)
     mark = next((mark for mark in (";", ",", " / ", " + ", "/") if mark in text), " ")
@@ -75,7 +74,7 @@ def _copies(text: str, deck: Deck | None) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _names(deck: Deck | None) -> frozenset[str]:
-    return frozenset(name.casefold() for name in deck.counts) if deck else frozenset()
+    return frozenset(map(plain_name, deck.counts)) if deck else frozenset()
 
 
 def _most(cells: Cells, fits: Callable[[Any], Any], share: float = 0.5) -> bool:
@@ -121,34 +120,11 @@ def within_hand(cells: Cells, options: ReadOptions) -> bool:
     return hits(cells, options) and _most(numbers(cells), lambda number: number <= hand, 0.95)
 
 
-def like_hands(cells: Cells, options: ReadOptions) -> bool:
-    """For a heading that says little, the numbers must look like the lands of opening hands."""
-    found = numbers(cells)
-    usual = bool(found) and max(found) > 2 and 1.5 <= sum(found) / len(found) <= 4.2
-    return usual and within_hand(cells, options) and not (numbers_rows(found) and len(found) > 8)
-
-
-def of_lands(cells: Cells, options: ReadOptions) -> bool:
-    return options.speaks_of_lands and like_hands(cells, options) and not sizes(cells, options)
-
-
 def says_lands(cells: Cells, options: ReadOptions) -> bool:
     """Such as "2 lands", which needs no heading."""
     return bool(cells) and _most(
         cells, lambda cell: "land" in str(cell).lower() and span_or_none(cell)
     )
-
-
-def beyond_hand(cells: Cells, options: ReadOptions) -> bool:
-    fits = small(cells, options) and min(numbers(cells), default=0) >= _FEWEST_LANDS
-    return fits and "in_deck" not in options.flags  # a guess never overrides a flag
-
-
-def whole_decks(cells: Cells, options: ReadOptions) -> bool:
-    found = numbers(cells)
-    usual = len(set(found)) <= max(1, len(found) // 3)
-    usual &= "deck_size" not in options.flags
-    return small(cells, options) and usual and min(found, default=0) >= _SMALLEST_DECK
 
 
 def sizes(cells: Cells, options: ReadOptions) -> bool:

@@ -37,7 +37,20 @@ def shuffles_of(
 ) -> Games:
     """``orders`` is [shuffle, place], with each card as the number of its name in the deck."""
     hand = _hand_from(len(deck), options)
-    records = Records.of_shuffles(MarkedDeck(deck, options.lands), orders, hand)
+    lands = options.lands
+    if (
+        lands is None
+        and "L" in deck.counts
+        and ("in_deck" in options.flags or len(deck.counts) == 2)
+    ):
+        lands = frozenset("L")
+        held = {"deck_size": len(deck), "in_deck": deck.counts["L"]}
+        if any(options.flags.get(name, number) != number for name, number in held.items()):
+            raise InputError(
+                f"Decks in {file} have {len(deck)} cards, and {deck.counts['L']} are lands (L). "
+                "Correct the lines, or --deck-size and --in-deck."
+            )
+    records = Records.of_shuffles(MarkedDeck(deck, lands), orders, hand)
     return _dealt(file, lines, records=records, whole_decks=True)
 
 
@@ -48,8 +61,7 @@ def _dealt(file: str, lines: Integers, **shown: Any) -> Games:
 
 def _hand_from(deck_size: int, options: ReadOptions) -> int:
     if not (hand := options.flags.get("hand")):
-        # The default rule is Gwent's only for the sake of repeats.
-        hand = (LONDON if options.rule == ReadOptions.rule else options.rule).hand
+        hand = (options.rule if options.names_rule else LONDON).hand
         return hand if hand < deck_size else max(1, deck_size // 2)
     if hand >= deck_size:
         raise InputError(f"A hand of {hand} leaves nothing of a deck of {deck_size}. Lower --hand.")

@@ -22,6 +22,7 @@ _COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's #
 _NESTED = re.compile(r"^[^\S\n]*+(\[)\s*+(\[[^\[\]]*+\])\s*+,\s*+(\[[^\[\]]*+\])", re.MULTILINE)
 _IN_OBJECT = re.compile(r'"(?:deck|order|cards|shuffle|shuffled|permutation)"\s*:\s*(\[[^\[\]]*\])')
 _AS_FLOAT = re.compile(r"-?[0-9]\.[0-9]+[eE][+-][0-9]{2}")  # as numpy.savetxt writes a number
+_IN_LETTERS = re.compile("[A-Za-z]{20,}")  # a letter a card, such as L for a land
 _FEW_CELLS = 5
 Cells = Sequence[str]
 
@@ -44,6 +45,8 @@ def cards_of(line: str) -> list[str]:
         line = line[1:].removeprefix("[").rstrip("])")
     if line.startswith('"') and line.endswith('"') and line.count('"') == 2:
         line = line[1:-1]  # a spreadsheet took the whole line for one cell
+    if _IN_LETTERS.fullmatch(line) and len(set(line.upper())) <= _FEW_CELLS:
+        return list(line.upper())
     unquoted = re.sub(r'"[^"]*"', "", line)
     delimiter = next((mark for mark in "|\t;," if mark in unquoted), " ")
     quote = "'" if line.startswith("'") else '"'

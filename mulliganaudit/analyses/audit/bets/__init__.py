@@ -16,6 +16,7 @@ from . import (
     repeats,
     shared_seed,
     whole_shuffles,
+    yes_or_no,
 )
 from .bet import Bet
 
@@ -23,6 +24,7 @@ BETS: list[Bet] = [
     *hand.BETS,
     *kept_hands.BETS,
     *cards_seen.BETS,
+    *yes_or_no.BETS,
     *whole_shuffles.BETS,
     *last_shuffle.BETS,
     *last_hand.BETS,

@@ -21,6 +21,7 @@ from ....evidence.tails import (
 from ..bets.mulligan import RETURNS
 from ..bets.published import Tallied, tallied_in
 from ..bets.repeats import written_repeats
+from ..bets.yes_or_no import HANDS_WITH_ANY, none_or_any
 from ..coverage import GAMES, Shows, Stage
 from ..settings import Settings
 from .counts import BAD_HANDS, BAD_RETURNS, DRAWN, DROPS, MANA_TROUBLE, MOST_IN_A_ROW, TURNS, stakes
@@ -88,7 +89,8 @@ class Luck:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        parts = self._of_hands, self._of_draws, self._of_returns, self._streak, self._of_tallies
+        of_hands = self._of_hands, self._of_any
+        parts = *of_hands, self._of_draws, self._of_returns, self._streak, self._of_tallies
         return [figure for part in parts for figure in part()]
 
     @property
@@ -124,6 +126,12 @@ class Luck:
                 chances = [law[:, counts].sum(axis=1) for law in hands.laws]
                 laws = [np.column_stack([1 - chance, chance]) for chance in chances]
                 yield self._total(name, laws, games, np.isin(rows.hits, counts))
+
+    def _of_any(self) -> Iterator[Figure]:
+        if hands := self.tally[HANDS_WITH_ANY.name].pooled():
+            laws = np.exp([none_or_any(deal) for deal, _ in hands])
+            games, held = np.array(list(hands.values()), float), [held for _, held in hands]
+            yield self._total("hands_with_any", [laws], games, held, looks=2)
 
     @staticmethod
     def _total(name: str, laws: list[Floats], games: Floats, counts: Any, looks: int = 1) -> Figure:

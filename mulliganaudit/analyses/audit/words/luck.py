@@ -21,6 +21,10 @@ _WORDS = {
         "{Lands} in {first} hands",
         "Your {among} {first} hands held {observed} {lands}" + _WHERE,
     ),
+    "hands_with_any": (
+        "Hands with a marked card",
+        "{observed} of your {among} hands held a marked card" + _WHERE,
+    ),
     "lands_seen": (
         "{Lands} in {among} cards seen",
         "You saw {observed} {lands} among {among} cards" + _WHERE,

@@ -18,7 +18,6 @@ from ..standings import (
     NONE_OF_THESE_WINS,
     Ranking,
     Standing,
-    rival_with_copies,
 )
 from ..summaries import written_games
 
@@ -103,17 +102,6 @@ def _order(best: Standing, level: list[Standing], every: Sequence[Standing], gam
     if out := [each for each in every if each.ruled_out]:
         sentences.append(f"{names(out)} {'is' if len(out) == 1 else 'are'} ruled out.")
     return " ".join(sentences)
-
-
-def hidden_copies(ranking: Ranking) -> Iterator[Caution]:
-    if ranking.best and (found := rival_with_copies(ranking)):
-        yield Caution(
-            "maybe-copies",
-            "The deck was taken to have no duplicates, but the counts suggest that it has. With "
-            f"further copies of the returned cards, {found[0]} would beat {ranking.best.name} by "
-            f"up to {factor(found[1])}. Say how many there are with --copies, as in 2,1,0, or "
-            "give zeros if there are none.",
-        )
 
 
 def cautions(ranking: Ranking) -> Iterator[Caution]:

@@ -29,7 +29,6 @@ from .conclusion import (
     disagreement,
     fit_p,
     group_table,
-    hidden_copies,
     inseparable,
     posterior,
 )
@@ -39,7 +38,7 @@ _MOST_SCENARIOS_SHOWN = 5
 
 
 def document(ranking: Ranking) -> Document:
-    blocks: list[Block] = [*hidden_copies(ranking), Conclusion(conclusion(ranking))]
+    blocks: list[Block] = [Conclusion(conclusion(ranking))]
     blocks += disagreement(ranking)
     blocks += cautions(ranking)
     blocks += map(Paragraph, inseparable(ranking))
