@@ -235,6 +235,8 @@ def _without_unfilled(
         return table
     outcome = table.columns[header.outcomes[0]]
     gaps = unfilled & np.logical_or.accumulate(~unfilled[::-1])[::-1]
+    if {as_label(cell).casefold() for cell in outcome.values} & {"one", "two"}:
+        gaps = unfilled.copy()  # pandas reads the word None as an empty cell, wherever it stands
     gaps &= outcome.map(lambda cell: cell == "", bool)  # "n/a" plainly says that nothing is known
     if gaps.any() and _lacks_nones(outcome, header, options):
         raise table.error(

@@ -53,8 +53,8 @@ _WORDS = {
     "losses creature creatures basic basics nonbasic nonbasics end left tapped life library "
     "rating score mana",
     "percent": "% percent percentage pct",
-    "": "in of at to the my our your you i a an this that it how what which were was is are "
-    "any did do does have had has with per there get got put contain contains result results happened",
+    "": "in of at to the my our your you i a an any this that it how what which were was is are "
+    "did do does have had has with per there get got put contain contains result results happened",
 }
 _IDEAS = {word: idea for idea, words in _WORDS.items() for word in words.split()}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
