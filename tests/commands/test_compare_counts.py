@@ -6,12 +6,13 @@ import pytest
 from scipy import stats
 
 from mulliganaudit import InputError, Repeats, SwapRule, compare, model, table
+from tests.observations.reading import NO_COPIES
 
 STUDY = ["--deck-size", 26, "--hand", 10, "--returned", 3, "--top", 3]
 
 
 def test_the_500_games_reference(cli):
-    result = cli("compare", "--tally", "197,217,73,13", *STUDY, "--json").json
+    result = cli("compare", "--tally", "197,217,73,13", *STUDY, "--copies", 0, "--json").json
     factors = result["log10_bayes_factors"]
     assert round(factors["gwent-m1"]["gwent-m2"], 6) == 17.695994
     assert round(factors["gwent-m1"]["gwent-m1b"], 6) == 2.259028
@@ -25,7 +26,7 @@ def test_the_500_games_reference(cli):
 
 
 def test_one_card_fewer_reverses_the_study():
-    result = compare(tally=[197, 217, 73, 13], deck_size=25)
+    result = compare(tally=[197, 217, 73, 13], returned=3, top=3, copies=0, hand=10, deck_size=25)
     assert round(result.log10_bayes_factors["gwent-m1b"]["gwent-m1"], 6) == 0.290650
 
 
@@ -91,7 +92,9 @@ def test_priors_weigh_the_posterior_and_leave_the_factors(cli):
 
 def test_the_true_model_fails_its_fit_about_one_time_in_twenty():
     rng, law = np.random.default_rng(0), table().probabilities["gwent-m1"]
-    studies = [compare(tally=rng.multinomial(120, law), models="gwent-m1") for _ in range(400)]
+    studies = [
+        compare(tally=rng.multinomial(120, law), **NO_COPIES, models="gwent-m1") for _ in range(400)
+    ]
     assert 0.02 < np.mean([not study.best_fits for study in studies]) < 0.08
 
 
@@ -108,10 +111,14 @@ def test_a_model_is_ruled_out_by_a_named_row_unless_typos_are_allowed(cli, tmp_p
 
 
 def test_an_error_rate_does_not_excuse_far_more_errors():
-    result = compare(tally=[90, 10, 0, 0], models="force-of-will", error_rate=0.01)
+    result = compare(
+        tally=[90, 10, 0, 0], returned=3, top=3, copies=0, models="force-of-will", error_rate=0.01
+    )
     assert result.games == 90  # no listed model allows the rest, and they are reported
     assert "Skipped: 10" in repr(result)
-    both = compare(tally=[90, 10, 0, 0], rules="force-of-will", error_rate=0.01).to_dict()
+    both = compare(
+        tally=[90, 10, 0, 0], returned=3, top=3, copies=0, rules="force-of-will", error_rate=0.01
+    ).to_dict()
     assert both["models"]["force-of-will"]["fit_p"] < 1e-6
 
 
@@ -151,7 +158,10 @@ def test_a_bad_rule_file_names_its_fault(tmp_path, text, cause):
         (["--tally", "1,2", "--prior", "london=2"], "london"),
         (["--tally", "1,2", "--prior", "gwent-m1=-1"], "0 or more"),
         (["--tally", "1,2", "--error-rate", 2], "error_rate"),
-        (["--tally", "1,2", "--models", "force-of-will"], "no model in the comparison allows"),
+        (
+            ["--tally", "1,2", "--returned", 3, "--top", 3, "--models", "force-of-will"],
+            "no model in the comparison allows",
+        ),
         ([], "nothing to read"),
     ],
 )

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks import planted
 from mulliganaudit import InputError, fit
+from tests.observations.reading import NO_COPIES
 
 pytestmark = pytest.mark.pymc
 GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
@@ -62,7 +63,9 @@ def test_smc_gives_the_evidence_for_three_models():
     shares = np.random.default_rng(0).dirichlet([1, 1, 1], 400_000)
     games = [40, 39, 15, 6]
     ratios = np.exp(np.log(shares @ [planted.M1, m1b, planted.M2] / planted.M1) @ games)
-    found = fit("mixture", tally=games, models="gwent-m1,gwent-m1b,gwent-m2", draws=10).to_dict()
+    found = fit(
+        "mixture", tally=games, **NO_COPIES, models="gwent-m1,gwent-m1b,gwent-m2", draws=10
+    ).to_dict()
     assert (found["method"], found["rival"]) == ("SMC", "pure gwent-m1")
     error = 4 * found["standard_error"]
     assert found["log10_bayes_factor"] == pytest.approx(np.log10(ratios.mean()), abs=error)

@@ -2,22 +2,27 @@ import pytest
 
 HANDS = "deck_size,in_deck,hand,hits,won,day\n40,17,7,3,yes,1\n40,17,7,2,no,1\n"
 
+SET = "--deck-size 26 --hand 10 --returned 3 --top 3 --copies 0"
+
 
 @pytest.mark.parametrize(
     ("arguments", "problem"),
     [
-        ("mixtures --tally 1,2,3,4", "Did you mean 'mixture'"),
-        ("mixture --tally 1,2,3,4 --models gwent-m1", "two models or more"),
-        ("mixture --tally 1,2,3,4 --models force-of-will,london-no-shuffle", "allows this game"),
-        ("mixture --tally 1,2,3,4 --draws 1000000000", "--draws must be"),
-        ("mixture --tally 1,2,3,1000000000000", "at most 10,000,000,000 games"),
-        ("mixture --tally 1,2,3,4 --save absent/draws.nc", "no folder"),
+        (f"mixtures --tally 1,2,3,4 {SET}", "Did you mean 'mixture'"),
+        (f"mixture --tally 1,2,3,4 {SET} --models gwent-m1", "two models or more"),
+        (
+            f"mixture --tally 1,2,3,4 {SET} --models force-of-will,london-no-shuffle",
+            "allows this game",
+        ),
+        (f"mixture --tally 1,2,3,4 {SET} --draws 1000000000", "--draws must be"),
+        (f"mixture --tally 1,2,3,1000000000000 {SET}", "at most 10,000,000,000 games"),
+        (f"mixture --tally 1,2,3,4 {SET} --save absent/draws.nc", "no folder"),
         ("mixture hands.csv --save hands.csv", "one of the inputs"),
         ("mixture hands.csv --models gwent-m1,gwent-m2", "nothing about a mulligan rule"),
         ("mixture hands.csv --kept-only", "Use `fit smoothing`"),
-        ("smoothing --tally 1,2,3,4", "fitted to opening hands"),
+        (f"smoothing --tally 1,2,3,4 {SET}", "fitted to opening hands"),
         ("smoothing hands.csv --kept-only", "no record of a rejected one"),
-        ("sources --tally 5,0,0,0 --models force-of-will", "comes out alike"),
+        (f"sources --tally 5,0,0,0 {SET} --models force-of-will", "comes out alike"),
         ("sources hands.csv", "only one source"),
         ("sources hands.csv --by won", "depends on the cards"),
         ("change hands.csv", "needs --time"),

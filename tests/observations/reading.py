@@ -11,6 +11,7 @@ from mulliganaudit.readers.reader import no_games, read
 from mulliganaudit.readers.sources import gather
 
 GWENT = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3}
+NO_COPIES = {**GWENT, "copies": 0}
 
 
 def read_all(sources, options, log):

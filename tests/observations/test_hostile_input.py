@@ -17,7 +17,7 @@ from mulliganaudit import InputError, audit, goldfish, model
 from mulliganaudit.readers.options import ReadLog, ReadOptions
 from mulliganaudit.readers.reader import read_stream
 from mulliganaudit.readers.streams import unpacked
-from tests.observations.reading import Reading, saved
+from tests.observations.reading import GWENT, Reading, saved
 from tests.observations.test_games import LONDON, SWAP
 from tests.observations.test_tables import SAVED_AS
 
@@ -29,7 +29,7 @@ JSON = st.recursive(
 
 
 def rows_in(file, live=False):
-    return read_stream("input", file, ReadOptions(labels=None), ReadLog(), live)
+    return read_stream("input", file, ReadOptions(flags=GWENT, labels=None), ReadLog(), live)
 
 
 @given(st.dictionaries(st.sampled_from([*LONDON, *SWAP, "lands", "mulligans", "count"]), JSON))

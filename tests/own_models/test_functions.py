@@ -8,6 +8,7 @@ from scipy import stats
 
 import mulliganaudit as ma
 from mulliganaudit.models.own import functions
+from tests.observations.reading import NO_COPIES
 
 from . import theories
 
@@ -64,17 +65,21 @@ def test_the_factor_is_the_exact_one_within_its_stated_error(cli):
 
 def test_a_closer_contest_is_simulated_for_longer_and_a_seed_repeats_it():
     def games(rival):
-        found = ma.compare(tally=[20, 22, 7, 1], models=[theories.m1, rival]).to_dict()
+        found = ma.compare(tally=[20, 22, 7, 1], **NO_COPIES, models=[theories.m1, rival]).to_dict()
         return found["models"]["m1"]["simulated_games"], found["log10_bayes_factors"]
 
     assert games("gwent-m2") == games("gwent-m2")
-    lopsided = ma.compare(tally=[40, 2, 0, 0], models=[theories.m1, "gwent-m2"]).to_dict()
-    close = ma.compare(tally=[80, 90, 30, 2], models=[theories.m1, "gwent-m1"]).to_dict()
+    lopsided = ma.compare(
+        tally=[40, 2, 0, 0], **NO_COPIES, models=[theories.m1, "gwent-m2"]
+    ).to_dict()
+    close = ma.compare(
+        tally=[80, 90, 30, 2], **NO_COPIES, models=[theories.m1, "gwent-m1"]
+    ).to_dict()
     assert close["models"]["m1"]["simulated_games"] > lopsided["models"]["m1"]["simulated_games"]
 
 
 def test_when_time_is_up_the_report_says_that_noise_still_matters():
-    result = ma.compare(tally=TALLY, models=[theories.m1, "gwent-m1"], time_limit=1e-9)
+    result = ma.compare(tally=TALLY, **NO_COPIES, models=[theories.m1, "gwent-m1"], time_limit=1e-9)
     assert "Raise --time-limit" in " ".join(str(result).split())
 
 
@@ -135,7 +140,7 @@ def test_hands_that_a_deal_writes_keep_its_guarantee(tmp_path):
 
 
 def test_a_mixture_of_a_function_is_that_of_its_rule():
-    found = ma.fit("mixture", tally=TALLY, models=[theories.m1, "gwent-m2"], draws=400)
+    found = ma.fit("mixture", tally=TALLY, **NO_COPIES, models=[theories.m1, "gwent-m2"], draws=400)
     assert next(iter(found.parameters.values())).mean == pytest.approx(0.8341, abs=0.025)
 
 
@@ -185,4 +190,4 @@ def test_what_needs_an_exact_rule_says_so():
     with pytest.raises(ma.InputError, match="only simulated"):
         ma.audit(dataset="gwent-2018", rules=theories.m1)
     with pytest.raises(ma.InputError, match="only a mixture"):
-        ma.fit("change", tally=TALLY, models=[theories.m1, "gwent-m2"], time="day")
+        ma.fit("change", tally=TALLY, **NO_COPIES, models=[theories.m1, "gwent-m2"], time="day")

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 import mulliganaudit as ma
+from tests.observations.reading import NO_COPIES
 
 SETTING = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3}
 M1, M2 = (ma.model(f"gwent-m{n}").law(ma.Repeats(**SETTING)).probabilities for n in (1, 2))
@@ -91,7 +92,17 @@ def test_a_file_is_named_by_its_stem_and_read_as_games_are(cli, tmp_path):
     assert found["best"] == "from java"
     assert cli("table", *models).json["models"]["from java"]["probabilities"][3] == 13 / 999
 
-    other_deck = cli("compare", "--tally", "5,5,1,0", "--deck-size", 25, *models)
+    other_deck = cli(
+        "compare",
+        "--tally",
+        "5,5,1,0",
+        "--deck-size",
+        25,
+        "--hand=10",
+        "--returned=3",
+        "--top=3",
+        *models,
+    )
     assert other_deck.code == 2
     assert "It holds repeats with a deck of 26" in " ".join(other_deck.err.split())
     itself = cli("compare", tmp_path / "from java.csv", *models)
@@ -108,4 +119,9 @@ def test_positions_stand_for_their_repeats():
 
 def test_a_mixture_refuses_a_sample_too_small_to_be_taken_as_known():
     with pytest.raises(ma.InputError, match="needs 5 times as many"):
-        ma.fit("mixture", tally=[197, 217, 73, 13], models=[sample([35, 48, 16, 1]), "gwent-m2"])
+        ma.fit(
+            "mixture",
+            tally=[197, 217, 73, 13],
+            **NO_COPIES,
+            models=[sample([35, 48, 16, 1]), "gwent-m2"],
+        )
