@@ -101,7 +101,15 @@ def test_the_true_model_fails_its_fit_about_one_time_in_twenty():
 def test_a_model_is_ruled_out_by_a_named_row_unless_typos_are_allowed(cli, tmp_path):
     sheet = tmp_path / "games.csv"
     sheet.write_text("repeats\n" + "0\n" * 60 + "1\n" + "0\n" * 60)
-    arguments = "compare", sheet, "--rules", "force-of-will", "--deck-size", 40
+    arguments = (
+        "compare",
+        sheet,
+        "--rules",
+        "force-of-will",
+        "--returned=3",
+        "--top=3",
+        "--copies=0",
+    )
     strict = cli(*arguments, "--json")
     assert strict.json["models"]["force-of-will"]["ruled_out"]
     assert strict.json["log10_bayes_factors"]["force-of-will"][strict.json["best"]] is None
@@ -182,13 +190,13 @@ def remembered_games():
 def test_a_column_that_changes_the_answer_must_come_before_the_deal(choice):
     games = remembered_games()
     with pytest.raises(InputError, match="--before-deal") as asked:
-        compare(games, **choice)
+        compare(games, **choice, **NO_COPIES)
     assert asked.value.flags == ["--before-deal"]
-    assert compare(games, before_deal=True, **choice).games > 300
+    assert compare(games, before_deal=True, **choice, **NO_COPIES).games > 300
 
 
 def test_nothing_is_asked_of_a_known_column_or_of_one_that_changes_nothing():
-    games = remembered_games()
+    games = remembered_games().assign(**NO_COPIES)
     assert set(compare(games, by="coin").groups) == {"0", "1"}
     assert compare(games, where={"coin": 1}).best == compare(games).best
     assert len(compare(games.rename(columns={"mood": "patch"}), by="patch").groups) == 2

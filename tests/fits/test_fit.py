@@ -51,7 +51,7 @@ def test_a_fit_that_has_not_converged_says_so_first(cli):
 
 def test_models_that_are_alike_are_said_to_be_unidentified(random):
     table = planted.repeats(random, [0.6], 10**6)
-    result = fit("mixture", table, models="gwent-m1,gwent-m2,gwent-m3", draws=100)
+    result = fit("mixture", table, models="gwent-m1,gwent-m2,gwent-m3", copies=0, draws=100)
     assert result.unidentified == ("weight[gwent-m2]", "weight[gwent-m3]")
     assert planted.covers(result.parameters["weight"], 0.6)
     assert result.parameters["weight[gwent-m2]"].high > 0.35
@@ -193,7 +193,7 @@ def test_smoothing_that_misses_says_so_first_and_in_its_group(random):
 @pytest.mark.parametrize(
     ("kind", "options"),
     [
-        ("mixture", {"models": "gwent-m1,gwent-m2"}),
+        ("mixture", {"models": "gwent-m1,gwent-m2", "copies": 0}),
         ("sources", {"by": "batch"}),
         ("change", {"time": "batch"}),
     ],

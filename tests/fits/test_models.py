@@ -16,7 +16,7 @@ from mulliganaudit import fit
 from mulliganaudit.analyses.fit.models.posterior import _batches
 
 pytestmark = pytest.mark.pymc
-TWO = {"models": "gwent-m1,gwent-m2"}
+TWO = {"models": "gwent-m1,gwent-m2", "copies": 0}
 KEEPS = [0, 0, 1, 1, 1, 0.7, 0, 0]
 STUDIES = {
     "mixture": lambda random: (planted.repeats(random, [0.6], 300), TWO),
@@ -184,7 +184,8 @@ def test_a_fit_needs_no_compiler_or_home_and_stops_on_an_interrupt(tmp_path):
     program = (
         "import sys, mulliganaudit\n"
         "for draws in 10, 20_000:\n"
-        "    mulliganaudit.fit('mixture', sys.argv[1], models='gwent-m1,gwent-m2', draws=draws)\n"
+        "    mulliganaudit.fit('mixture', sys.argv[1], models='gwent-m1,gwent-m2', copies=0,"
+        " draws=draws)\n"
         "    print('fitted', file=sys.stderr)"
     )
     # Not even root can make a home under a file.

@@ -15,7 +15,7 @@ def sample(counts):
 
 
 def compared(tally, *models):
-    return ma.compare(tally=list(map(int, tally)), models=models, **SETTING).to_dict()
+    return ma.compare(tally=list(map(int, tally)), models=models, copies=0, **SETTING).to_dict()
 
 
 def first_over_second(found):
