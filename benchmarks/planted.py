@@ -33,7 +33,8 @@ def repeats(random: Random, shares_of_m1: list[float], games: int) -> pd.DataFra
     """A batch of so many games for each share."""
     counts = [random.multinomial(games, share * M1 + (1 - share) * M2) for share in shares_of_m1]
     table = pd.DataFrame(counts, columns=[f"repeats_{number}" for number in range(4)])
-    return table.assign(batch=range(len(table)))
+    setting = {"deck_size": 26, "hand": 10, "returned": 3, "top": 3, "copies": 0}
+    return table.assign(batch=range(len(table)), **setting)
 
 
 def mean_repeats(share_of_m1: float) -> float:
