@@ -1,7 +1,7 @@
 """The errors and cautions that users see, and the checks that raise them."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -39,14 +39,6 @@ class NeedsAnswer(InputError):
 
     def __str__(self) -> str:
         return " ".join(question.text for question in self.questions)
-
-
-class FlagsNeeded(InputError):
-    """The command would work with some more ``flags``. Capitals stand for the user's values."""
-
-    def __init__(self, message: str, flags: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.flags = flags
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from ...errors import InputError, NeedsAnswer, Question
 from ...keywords import spelled_out
 from ...models.catalog import RuleLike, find_mulligan
-from ...readers.arguments import Reading, read_options
+from ...readers.arguments import Reading, copies_needed, read_options
 from ...readers.options import ReadOptions
 from ...readers.programs import Program
 from ...readers.reader import no_games, read, read_stream
@@ -110,7 +110,7 @@ def audit(
         alpha=alpha,
         tolerance=tolerance,
         model=model,
-        hand=reading.get("hand"),
+        hand=None if "hand" in options.by_value else options.flags.get("hand"),
         by=options.labels or (),
         chosen_by=chosen_by,
         ignore=frozenset(part for each in several(ignore) for part in str(each).split(",")),
@@ -134,7 +134,12 @@ def audit(
         study = _study_sources(sources, options, settings, early_stop, scheduler)
     if not study.games:
         raise InputError(f"No game is left to judge. {' '.join(study.log.warnings)}")
-    return Audit._of(Outcome.of(study, arguments))
+    result = Audit._of(Outcome.of(study, arguments))
+    if study.log.copies_assumed and dataset is None and result.verdict in ("biased", "mismatch"):
+        back = result.luck["returned_drawn"]
+        if back and back["observed"] > back["expected"]:
+            raise copies_needed("More cards came back than a deck with no duplicates would give.")
+    return result
 
 
 def _not_default(arguments: dict[str, Any]) -> dict[str, Any]:

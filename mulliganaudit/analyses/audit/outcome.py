@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from ...core.tally import Group
-from ...errors import NeedsAnswer, Question
 from .coverage import Shows
 from .explanations import Explanation, doubts, innocent_causes
 from .luck.figures import Luck
@@ -52,13 +51,6 @@ class Outcome:
         if judgements.any_is_decisive and not is_vouched(study):
             codes = {each.code for each in explanations}
             explanations += [each for each in innocent_causes(study) if each.code not in codes]
-        if overall.verdict == "biased" and any(c.code == "basics-only" for c in study.log.cautions):
-            text = (
-                "These hands do not fit a deck whose only lands are its basic ones, and the "
-                "decklist does not say whether it has others. Give the number of its lands with "
-                "--in-deck."
-            )
-            raise NeedsAnswer(Question("in_deck", text, placeholder="LANDS"))
         groups = {
             name: cls(
                 part,

@@ -12,19 +12,19 @@ from ...keywords import spelled_out
 from ...limits import MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
-from ...readers.arguments import Reading, read_options
+from ...readers.arguments import Reading, copies_needed, read_options
 from ...readers.options import ReadOptions
 from ...readers.sources import Data, gather
 from ...report.provenance import recorded
 from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
-from ..own_models.finding import ModelLike, find_models, usual_rule
+from ..own_models.finding import ModelLike, find_models, names_game, usual_rule
 from ..own_models.precision import TIME_LIMIT
 from ..own_models.studies import study_under
 from .result import Comparison
 from .scoring import Scored
-from .standings import Ranking
+from .standings import Ranking, rival_with_copies
 
 
 @recorded
@@ -40,6 +40,7 @@ def compare(
     error_rate: float = 0.0,
     by: str | Sequence[str] = (),
     before_deal: bool = False,
+    first_hands: bool = False,
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
     **reading: Unpack[Reading],
@@ -57,6 +58,7 @@ def compare(
     error_rate: the share of rows that may be typos, so that none can rule a model out.
     by: also compare within each group of this column.
     before_deal: the columns of ``where`` and ``by`` were known before the deal.
+    first_hands: each hand is the first one dealt, kept or not.
     time_limit: the most seconds to spend on simulating functions.
     """
     seed = whole_number("seed", seed, 0, MAX_SEED)
@@ -72,7 +74,10 @@ def compare(
         rules = rules_of_games(sources, options_for())
     compared = find_models(models, rules)
     priors = _priors(compared, {getattr(k, "name", k): v for k, v in (prior or {}).items()})
-    options = replace(options_for(rule=usual_rule(compared)), of_returns=True)
+    options = options_for(rule=usual_rule(compared), first_hands=first_hands or None)
+    options = replace(options, of_returns=True, names_rule=names_game(models, rules, compared))
+    if models is None and rules is None:  # the default models say nothing of hands
+        options = replace(options, first_hands=first_hands)
     refuse_outcomes("A comparison", [*(options.labels or ()), *options.where], before_deal)
     new_study = partial(Scored, error_rate=error_rate, by=options.labels or ())
 
@@ -84,6 +89,10 @@ def compare(
         return Ranking.of(scored, priors, seed)
 
     ranking = ranked(options)
+    if ranking.best and (rival := rival_with_copies(ranking)):
+        raise copies_needed(
+            f"{ranking.best.name} leads if there are no duplicates, but {rival[0]} may otherwise."
+        )
     doubtful = DoubtfulColumns.of(options.labels or (), options.where, before_deal)
     doubtful.check_groups(bool(ranking.dissenters) or ranking.has_misfit_group)
     doubtful.check_choice(sources, options, lambda every: ranking.overturns(ranked(every)))

@@ -1,6 +1,7 @@
 """``fit``: how strong, since when, and from whom."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Unpack
@@ -15,7 +16,7 @@ from ...limits import MAX_FIT_DRAWS, MAX_FIT_GROUPS, MAX_SEED
 from ...models.catalog import RuleLike
 from ...models.model import Model
 from ...models.own.model import OwnModel
-from ...readers.arguments import Reading, read_options
+from ...readers.arguments import Reading, copies_needed, read_options
 from ...readers.cells import column_name
 from ...readers.options import ReadLog, ReadOptions
 from ...readers.sources import Data, gather, several
@@ -24,7 +25,7 @@ from ...report.words import counted
 from ..chosen_games import DoubtfulColumns
 from ..grouping import refuse_outcomes
 from ..named_rules import rules_of_games
-from ..own_models.finding import ModelLike, find_models, usual_rule
+from ..own_models.finding import ModelLike, find_models, names_game, usual_rule
 from ..own_models.precision import TIME_LIMIT, noise_caution, simulated_games
 from ..own_models.studies import study_under
 from .collector import HAND_MODELS, Collector
@@ -49,6 +50,7 @@ def fit(
     by: str | Sequence[str] | None = None,
     time: str | None = None,
     before_deal: bool = False,
+    first_hands: bool = False,
     smc: bool = False,
     draws: int = 1000,
     save: PathLike | None = None,
@@ -74,6 +76,7 @@ def fit(
     by: also fit each group of this column. For "sources", the groups to compare.
     time: for "change", the column of dates, numbers or versions.
     before_deal: the columns of ``where`` and ``by`` were known before the deal.
+    first_hands: each hand is the first one dealt, kept or not.
     smc: for "mixture", check the evidence by sequential Monte Carlo.
     draws: the length of each of four chains.
     save: write the draws to this NetCDF file.
@@ -92,12 +95,14 @@ def fit(
     options_for = partial(
         read_options,
         labels=[*columns, *([time] if time else [])],
+        first_hands=first_hands,
         **reading,
     )
     if kind == "mixture" and models is None and rules is None:
         rules = rules_of_games(sources, options_for())
     named, hand_models = _models(models, rules)
     options = options_for(rule=usual_rule(named) if named else None)
+    options = replace(options, names_rule=bool(named) and names_game(models, rules, named))
     refuse_outcomes("A fit", [*(options.labels or ()), *options.where], before_deal)
     new_collector = partial(
         Collector,
@@ -131,6 +136,8 @@ def fit(
         return counted_games, log
 
     counted_games, log = games_of(options)
+    if kind == "mixture" and log.copies_assumed and dataset is None:
+        raise copies_needed("Each model's share depends on the deck's duplicates.")
     groups = {} if kind == "sources" or not columns else dict(counted_games.groups())
     if len(groups) > MAX_FIT_GROUPS:
         raise InputError(

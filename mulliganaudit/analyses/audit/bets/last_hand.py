@@ -45,9 +45,7 @@ class _LastHand(Bet):
             count_deals(tally, (self.name, richness), after)
 
     def score(self, tally: Tally, settings: Settings) -> Finding | None:
-        found = {
-            r: against_fair(tally, (self.name, r), settings.error_rate) for r in _RICHNESS
-        }
+        found = {r: against_fair(tally, (self.name, r), settings.error_rate) for r in _RICHNESS}
         if not (after := {richness: each for richness, each in found.items() if each}):
             return None
         factors: Floats = np.zeros((2, len(tally.groups), _WAYS, len(SIZES)))
