@@ -7,7 +7,7 @@ import sys
 import warnings
 from typing import NoReturn
 
-from ..errors import FlagsNeeded, InputError, NeedsAnswer
+from ..errors import InputError, NeedsAnswer
 from ..report.words import printable
 from ..stopping import is_stopping
 from .asking import answers, can_ask, command_line, in_writing, with_flags
@@ -27,9 +27,6 @@ def run_app() -> None:
                 raise
         except NeedsAnswer as error:
             _fail(*in_writing(error.questions, words))
-        except FlagsNeeded as error:
-            command = command_line(with_flags(words, error.flags))
-            _fail(str(error), *([command] if error.flags else []))
         except InputError as error:
             _fail(str(error))
         except OSError as error:
