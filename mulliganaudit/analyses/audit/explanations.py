@@ -397,10 +397,10 @@ def _other_deck(retrial: _Retrial) -> Iterator[Explanation]:
     columns = {name for games in retrial.tables for name in games.columns}
     what = called(retrial.study.tally)
     fit = gains[more] - _EACH_FITTED_NUMBER
-    if "in_deck" in columns:
+    if "in_deck" in columns or len({deal[1] for deal, _ in retrial.hands}) > 1:
         text = (
             f"They fit decks with about {abs(more)} {'more' if more > 0 else 'fewer'} {what} than "
-            "the column in_deck says. If you counted so many, correct it."
+            "you gave for each. If you counted so many, correct those numbers."
         )
         yield Explanation("other-deck", text, {}, fit)
         return

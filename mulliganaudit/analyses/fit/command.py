@@ -95,7 +95,7 @@ def fit(
     options_for = partial(
         read_options,
         labels=[*columns, *([time] if time else [])],
-        first_hands=first_hands,
+        first_hands=first_hands or None,
         **reading,
     )
     if kind == "mixture" and models is None and rules is None:

@@ -74,7 +74,7 @@ _WHY_UNJUDGED = {
 
 
 def points(error: float) -> str:
-    return f"{100 * error:.{1 if error >= 0.01 else 2}f} percentage points"
+    return f"{max(100 * error, 0.01):.{1 if error >= 0.01 else 2}f} percentage points"
 
 
 def verdict(audit: Outcome) -> Iterator[Block]:
@@ -246,13 +246,15 @@ def command_line(arguments: Mapping[str, Any]) -> str:
             words += map(_word, value if _is_list_of(value, str | os.PathLike) else [value])
         elif isinstance(value, bool):
             words.append(flag if value else flag.replace("--", "--no-"))
-        elif isinstance(value, Mapping) and name != "deck":
+        elif isinstance(value, Mapping) and name not in ("column", "where"):
+            words += [flag, ",".join(f"{key}={each}" for key, each in value.items())]
+        elif isinstance(value, Mapping):
             for key, values in value.items():
                 for each in values if isinstance(values, list | tuple) else [values]:
                     words += [flag, f"{key}={each}"]
         elif name == "by" and _is_list_of(value, str):
             words += [word for column in value for word in (flag, column)]
-        elif name in ("tally", "copies", "ignore") and not isinstance(value, str):
+        elif name in ("tally", "copies", "ignore") and not isinstance(value, str | int):
             words += [flag, ",".join(map(str, value))]
         elif value is not None:
             words += [flag, _word(value)]
