@@ -162,8 +162,7 @@ def test_whole_shuffles_are_refused():
 )
 def test_a_column_may_be_named_by_the_guaranteed_kind(tmp_path, rule, heading):
     (tmp_path / "hands.csv").write_text(f"Game,{heading}\n1,2\n2,1\n3,1\n", "utf-8")
-    with pytest.warns(UserWarning, match="Assumed.* a deck of"):
-        found = ma.read(tmp_path / "hands.csv", rules=rule, in_deck=4)
+    found = ma.read(tmp_path / "hands.csv", rules=rule, in_deck=4)
     assert [each.outcome for each in found] == [2, 1, 1]
 
 

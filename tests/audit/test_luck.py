@@ -187,7 +187,7 @@ def test_advice_about_code_is_for_programs():
     assert "Look for" not in said(player)
 
 
-@pytest.mark.parametrize("hits", [[2, 1, 0, 3, 2, 1] * 5, [0, 0, 1, 0] * 30])
+@pytest.mark.parametrize("hits", [[2, 1, 0, 3, 2, 1] * 5, [0, 0, 1, 0, 0, 2] * 20])
 @pytest.mark.parametrize(
     "game",
     [

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chisquare, multinomial
 
+import mulliganaudit
 from mulliganaudit import InputError, compare
 from mulliganaudit.analyses.audit.bets.published import Tallied
 from mulliganaudit.core.games import Listing
@@ -133,7 +134,8 @@ def test_the_share_that_was_seen_is_not_the_fair_chance(tmp_path):
     assert (
         audit(saved(tmp_path, table.format(",Theoretical", ",0.50", ",0.50"))).verdict == "biased"
     )
-    assert "own-shares" in str(audit(saved(tmp_path, table.format("", "", ""))).to_dict())
+    with pytest.raises(mulliganaudit.NeedsAnswer, match="its count's share"):
+        audit(saved(tmp_path, table.format("", "", "")))
     with pytest.raises(InputError, match="both mean chance"):
         audit(saved(tmp_path, table.format(",Chance", ",0.50", ",0.50")))
 
@@ -196,3 +198,9 @@ def test_the_shared_tallies(cases, tmp_path, way):
     chances = [result.luck["tally"]["at_least"] for result in (marker, pairs)]
     assert chances == pytest.approx([0.87, 0.27], abs=0.005)
     assert pairs.luck["rarest_outcome"]["at_most"] == pytest.approx(0.008, abs=0.0005)
+
+
+def test_a_tally_of_some_orders_may_be_an_extract():
+    orders = pd.DataFrame({"order": ["A B C", "B A C", "C B A"], "count": [500, 510, 490]})
+    assert mulliganaudit.audit(orders).verdict == "mismatch"
+    assert mulliganaudit.audit(orders, confirmed=True).verdict == "biased"

@@ -320,6 +320,9 @@ def _guarantee(retrial: _Retrial) -> Iterator[Explanation]:
     hands, fits = retrial.hands, {}
     if not hands or any(deal[3] != "none" for deal, _ in hands):
         return
+    if in_every_hand := _guaranteed_cards(retrial, "hearthstone-quest", 1):
+        yield replace(in_every_hand, fit=np.inf)  # nothing else explains that so simply
+        return
     for name in _GUARANTEES:
         guarantee = RULES[name].guarantee
         fits[name] = log_likelihood(hands, lambda deal, g=guarantee: (*deal[:3], g))
@@ -334,11 +337,11 @@ def _guarantee(retrial: _Retrial) -> Iterator[Explanation]:
         )
         options = {"rules": name, "hand": hand}
         yield Explanation("guarantee", text, options, gain)
-    elif not retrial.has_counts:
-        yield from _guaranteed_cards(retrial)
+    elif in_no_hand := _guaranteed_cards(retrial, "arkham", 0):
+        yield in_no_hand
 
 
-def _guaranteed_cards(retrial: _Retrial) -> Iterator[Explanation]:
+def _guaranteed_cards(retrial: _Retrial, rules: str, share: int) -> Explanation | None:
     """Cards that are in every hand, as a quest is, or in none, as a weakness."""
     held, owned = Counter[str](), Counter[str]()
     for games in retrial.tables:
@@ -346,21 +349,22 @@ def _guaranteed_cards(retrial: _Retrial) -> Iterator[Explanation]:
             game = games.game(row)
             held.update(game.hands[0])
             owned.update(game.deck.counts)
-    for name, share in (("hearthstone-quest", 1), ("arkham", 0)):
-        if not (cards := frozenset(c for c in owned if held[c] == share * owned[c])):
-            continue
+    cards = frozenset(card for card in owned if held[card] == share * owned[card])
 
-        def marked(games: Games, cards: frozenset[str] = cards) -> Games:
-            return replace(games, records=games.records and games.records.with_lands(cards))
+    def marked(games: Games) -> Games:
+        return replace(games, records=games.records and games.records.with_lands(cards))
 
-        if retrial.clears(retrial.each(marked), model=_with_guarantee(retrial, name)):
-            names = listed(list(map(quoted, sorted(cards)[:5])))
-            text = (
-                f"{'Every' if share else 'No'} first hand holds {names}, as some games deal by "
-                f"their own rules. If yours does, name its rules, such as --rules {name}, and list "
-                "those cards in a file for --lands."
-            )
-            yield Explanation("guarantee", text, {"rules": name, "lands": "FILE"}, retrial.evidence)
+    if retrial.has_counts or not cards:
+        return None
+    if not retrial.clears(retrial.each(marked), model=_with_guarantee(retrial, rules)):
+        return None
+    text = (
+        f"{'Every' if share else 'No'} first hand holds "
+        f"{listed(list(map(quoted, sorted(cards)[:5])))}, as some games deal by their own rules. "
+        f"If yours does, name its rules, such as --rules {rules}, and list those cards in a file "
+        "for --lands."
+    )
+    return Explanation("guarantee", text, {"rules": rules, "lands": "FILE"}, retrial.evidence)
 
 
 def _with_guarantee(retrial: _Retrial, name: str) -> Model:

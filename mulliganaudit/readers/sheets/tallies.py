@@ -197,16 +197,18 @@ def order_rows(table: TableBatch, header: Header, options: ReadOptions, log: Rea
     possible = factorial(len(deck))
     for copies in deck.counts.values():
         possible //= factorial(copies)
-    if (unlisted := possible - len(set(map(tuple, orders)))) and int(games.sum()) > possible:
+    unlisted = possible - len(set(map(tuple, orders)))
+    if may_be_extract := bool(unlisted) and int(games.sum()) > possible:
         log.warn(
             "outcome-not-given",
             f"{table.file} has no row for {unlisted:,} of the {possible:,} orders, which were "
-            "taken never to have come. If the table is only an extract, this verdict is wrong.",
+            "taken never to have come. An extract of a table would look the same, so it takes "
+            "--confirmed to call the shuffle biased.",
         )
     rows = np.random.default_rng(0).permutation(np.repeat(np.arange(len(games)), games))
     cards = np.array([[deck._numbers[card] for card in order] for order in orders], np.int16)
     shuffles = shuffles_of(table.file, table.lines[rows], deck, cards[rows], options)
-    return replace(shuffles, ordered=False)
+    return replace(shuffles, ordered=False, vouched=not may_be_extract)
 
 
 def _tallies(table: TableBatch, listing: Listing, games: Integers, options: ReadOptions) -> Tallies:
