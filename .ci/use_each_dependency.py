@@ -20,7 +20,7 @@ from mulliganaudit.parallel import Processes, in_order
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROGRAM = Path(sys.executable).with_name("mulliganaudit")
-GWENT = "--deck-size 26 --hand 10 --returned 3 --top 3"
+GWENT = "--deck-size 26 --hand 10 --returned 3 --top 3 --copies 0"
 TALLY = [(0, 197), (1, 217), (2, 73), (3, 13)]
 BEAR = {"object": "card", "name": "Bear", "mana_cost": "{1}{G}", "type_line": "Creature"}
 

@@ -83,5 +83,7 @@ def change_covers(random: np.random.Generator) -> tuple[list[bool], bool]:
 def mixture_seconds(times: int) -> float:
     start = time.process_time()
     tally = [games * times for games in (197, 217, 73, 13)]
-    mulliganaudit.fit("mixture", tally=tally, models="gwent-m1,gwent-m2")
+    mulliganaudit.fit(
+        "mixture", tally=tally, models="gwent-m1,gwent-m2", returned=3, top=3, copies=0
+    )
     return time.process_time() - start

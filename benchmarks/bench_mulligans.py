@@ -82,7 +82,10 @@ def _simulator() -> Iterator[Figure]:
 
 def _start_up() -> Figure:
     tally = "compare", "--tally", "197,217,73,13", "--deck-size", 26, "--hand", 10, "--top", 3
-    ours = min(run_python("-m", "mulliganaudit", *tally, "--returned", 3)[0] for _ in range(3))
+    ours = min(
+        run_python("-m", "mulliganaudit", *tally, "--returned", 3, "--copies", 0)[0]
+        for _ in range(3)
+    )
     theirs = min(run_python("-c", "import pandas, scipy.stats")[0] for _ in range(3))
     what = "`compare --tally`, over `import pandas, scipy.stats`"
     measured = f"{ours / theirs:.2f}x ({ours:.2f} s against {theirs:.2f} s)"

@@ -3,7 +3,7 @@
 Each figure is a ratio of the CPU time of two fresh processes, threads included, each as the best
 of three. Compiled code is cached unless a row says otherwise. All games are generated and fair.
 
-- Sheets of a million rows, which also have a game number and a deck's name, against a process that
+- Sheets of a million rows, which also have a game number and a player's name, against a process that
   imports pandas and calls ``read_csv``.
 - Folders of 2,000 small files, against one file of the same games. A file of records or a sheet
   has five games, and an Arena log has two.
@@ -30,6 +30,7 @@ FILES, GAMES_A_FILE = 2_000, 5
 GROUPS = 20
 TRIES = 3
 LANDS = ("--deck-size", 60, "--in-deck", 24)
+GWENT = ("--deck-size", 26, "--hand", 10, "--returned", 3, "--top", 3, "--copies", 0)
 DECK = ["Forest"] * 24 + [f"Spell {number}" for number in range(9) for _ in range(4)]
 _PANDAS = "import pandas, sys; pandas.read_csv(sys.argv[1])"
 
@@ -48,24 +49,24 @@ def ratio(what: str, seconds: float, baseline: float, most: float) -> Figure:
 
 
 def sheet(rows: int, rng: np.random.Generator, **columns: object) -> pd.DataFrame:
-    decks = np.array([f"Generated deck {number}" for number in range(GROUPS)])
-    others = {"game": np.arange(1, rows + 1), "deck": rng.choice(decks, rows)}
+    players = np.array([f"Generated player {number}" for number in range(GROUPS)])
+    others = {"game": np.arange(1, rows + 1), "player": rng.choice(players, rows)}
     return pd.DataFrame(others | columns)
 
 
 def large_sheets(folder: Path, rng: np.random.Generator) -> Iterator[Figure]:
     lands, drawn = rng.hypergeometric(24, 36, 7, ROWS), rng.integers(3, 12, ROWS)
     draws = {"lands_drawn": rng.hypergeometric(24 - lands, 29 + lands, drawn), "cards_drawn": drawn}
-    repeats = {"repeats": rng.hypergeometric(3, 12, 3, ROWS)}
+    repeats = {"repeats": rng.hypergeometric(3, 13, 3, ROWS)}
     for what, name, flags, columns, most in (
         ("audit of a million rows of lands", "audit", LANDS, {"lands": lands}, 2),
         ("... with lands drawn and cards drawn", "audit", LANDS, {"lands": lands, **draws}, 3),
-        ("compare on a million rows of repeats", "compare", (), repeats, 2),
+        ("compare on a million rows of repeats", "compare", GWENT, repeats, 2),
     ):
         sheet(ROWS, rng, **columns).to_csv(path := folder / "sheet.csv", index=False)
         seconds = cpu(*command(name, path, *flags))
         yield ratio(f"{what}, against pandas.read_csv", seconds, cpu("-c", _PANDAS, path), most)
-    grouped = cpu(*command("compare", path, "--by", "deck"))
+    grouped = cpu(*command("compare", path, *GWENT, "--by", "player"))
     yield ratio(f"... by {GROUPS} groups, against no groups", grouped, seconds, 2)
 
 

@@ -146,7 +146,9 @@ FLAGS = {
     "--column": (lambda text: read_options(column=pairs("", [text])), "hits=Lands in hand"),
     "--where": (lambda text: read_options(where=pairs("", [text])), "mode=best of 3"),
     "--prior": (
-        lambda text: ma.compare(tally=[4, 3, 2, 1], prior=weights("", text), **GWENT).to_dict(),
+        lambda text: ma.compare(
+            tally=[4, 3, 2, 1], prior=weights("", text), copies=0, **GWENT
+        ).to_dict(),
         "gwent-m1=1,gwent-m2=9.5",
     ),
     "--models": (lambda text: ma.table(models=text), "gwent-m1,gwent-m2"),
@@ -177,7 +179,7 @@ PARSERS = {
     **each("table", rows(), TABLES),
     **each(
         "sheet",
-        rows(deck=sheets.DECKLIST),
+        rows(deck=sheets.DECKLIST, in_deck=24),
         {name: sheets.as_text(layout) for name, layout in sheets.LAYOUTS.items()},
     ),
     **each("games", rows(), GAMES),

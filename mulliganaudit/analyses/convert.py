@@ -1,16 +1,17 @@
 """Turn client logs into the games format, adding to what a file already holds."""
 
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, NeedsAnswer
 from ..files import PathLike, check_writable, locked, writing
-from ..readers.arguments import read_options
+from ..readers.arguments import Columns, read_options
 from ..readers.cells import column_name
 from ..readers.decklist import DeckLike
 from ..readers.identity import key_of
@@ -92,6 +93,9 @@ def convert(
     output: PathLike,
     lands: LandsLike | None = None,
     deck: DeckLike | None = None,
+    deck_size: int | None = None,
+    hand: int | None = None,
+    column: Columns | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | Iterable[str] = (),
     before_deal: bool = False,
@@ -107,6 +111,9 @@ def convert(
     output: the games file to write or add to, gzipped if its name ends in ``.gz``.
     lands: the lands, as a list or a file, to store with each game.
     deck: the deck of games that do not give theirs.
+    deck_size: the cards that are shuffled, where the list leaves that in doubt.
+    hand: the cards in the opening hand, where a sheet leaves that in doubt.
+    column: the heading of the column for a role, such as hands=Opener. In Python, a mapping.
     where: convert only the games with these values, such as ``{"mode": "best-of-three"}``.
     by: count the games read by these columns.
     before_deal: the columns of ``where`` were known before the deal.
@@ -130,7 +137,16 @@ def convert(
             "that ends in .jsonl."
         )
     answer = "append" if append else "replace" if replace else None
-    options = read_options(deck=deck, lands=lands, where=where, labels=None, whole_games=True)
+    options = read_options(
+        deck=deck,
+        deck_size=deck_size,
+        hand=hand,
+        column=column,
+        lands=lands,
+        where=where,
+        labels=None,
+        whole_games=True,
+    )
     refuse_outcomes("--where", options.where, before_deal)  # no later audit could know of it
     columns = tuple(map(column_name, several(by or ())))
     sources = [source for source in gather(logs) if not _is_same(source, target)]
@@ -149,7 +165,8 @@ def convert(
             shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
         with TemporaryDirectory(prefix=prefix, dir=folder) as scratch:
             new_spool = partial(Spool, Path(scratch), columns)
-            spool = tally_sources(sources, options, log, new_spool, match_sheets=False)
+            with _refusing_counts():
+                spool = tally_sources(sources, options, log, new_spool, match_sheets=False)
             changes = RecordFile(target).add(spool, log, answer, Path(scratch))
     return Conversion(
         output=str(output),
@@ -163,6 +180,20 @@ def convert(
         groups=dict(sorted(spool.groups.items())),
         _log=log,
     )
+
+
+@contextmanager
+def _refusing_counts() -> Iterator[None]:
+    """Only a sheet of counts raises these questions, and no answer would let it be converted."""
+    try:
+        yield
+    except NeedsAnswer as error:
+        if {each.parameter for each in error.questions} & {"in_deck", "returned", "top"}:
+            raise InputError(
+                "A sheet of counts does not hold whole games, so it cannot be converted. The "
+                "other commands read it as it is."
+            ) from None
+        raise
 
 
 def _is_same(source: Source, target: Path) -> bool:

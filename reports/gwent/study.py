@@ -183,6 +183,7 @@ def _compared(half: str) -> ma.Comparison:
     return ma.compare(
         dataset="gwent-bot-2018-positions",
         where={"half": half},
+        before_deal=True,  # the games were split without looking at them
         models=["gwent-m1b", *SHORT_LIST],
         time_limit=3600,  # never reached, so that a slow machine builds the same page
     )

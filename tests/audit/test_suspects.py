@@ -10,6 +10,7 @@ from mulliganaudit.jit import new_stream
 from mulliganaudit.models.shuffles.faults import FAULTS, deal
 from tests.audit import dealers
 from tests.audit.reports import confirmed as audit
+from tests.observations.reading import NO_COPIES
 
 POKER = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
 PLAYSETS = [f"card {card // 4}" for card in range(40)]
@@ -167,14 +168,14 @@ def test_games_that_hide_their_rejected_hands_are_not_called_smoothed(tmp_path, 
 
 def test_repeats_are_judged_against_the_rules():
     gwent = [197, 217, 73, 13]
-    assert audit(tally=gwent).suspect == "gwent-m1"
-    assert audit(tally=gwent, rules="gwent-m1").verdict == "inconclusive"
-    assert audit(tally=[28_600, 23_400, 3_900, 100]).verdict == "fair"
-    assert audit(tally=[900, 0, 0, 100]).suspect == "unknown"
+    assert audit(tally=gwent, **NO_COPIES).suspect == "gwent-m1"
+    assert audit(tally=gwent, rules="gwent-m1", **NO_COPIES).verdict == "inconclusive"
+    assert audit(tally=[28_600, 23_400, 3_900, 100], **NO_COPIES).verdict == "fair"
+    assert audit(tally=[900, 0, 0, 100], **NO_COPIES).suspect == "unknown"
 
 
 def test_a_row_that_the_rules_cannot_deal_is_named():
-    result = audit(tally=[90, 10, 0, 0], rules="force-of-will")
+    result = audit(tally=[90, 10, 0, 0], rules="force-of-will", returned=3, top=3)
     assert (result.verdict, result.to_dict()["log10_evidence"]) == ("biased", None)
     assert "force-of-will cannot bring back 1" in " ".join(repr(result).split())
 

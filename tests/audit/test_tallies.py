@@ -59,10 +59,9 @@ def test_places_can_be_biased_but_never_fair(first):
     assert "The card is on top" in repr(off)
 
 
-def test_a_mulligans_flags_keep_the_released_reading():
+def test_a_position_beside_a_mulligans_flags_is_that_of_a_returned_card():
     table = pd.DataFrame({"position": range(4), "count": [80, 7, 6, 7]})
-    for flags in ({"deck_size": 26}, {"deck_size": 26, "top": 3, "hand": 10}):
-        assert audit(table, **flags).stages["mulligan"]["games"] == 100
+    assert audit(table, deck_size=26, top=3, hand=10, returned=1).stages["mulligan"]["games"] == 100
 
 
 @pytest.mark.parametrize(

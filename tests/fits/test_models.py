@@ -185,7 +185,7 @@ def test_a_fit_needs_no_compiler_or_home_and_stops_on_an_interrupt(tmp_path):
         "import sys, mulliganaudit\n"
         "for draws in 10, 20_000:\n"
         "    mulliganaudit.fit('mixture', sys.argv[1], models='gwent-m1,gwent-m2', copies=0,"
-        " draws=draws)\n"
+        " returned=3, top=3, draws=draws)\n"
         "    print('fitted', file=sys.stderr)"
     )
     # Not even root can make a home under a file.

@@ -95,7 +95,7 @@ def test_every_statistic_is_read_from_a_table_scored_and_audited(kind):
     assert model.logpmf(ma.read(table)) == pytest.approx(law.logpmf(outcomes))
     assert ma.audit(table).verdict == "inconclusive"
     rigged = table.assign(**{kind._column: np.sort(outcomes)[-20]})
-    assert ma.audit(rigged, confirmed=True).verdict == "biased"
+    assert ma.audit(rigged, confirmed=True, copies=0).verdict == "biased"
 
 
 @pytest.mark.parametrize("name", FAULTS)

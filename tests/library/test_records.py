@@ -126,7 +126,7 @@ def test_the_commands_take_what_read_gives():
     kept = [{"hits": n, "kept_only": True, "in_deck": 9} for n in (2, "hidden", 3)]
     for command, data, options in (
         (ma.compare, ROOT / "datasets" / "london-example.jsonl", {}),
-        (ma.compare, ROOT / "datasets" / "gwent-2018.csv", {}),
+        (ma.compare, ROOT / "datasets" / "gwent-2018.csv", {"copies": 0}),
         (ma.compare, places, {"deck_size": 26, "hand": 10, "top": 3}),
         (ma.audit, kept, {"deck_size": 30, "hand": 7}),
     ):

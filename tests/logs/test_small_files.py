@@ -130,7 +130,7 @@ def test_tallies_that_lack_a_count_column_do_not_pass_for_games(tmp_path):
     for number in range(FILES):
         rows = "".join(f"{lands},{10 + number + lands % 3}\n" for lands in range(8))
         (tmp_path / f"{number:02}.csv").write_text("lands,zz\n" + rows)
-    with pytest.raises(ma.InputError, match="as a tally does"):
+    with pytest.raises(ma.InputError, match="--column count=zz"):
         seen(tmp_path)
 
 

@@ -127,7 +127,7 @@ def test_a_mode_is_carried_by_cards_alone(tmp_path):
     (tmp_path / "modes.jsonl").write_text(json.dumps(game | {"mode": "ranked", "player": "A"}))
     (tmp_path / "plain.jsonl").write_text(json.dumps(game))
     (tmp_path / "cards.csv").write_text("deck,hands,mode\nx|y,x,ranked\n")
-    (tmp_path / "counts.csv").write_text("repeats,mode\n1,ranked\n")
+    (tmp_path / "counts.csv").write_text("hits,deck_size,in_deck,mode\n1,60,24,ranked\n")
     evening(1).write(tmp_path / "Player.log")
     Generated(5).write(tmp_path / "17lands.csv")
     options = replace(read_options(), mode_if_any=True)

@@ -87,7 +87,7 @@ def test_positions_are_scored_and_an_unsimulated_outcome_rules_nothing_out():
     seen = ma.model("gwent-m1").law(ma.Positions(26, 10, 3, 3)).rvs(200, rng=1)
     games = pd.DataFrame(list(seen), columns=["position_1", "position_2", "position_3"])
     own = ma.compare(games, models=[theories.m1, "gwent-m2"], top=3, time_limit=3).to_dict()
-    exact = ma.compare(games, models=["gwent-m1", "gwent-m2"]).to_dict()
+    exact = ma.compare(games, models=["gwent-m1", "gwent-m2"], top=3).to_dict()
     assert own["log10_bayes_factors"]["m1"]["gwent-m2"] == pytest.approx(
         exact["log10_bayes_factors"]["gwent-m1"]["gwent-m2"],
         abs=4 * own["models"]["m1"]["log10_standard_error"],

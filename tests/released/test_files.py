@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mulliganaudit import NeedsAnswer, audit, compare, convert, goldfish, read, simulate
+from mulliganaudit import InputError, NeedsAnswer, audit, compare, convert, goldfish, read, simulate
 
 HERE = Path(__file__).parent
 
@@ -59,8 +59,13 @@ def test_a_file_that_a_release_converted_goes_on(commit):
         assert (result.games, result.added) == (18, added)
 
 
-def test_outputs_are_replaced():
-    result = simulate(rules="london", deck="deck.txt", games=3, output="simulated.jsonl", seed=0)
+def test_outputs_are_replaced_only_when_asked():
+    again = {"rules": "london", "deck": "deck.txt", "games": 3, "output": "simulated.jsonl"}
+    with pytest.raises(InputError, match="--overwrite"):
+        simulate(**again)
+    result = simulate(**again, overwrite=True)
     for name in ("report.csv", "report.md"):
-        result.save_report(name)
+        with pytest.raises(InputError, match="--overwrite"):
+            result.save_report(name)
+        result.save_report(name, overwrite=True)
         assert "gwent" not in Path(name).read_text()

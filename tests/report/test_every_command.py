@@ -12,11 +12,12 @@ import pytest
 from tests.report.test_renderers import FORUM, Page
 
 NAME = "=1+1<script>alert(1)</script>[bold]a|b"
+GWENT = "--deck-size 26 --hand 10 --returned 3 --top 3 --copies 0"
 FILES = {
-    "rule.toml": f'family = "swap"\nname = "{NAME}"\nhand = 10\n',
-    "repeats.csv": f"who,week,repeats,count\n{NAME},{NAME},0,40\n{NAME},{NAME},1,30\n"
+    "rule.toml": f'family = "swap"\nname = "{NAME}"\ngame = "gwent"\nhand = 10\n',
+    "repeats.csv": f"player,week,repeats,count\n{NAME},{NAME},0,40\n{NAME},{NAME},1,30\n"
     + f"ann,{NAME.replace('(1)', '(2)')},1,30\n",
-    "hands.csv": f"who,deck_size,in_deck,hand,hits,count\n{NAME},40,17,7,3,90\nann,40,17,7,2,9\n",
+    "hands.csv": f"player,deck_size,in_deck,hand,hits,count\n{NAME},40,17,7,3,90\nann,40,17,7,2,9\n",
     "deck.txt": f"4 {NAME}\n36 Forest\n",
     "shuffles.txt": (json.dumps([NAME, *"abcdefghi"]) + "\n") * 40,
     "format.toml": f'deck_size = 20\n[[cards]]\nname = "{NAME}"\ncost = 1\npower = 5\n'
@@ -25,20 +26,20 @@ FILES = {
 }
 OTHER_COMMANDS = [
     "table --models rule.toml,gwent-m1",
-    "compare repeats.csv --by who --before-deal --models gwent-m1,rule.toml",
+    f"compare repeats.csv {GWENT} --by player --models gwent-m1,rule.toml",
     "plan --models gwent-m1,rule.toml",
     f"odds --rules london --deck deck.txt --want '{NAME}'",
     "simulate --rules rule.toml --deck deck.txt --games 5 --output simulated.jsonl --overwrite",
     "convert games.jsonl --output converted.jsonl --by mode --replace",
-    "audit hands.csv --by who",
+    "audit hands.csv --by player",
     "audit shuffles.txt",
     "goldfish evaluate format.toml --deck 12,8",
     "goldfish optimize format.toml",
 ]
 FITS = [
-    "fit mixture repeats.csv --by who --models rule.toml,gwent-m1 --draws 10",
-    "fit sources hands.csv --by who --draws 10 --save draws.nc --overwrite",
-    "fit change repeats.csv --time week --draws 10",
+    f"fit mixture repeats.csv {GWENT} --by player --models rule.toml,gwent-m1 --draws 10",
+    "fit sources hands.csv --by player --draws 10 --save draws.nc --overwrite",
+    f"fit change repeats.csv {GWENT} --time week --draws 10",
 ]
 
 

@@ -105,7 +105,7 @@ def test_a_read_only_output_stays(cli, command):
     [
         "table",
         "table --games 100 --models gwent-m1",
-        "compare --tally 4,3",
+        "compare --dataset gwent-2018",
         "audit games.jsonl --as-dealt",
         "plan",
         "plan --tolerance 0.1 --record hand-counts --deck-size 40 --in-deck 17",
@@ -225,7 +225,7 @@ def test_draws_need_overwrite_and_a_full_disk_names_their_file(cli, monkeypatch)
         assert isinstance(content, bytes)  # a view in this traceback crashes Python 3.12 at exit
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    command = ("fit", "mixture", "--tally", "4,3", "--draws", 10, "--save", "x.nc")
+    command = ("fit", "mixture", "--dataset", "gwent-2018", "--draws", 10, "--save", "x.nc")
     assert cli(*command, "--report", "r.csv").code == 0
     assert "--overwrite" in cli(*command).err
     monkeypatch.setattr(Path, "write_bytes", full)
