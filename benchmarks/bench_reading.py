@@ -3,7 +3,7 @@
 Each figure is a ratio of the CPU time of two fresh processes, threads included, each as the best
 of three. Compiled code is cached unless a row says otherwise. All games are generated and fair.
 
-- Sheets of a million rows, which also have a game number and a player's name, against a process that
+- Sheets of a million rows, which also have a game number and a player, against a process that
   imports pandas and calls ``read_csv``.
 - Folders of 2,000 small files, against one file of the same games. A file of records or a sheet
   has five games, and an Arena log has two.

@@ -175,7 +175,7 @@ def test_repeats_are_judged_against_the_rules():
 
 
 def test_a_row_that_the_rules_cannot_deal_is_named():
-    result = audit(tally=[90, 10, 0, 0], rules="force-of-will", returned=3, top=3)
+    result = audit(tally=[90, 10, 0, 0], rules="force-of-will", returned=3, top=3, copies=0)
     assert (result.verdict, result.to_dict()["log10_evidence"]) == ("biased", None)
     assert "force-of-will cannot bring back 1" in " ".join(repr(result).split())
 

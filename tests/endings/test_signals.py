@@ -29,7 +29,7 @@ def instead_of_table(code):
     """Code to run in the middle of a command."""
     return (
         "import os, signal, time, mulliganaudit\n"
-        'def table():\n    "In place of the command."\n'
+        'def table(top: int = 3):\n    "In place of the command."\n'
         + "".join(f"    {line}\n" for line in code.strip().splitlines())
         + "mulliganaudit.table = table\n"
     )

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import planted
 from mulliganaudit import InputError, fit
-from tests.observations.reading import GWENT, NO_COPIES
+from tests.observations.reading import NO_COPIES
 
 pytestmark = pytest.mark.pymc
 GWENT = ("--dataset", "gwent-2018", "--models", "gwent-m1,gwent-m2")
@@ -193,14 +193,14 @@ def test_smoothing_that_misses_says_so_first_and_in_its_group(random):
 @pytest.mark.parametrize(
     ("kind", "options"),
     [
-        ("mixture", {"models": "gwent-m1,gwent-m2", "copies": 0}),
+        ("mixture", {"models": "gwent-m1,gwent-m2"}),
         ("sources", {"by": "batch"}),
         ("change", {"time": "batch"}),
     ],
 )
 def test_any_fit_that_misses_says_so_first(kind, options):
     table = pd.DataFrame([[500, 100, 500, 50]] * 2, columns=[f"repeats_{n}" for n in range(4)])
-    said = prose(fit(kind, table.assign(batch=[1, 2]), draws=50, **GWENT, **options))
+    said = prose(fit(kind, table.assign(batch=[1, 2]), draws=50, **NO_COPIES, **options))
     assert "Poor fit." in said[: said.index("Caution")]
     assert said.index("does not describe") < min(said.index("95%"), said.index("favour"))
 

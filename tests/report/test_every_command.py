@@ -17,7 +17,7 @@ FILES = {
     "rule.toml": f'family = "swap"\nname = "{NAME}"\ngame = "gwent"\nhand = 10\n',
     "repeats.csv": f"player,week,repeats,count\n{NAME},{NAME},0,40\n{NAME},{NAME},1,30\n"
     + f"ann,{NAME.replace('(1)', '(2)')},1,30\n",
-    "hands.csv": f"player,deck_size,in_deck,hand,hits,count\n{NAME},40,17,7,3,90\nann,40,17,7,2,9\n",
+    "hands.csv": f"player,deck_size,in_deck,hand,hits,count\n{NAME},40,17,7,3,90\nal,40,17,7,2,9\n",
     "deck.txt": f"4 {NAME}\n36 Forest\n",
     "shuffles.txt": (json.dumps([NAME, *"abcdefghi"]) + "\n") * 40,
     "format.toml": f'deck_size = 20\n[[cards]]\nname = "{NAME}"\ncost = 1\npower = 5\n'
