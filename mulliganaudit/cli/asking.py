@@ -35,6 +35,7 @@ def in_writing(questions: Sequence[Question], words: Sequence[str]) -> Iterator[
     """The questions, then a command for each choice of switches: to show one would be to guess."""
     yield from map(_text, questions)
     blanks = [each.placeholder.rpartition("=")[2] for each in questions if each.placeholder]
+    blanks = list(filter(str.isupper, blanks))  # the others are the only choice
     ways = list(product(*map(_ways, questions)))
     run = "Run this" if len(ways) == 1 else "Run the one that is true"
     yield f"{run}, with your own {' and '.join(dict.fromkeys(blanks))}:" if blanks else f"{run}:"

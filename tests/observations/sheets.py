@@ -113,7 +113,6 @@ LAYOUTS = {
     "bare numbers along a line": [FIRST],
     "bare numbers of numbered games": list(enumerate(FIRST, 1)),
     "bare tally": list(enumerate(TALLY)),
-    "bare tally along a line": [TALLY],
     "bare letters": [[letters(game.hands[0])] for game in GAMES],
     "bare cards": [game.hands[0] for game in GAMES],
 }

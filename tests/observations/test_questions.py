@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mulliganaudit import audit, compare
+from mulliganaudit import InputError, audit, compare
 from mulliganaudit.errors import NeedsAnswer
 from tests.observations.reading import GWENT, saved
 
@@ -73,3 +73,16 @@ def test_yes_or_no_catches_a_card_that_is_held_back(tmp_path):
     result = opened(tmp_path, np.random.default_rng(0).random(400) < 0.2)
     assert result.verdict == "biased"
     assert result.luck["hands_with_any"]["expected"] == pytest.approx(400 * (1 - 6545 / 9880))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("3,2,4,8,1\n", "--tally"),  # hands with a typo, or a tally
+        ("2 3 1 4\n3 3 2 1\n2 2 4 3\n", "not whole shuffles of 60"),
+    ],
+)
+def test_bare_numbers_that_may_be_several_things_get_no_verdict(tmp_path, text, cause):
+    (tmp_path / "hands.txt").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        audit(tmp_path / "hands.txt", **MAGIC)

@@ -17,11 +17,6 @@ Weights = NDArray[np.uint16]
 _LANES = 64  # decks walked side by side, so that the processor need not wait on any one
 _FACTORS_A_FLOAT = 60  # so many 16-bit numbers multiply without overflow
 
-# Ways to write an order of distinct cards as one pick a place: by swapping from the top, or from
-# the bottom, or by drawing from the list. Each is one-to-one, so the picks
-# of a fair shuffle are independent and uniform, whatever algorithm made it.
-PICK_CODES = 3
-
 
 @kernel
 def count_by_place(decks: Columns, values: int) -> Integers:
@@ -131,7 +126,11 @@ def _lanes(first: int, decks: Columns) -> range:
 
 @kernel
 def swap_picks(decks: Columns) -> Columns:
-    """The picks with which Fisher-Yates from the top deals each deck; 0 leaves a card in place."""
+    """The picks with which Fisher-Yates from the top deals each deck; 0 leaves a card in place.
+
+    Decks and picks are one-to-one, so those of a fair shuffle are independent and uniform,
+    whatever algorithm made it.
+    """
     size, picks = len(decks), np.empty_like(decks)
     card_at, place_of = np.empty(size * _LANES, np.uint16), np.empty(size * _LANES, np.uint16)
     for first in range(0, decks.shape[1], _LANES):

@@ -122,7 +122,7 @@ def of_tally(body: list[list[str]], options: ReadOptions) -> Header | None:
 
 
 def listed_counts(body: list[list[str]], options: ReadOptions) -> list[list[str]] | None:
-    """Numbers along a line, or along several: the lands of each hand, or one tally of them."""
+    """Numbers along a line, or along several: the lands of each hand."""
     said = [understood(heading) for heading in body[0]]
     games = [
         at for at, s in enumerate(said) if s.number and s.ideas - {"land"} in ({"game"}, {"hand"})
@@ -133,15 +133,12 @@ def listed_counts(body: list[list[str]], options: ReadOptions) -> list[list[str]
     cells, hand = [cell for row in rows for cell in row], options.flags.get("hand") or LONDON.hand
     if options.columns or not all(map(is_number, cells)) or len(rows[0]) < 3:
         return None
-    counts = values.within_hand(cells, options) and max(values.numbers(cells)) > 1
     if len(rows) == 1 and len(cells) <= hand + 1:
-        if counts and len(cells) == hand + 1:
-            raise InputError(
-                f"These {len(cells)} numbers may be the lands in as many hands, or the games with "
-                "0, 1, 2... lands. Write one hand a line, or give them as --tally."
-            )
-        if not counts:
-            return [["hits", "count"], *([str(n), games] for n, games in enumerate(cells))]
+        raise InputError(
+            f"These {len(cells)} numbers may be the lands in as many hands, or the games with "
+            "0, 1, 2... lands. Write one hand a line, or give them as --tally."
+        )
+    counts = values.within_hand(cells, options) and max(values.numbers(cells)) > 1
     is_grid = len(rows[0]) >= _NARROW and not any(map(_is_label, zip_longest(*rows, fillvalue="0")))
     if counts and (len(rows) == 1 or is_grid) and not are_shuffles(rows):
         return [["hits"], *([cell] for cell in cells)]

@@ -101,6 +101,12 @@ class KnownDecks:
                 "not logged. Record every shuffle, or record hand counts with the rejected games."
             )
         deck = options.deck or _sorted_deck(_without_holes(_likely_cards(file, sample)))
+        if not options.deck and options.flags.get("deck_size", len(deck)) != len(deck):
+            raise InputError(
+                f"The lines of {file} are not whole shuffles of {options.flags['deck_size']} "
+                "cards. If they count lands, write one hand a line, under the heading Lands. If "
+                "a shuffler loses cards, give its decklist with --deck."
+            )
         deals = [line for line in sample if _is_deal(line, deck)]
         if sample and 2 * max((len(line.cards) for line in deals), default=0) <= len(deck):
             raise at_line(

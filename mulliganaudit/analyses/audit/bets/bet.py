@@ -1,7 +1,7 @@
 """What a bet is: one test of bias, with its score and its effect in words."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import log10
 from typing import Any, NamedTuple
@@ -54,11 +54,6 @@ class Finding:
     @cached_property
     def effect(self) -> Effect:
         return self.describe()
-
-    def suspecting(self, suspect: str | None, is_sure: bool = False) -> "Finding":
-        return replace(
-            self, describe=lambda: self.effect._replace(suspect=suspect, is_sure=is_sure)
-        )
 
 
 class Bounded(NamedTuple):
