@@ -17,7 +17,7 @@ from ..readers.decklist import DeckLike
 from ..readers.identity import key_of
 from ..readers.lands import LandsLike
 from ..readers.options import ReadLog
-from ..readers.record_file import RecordFile, Spool, stored_games
+from ..readers.record_file import RecordFile, Spool, not_whole_games, stored_games
 from ..readers.sources import Data, Source, gather, several
 from ..readers.tallying import tally_sources
 from ..report.document import Block, Bullets, Conclusion, Document, Heading, Table
@@ -189,10 +189,7 @@ def _refusing_counts() -> Iterator[None]:
         yield
     except NeedsAnswer as error:
         if {each.parameter for each in error.questions} & {"in_deck", "returned", "top"}:
-            raise InputError(
-                "A sheet of counts does not hold whole games, so it cannot be converted. The "
-                "other commands read it as it is."
-            ) from None
+            raise not_whole_games("A sheet of counts") from None
         raise
 
 

@@ -33,6 +33,13 @@ _NOT_RELABELLED = (
 )
 
 
+def not_whole_games(source: str) -> InputError:
+    return InputError(
+        f"{source} does not hold whole games, so it cannot be converted. The other "
+        "commands read it as it is."
+    )
+
+
 class Spool:
     """A tally that writes games to scratch files, so that memory holds only their identities.
 
@@ -51,10 +58,7 @@ class Spool:
 
     def add(self, rows: Rows) -> None:
         if not isinstance(rows, Games) or rows.originals is None:
-            raise InputError(
-                f"{rows.file} does not hold whole games, so it cannot be converted. The other "
-                "commands read it as it is."
-            )
+            raise not_whole_games(rows.file)
         names = [name for name in rows.labels if name not in (*PLAIN_KEYS, "count", "file")]
         self._files = self._files or [self._folder / secrets.token_hex(8)]
         with self._files[0].open("ab") as file:
